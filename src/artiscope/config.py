@@ -1,0 +1,328 @@
+"""The typed config: the only place where defaults live. docs/configuration.md explains each key.
+
+`Speaker` and `Corpus` are put together from slices, so that a rule can be given just the one it uses.
+"""
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "um": 0.001}
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch(r"\w([\w .+-]{0,78}\w)?", text):
+        raise ValueError("names become folders, so use letters and digits, with . _ + - or spaces between")
+    return text
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | int | float) else value
+
+
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("a number is needed")
+    return value
+
+
+def _distinct(values: list[Any]) -> list[Any]:
+    return list(dict.fromkeys(values))
+
+
+Text = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
+Name = Annotated[Text, AfterValidator(_name)]
+UserPath = Annotated[
+    str, Field(min_length=1), AfterValidator(lambda p: str(Path(p).expanduser()) if p[0] == "~" else p)
+]
+Texts = Annotated[list[Text], BeforeValidator(_listed), AfterValidator(_distinct)]
+Positive = Annotated[float, Field(gt=0), BeforeValidator(_not_boolean)]
+NonNegative = Annotated[float, Field(ge=0), BeforeValidator(_not_boolean)]
+Positives = Annotated[list[Positive], BeforeValidator(_listed), AfterValidator(_distinct)]
+Direction = Annotated[
+    Literal["forward", "backward", "up", "down", "left", "right"],
+    BeforeValidator(lambda word: re.sub(r"(?<=up)wards?$|(?<=down)wards?$|s$", "", str(word).lower())),
+]
+Grand = Annotated[Literal["tokens", "balanced", "all_frames"], BeforeValidator(_lower)]
+Engine = Literal["auto", "libsvm", "blocked"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
+    )
+
+    def part(self, kind: type["Settings"]) -> dict[str, Any]:
+        """The keys of one slice, as plain values."""
+        return self.model_dump(mode="json", include=set(kind.model_fields))
+
+
+class Filter(Settings):
+    include: Texts = []
+    exclude: Texts = []
+
+
+class Axes(Settings):
+    """The direction in which each of a file's coordinates grows."""
+
+    x: Direction
+    y: Direction
+    z: Direction | None = None
+
+    @model_validator(mode="after")
+    def _one_of_each(self) -> Self:
+        directions = [self.x, self.y, self.z]
+        lines = (("forward", "backward"), ("up", "down"), ("left", "right"))
+        counts = [sum(direction in line for direction in directions) for line in lines]
+        if counts != [1, 1, int(self.z is not None)]:
+            raise ValueError("one axis must run forward or backward, one up or down, a third left or right")
+        return self
+
+
+class BitePlane(Settings):
+    degrees: Annotated[float, Field(ge=-90, le=90)] | None = None
+    recording: Text | None = None
+    sensors: Texts = []
+
+    @model_validator(mode="after")
+    def _angle_or_recording(self) -> Self:
+        measured = self.recording is not None and len(self.sensors) in (2, 3) and self.degrees is None
+        declared = self.recording is None and not self.sensors and self.degrees is not None
+        if not (measured or declared):
+            raise ValueError("give `degrees`, or `recording` with two or three `sensors`, the front one first")
+        return self
+
+
+class Origin(Settings):
+    name: Name
+    source: UserPath
+    preset: Annotated[str, BeforeValidator(_lower)] | None = None
+    sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$"), BeforeValidator(_lower)] | None = None
+    published: Text | None = None
+
+
+class LabelSettings(Settings):
+    labels: UserPath | None = None
+    corrections: UserPath | None = None
+    files: Filter = Filter()
+    phone_tier: Text | None = None
+    label_rate: Positive | None = None
+    label_offset: float = 0.0
+    spelling: Annotated[Literal["exact", "arpabet"], BeforeValidator(_lower)] = "exact"
+    phone_map: dict[Text, Text] = {}
+    silence: Texts = ["sil", "sp", "pau", "h#", "breath", "silB", "silE", "<sil>", "<p:>"]
+    ignore: Texts = ["spn"]
+
+
+class SpeakerLabelSettings(LabelSettings):
+    phones: UserPath | None = None
+    word_tier: Text | None = None
+    words: Filter = Filter()
+
+
+class TrackSettings(Settings):
+    sensors: dict[Name, Text] = {}
+    reference_sensors: Texts = []
+    axes: Axes | None = None
+    units: Annotated[Positive, BeforeValidator(lambda unit: MM_PER_UNIT.get(str(unit).lower(), unit))] | None = None
+    lateral: bool = True
+    bite_plane: BitePlane | None = None
+
+
+class SamplingSettings(Settings):
+    sampling_point: Annotated[float, Field(ge=0, le=1)] = 0.5
+    drift_correction: bool = False
+    drift_window: Annotated[int, Field(ge=5)] = 31
+
+
+class Speaker(Origin, SpeakerLabelSettings, TrackSettings, SamplingSettings):
+    grand: Grand | None = None
+    example_phones: Texts = []
+
+
+class AudioSettings(LabelSettings):
+    feature_table: UserPath
+    speaker_folder: Annotated[int, Field(ge=1)] | None = None
+    audio_channel: Annotated[int, Field(ge=1)] | None = None
+    scrambled_audio: Annotated[Literal["drop", "flag"], BeforeValidator(_lower)] = "drop"
+
+
+class SplitSettings(Settings):
+    test_speakers: Texts = []
+    calibration_speakers: Texts = []
+
+
+class Corpus(Origin, AudioSettings, SplitSettings):
+    features: Texts = []
+
+
+class Smoothing(Settings):
+    cutoff_hz: Annotated[float, Field(ge=1, le=50)] = 20.0
+    filter_order: Annotated[int, Field(ge=1, le=10)] = 5
+    max_gap: NonNegative = 0.05
+
+
+class Pruning(Settings):
+    min_correlation: Annotated[float, Field(ge=0, le=1)] = 0.1
+    min_canonical_correlation: Annotated[float, Field(ge=0, le=1)] = 0.15
+    significance: Annotated[float, Field(gt=0, le=1)] = 0.05
+
+
+class Method(Pruning):
+    """All that decides a phone's roles, apart from the convergence threshold."""
+
+    min_tokens: Annotated[int, Field(ge=4)] = 15
+    dependence_threshold: Positive = 0.1
+    grand: Grand = "tokens"
+
+
+class SearchLimits(Settings):
+    max_level: Annotated[int, Field(ge=0)] | None = None
+    memory_mb: Annotated[int, Field(ge=500)] = 4000
+
+
+class Roles(Method, SearchLimits):
+    dimensions: Annotated[
+        list[Annotated[int, Field(ge=1, le=3)]],
+        BeforeValidator(_listed),
+        AfterValidator(_distinct),
+        Field(min_length=1),
+    ] = [1, 2]
+    thresholds: Annotated[Positives, Field(min_length=1)] = [1.7]
+    search_jobs: Annotated[int, Field(ge=1, le=1000)] = 1
+    resamples: Annotated[int, Field(ge=10, le=100_000)] = 200
+    folds: Annotated[int, Field(ge=2, le=100)] = 5
+
+    @model_validator(mode="after")
+    def _reachable_thresholds(self) -> Self:
+        if min(self.thresholds) < self.dependence_threshold:
+            raise ValueError(
+                f"thresholds has {min(self.thresholds)}, but the searches stop at the dependence threshold, "
+                f"{self.dependence_threshold}; use that or more, written with a decimal point"
+            )
+        return self
+
+
+class Classifier(Settings):
+    gamma: Positive = 0.01
+    c: Positive = 3.0
+
+
+class Regressor(Classifier):
+    epsilon: NonNegative = 0.1
+
+
+class Scale(Settings):
+    """The values of a continuum, from the low end of the score to the high end."""
+
+    values: Annotated[list[Annotated[Text, BeforeValidator(_lower)]], Field(min_length=2)]
+    codes: list[float] = []
+    matched: list[Annotated[Text, BeforeValidator(_lower)]] = []
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if len(set(self.values) - {"nil", "silence"}) != len(self.values):
+            raise ValueError("values must differ from each other, and from nil and silence")
+        if self.codes and (len(self.codes) != len(self.values) or self.codes != sorted(set(self.codes))):
+            raise ValueError("codes must rise, one for each of the values")
+        if not set(self.matched) <= set(self.values):
+            raise ValueError("matched must be among the values")
+        return self
+
+
+class Feature(Scale):
+    baseline: Classifier = Classifier()
+    extr: Classifier = Classifier()
+    regr: Regressor = Regressor()
+
+
+# Section 4.2 and Table 2 of Scharenborg and Wan (2007).
+PAPER_FEATURES: dict[str, dict[str, Any]] = {
+    "place": {
+        "values": ["bilabial", "labiodental", "dental", "alveolar", "velar"],
+        "matched": ["bilabial", "alveolar"],
+        "baseline": {"gamma": 0.1, "c": 3},
+        "extr": {"gamma": 0.01, "c": 5},
+        "regr": {"gamma": 0.01, "c": 10, "epsilon": 0.5},
+    },
+    "high-low": {
+        "values": ["low", "mid", "high"],
+        "baseline": {"gamma": 0.01, "c": 3},
+        "extr": {"gamma": 0.05, "c": 5},
+        "regr": {"gamma": 0.01, "c": 1, "epsilon": 0.1},
+    },
+    "fr-back": {
+        "values": ["front", "central", "back"],
+        "codes": [0, 1, 2],
+        "baseline": {"gamma": 0.01, "c": 300},
+        "extr": {"gamma": 0.1, "c": 1},
+        "regr": {"gamma": 0.1, "c": 5, "epsilon": 0.1},
+    },
+}
+
+
+class Grid(Settings):
+    gamma: Positives = []
+    c: Positives = []
+    epsilon: Annotated[list[NonNegative], BeforeValidator(_listed), AfterValidator(_distinct)] = []
+
+
+class Continuum(Settings):
+    engine: Annotated[Engine, BeforeValidator(_lower)] = "auto"
+    threads: Annotated[int, Field(ge=1)] = 8
+    memory_mb: Annotated[int, Field(ge=600)] = 3500
+    max_training_frames: Annotated[int, Field(ge=10)] = 500_000
+    features: dict[Name, Feature] = Field(default={}, validate_default=True)
+    grid: Grid = Grid()
+
+    @field_validator("features", mode="before")
+    @classmethod
+    def _over_the_papers_features(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        merged: dict[str, Any] = dict(PAPER_FEATURES)
+        for name, feature in given.items():
+            if name in PAPER_FEATURES and isinstance(feature, dict):
+                paper = PAPER_FEATURES[name]
+                # The paper's codes and matched values mean nothing for other values.
+                kept = {k: v for k, v in paper.items() if isinstance(v, dict) or "values" not in feature}
+                feature = kept | {
+                    key: kept[key] | value if isinstance(value, dict) and isinstance(kept.get(key), dict) else value
+                    for key, value in feature.items()
+                }
+            merged[name] = feature
+        return merged
+
+
+class Config(Settings):
+    seed: Annotated[int, Field(ge=0)] = 0
+    results_dir: UserPath = "results"
+    downloads_dir: UserPath = "data/downloads"
+    speakers: list[Speaker] = []
+    ema: Smoothing = Smoothing()
+    roles: Roles = Roles()
+    corpora: list[Corpus] = []
+    continuum: Continuum = Continuum()
+
+    @field_validator("speakers", "corpora")
+    @classmethod
+    def _distinct_names(cls, entries: list[Any]) -> list[Any]:
+        names = [entry.name.casefold() for entry in entries]
+        for entry in entries:
+            if names.count(entry.name.casefold()) > 1:
+                raise ValueError(f"the name '{entry.name}' is used twice; give each entry its own")
+        return entries
+
+    @field_validator("results_dir")
+    @classmethod
+    def _usable_folder(cls, folder: str) -> str:
+        if set(folder) & set("{}"):
+            raise ValueError("the folder's name cannot contain { or }")
+        return Path(folder).as_posix()

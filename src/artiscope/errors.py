@@ -1,0 +1,37 @@
+"""The errors that users can act on. Anything else is a bug and keeps its traceback."""
+
+import difflib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class ArtiscopeError(Exception):
+    """A problem whose message gives the cause and the fix."""
+
+
+class FileError(ArtiscopeError):
+    """A problem with one file."""
+
+    def __init__(self, path: str | os.PathLike[str], problem: str, fix: str = "Export or copy the file again.") -> None:
+        super().__init__(f"{path}: {problem}. {fix}")
+        self.reason = f"{Path(path).name}: {problem}. {fix}"
+
+
+class NotConvergedError(ArtiscopeError):
+    """A fit stopped before it reached its tolerance."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest known word, or else the known words."""
+    by_folded = {name.casefold(): name for name in known}
+    nearest = difflib.get_close_matches(word.casefold(), by_folded, n=1)
+    if nearest:
+        return f"Did you mean '{by_folded[nearest[0]]}'?"
+    return f"Known: {listing(by_folded.values())}."
+
+
+def listing(items: Iterable[object], most: int = 40) -> str:
+    names = [str(item) for item in items]
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return (", ".join(names[:most]) or "none") + rest

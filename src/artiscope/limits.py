@@ -1,0 +1,11 @@
+"""Sizes beyond which input is refused. docs/limitations.md lists them for users."""
+
+TEXT_FILE_BYTES = 500_000_000
+TRACK_FILE_BYTES = 2_000_000_000
+RECORDING_SECONDS = 4 * 3600
+TRACK_RATE_HZ = (5.0, 10_000.0)
+AUDIO_RATE_HZ = (4_000, 384_000)
+SENSORS = 128
+PHONES = 2_000
+SOURCE_BYTES = 200_000_000_000
+SOURCE_FILES = 1_000_000

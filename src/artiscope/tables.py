@@ -1,0 +1,39 @@
+"""Result tables: tidy UTF-8 TSV in which users' labels stay text."""
+
+import re
+
+import pandas as pd
+
+from artiscope.files import StrPath, atomic
+
+# Read as text even where every cell looks like a number or like "NA".
+_TEXT_COLUMNS = (
+    *("utterance", "track", "labels", "phone", "word", "ipa", "class", "speaker", "other_speaker", "sensor"),
+    *("channel", "articulator", "other", "critical", "direction", "feature", "predicted", "below", "above"),
+    *("value", "reason", "note", "name", "item", "published", "measured", "section", "method"),
+)
+# What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U" are left as they are.
+_FORMULA = r"'*(?:=.*\w|[-+@].*(?:\w[-+*/]\w|[(|!]))"
+_NEEDS_GUARD = re.compile(f"^(?={_FORMULA})", re.DOTALL)
+_GUARD = re.compile(f"^'(?={_FORMULA})", re.DOTALL)
+
+
+def write_table(path: StrPath, table: pd.DataFrame) -> None:
+    """Write a table. Undefined values become empty cells; would-be formulas get a leading apostrophe."""
+    guarded = table.rename(columns=lambda name: _NEEDS_GUARD.sub("'", name))
+    for column in guarded.select_dtypes(exclude=["number", "bool"]):
+        guarded[column] = guarded[column].astype(object).map(_guard)
+    with atomic(path) as scratch:
+        guarded.to_csv(scratch, sep="\t", index=False, float_format="%.10g", lineterminator="\n")
+
+
+def read_table(path: StrPath) -> pd.DataFrame:
+    types = dict.fromkeys(_TEXT_COLUMNS, str)
+    table = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
+    for column in table.columns.intersection(_TEXT_COLUMNS):
+        table[column] = table[column].fillna("").str.replace(_GUARD, "", regex=True)
+    return table.rename(columns=lambda name: _GUARD.sub("", name))
+
+
+def _guard(cell: object) -> object:
+    return _NEEDS_GUARD.sub("'", cell) if isinstance(cell, str) else cell
