@@ -1,0 +1,1 @@
+"""A file in, a plain record out: one module per format."""

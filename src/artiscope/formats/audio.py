@@ -1,0 +1,83 @@
+"""WAV, FLAC and NIST SPHERE audio, told apart by content."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import soundfile
+
+from artiscope import limits
+from artiscope.errors import FileError
+
+AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".nist")
+_BLOCK_SAMPLES = 1 << 20
+_SHORTFALL_SECONDS = 0.001
+# A program that writes WAV to a pipe cannot know the length, and declares a huge one.
+_STREAMED_WAV_BYTES = 0x7FFF0000
+
+
+class Audio(NamedTuple):
+    samples: np.ndarray  # float32, on the scale of 16-bit integers
+    rate: int
+
+
+def audio_rate(path: Path) -> int:
+    with _opened(path) as sound:
+        return int(sound.samplerate)
+
+
+def read_audio(path: Path, channel: int | None = None) -> Audio:
+    """Read one channel, counted from 1. It may be left out if all channels are the same."""
+    with _opened(path) as sound, path.open("rb") as stream:
+        rate, declared, blocks = sound.samplerate, _declared_samples(sound, stream.read(1024)), []
+        # Block by block, so that a damaged length in the header cannot claim the memory.
+        while len(block := sound.read(_BLOCK_SAMPLES // sound.channels, "float32", always_2d=True)):
+            blocks.append(_one_channel(path, block, channel))
+    samples = np.concatenate([np.empty(0, np.float32), *blocks])
+    if len(samples) < declared - _SHORTFALL_SECONDS * rate:
+        raise FileError(path, f"it is truncated: it holds {len(samples) / rate:.2f} s of {declared / rate:.2f} s")
+    if not (np.abs(samples) <= 64).all():
+        raise FileError(path, "its samples are not numbers between -1 and 1", "Save it as 16-bit WAV.")
+    return Audio(samples * 32768, rate)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
+    try:
+        with soundfile.SoundFile(path) as sound:
+            _check_size(path, sound)
+            yield sound
+    except (soundfile.SoundFileError, OSError):
+        raise FileError(
+            path, "it is missing, truncated, damaged or compressed with shorten", "Save it as plain WAV or FLAC."
+        ) from None
+
+
+def _check_size(path: Path, sound: soundfile.SoundFile) -> None:
+    lowest, highest = limits.AUDIO_RATE_HZ
+    if not lowest <= sound.samplerate <= highest:
+        raise FileError(path, f"its rate, {sound.samplerate} Hz, is not from {lowest} to {highest} Hz", "Resample it.")
+    if sound.frames > limits.RECORDING_SECONDS * sound.samplerate:
+        raise FileError(path, f"it is longer than the limit of {limits.RECORDING_SECONDS} s", "Split it.")
+
+
+def _declared_samples(sound: soundfile.SoundFile, head: bytes) -> float:
+    """What the header promises; libsndfile quietly shortens that to what the file holds."""
+    if sphere := re.match(rb"NIST_1A.*?sample_count -i (\d{1,15})", head, re.DOTALL):
+        return int(sphere[1])
+    wav = re.search(r"data\s*: (\d+) \(should be (\d+)\)", sound.extra_info)
+    if wav and int(wav[1]) < _STREAMED_WAV_BYTES:
+        return max(sound.frames, 1) * int(wav[1]) / max(int(wav[2]), 1)
+    return sound.frames
+
+
+def _one_channel(path: Path, block: np.ndarray, channel: int | None) -> np.ndarray:
+    count = block.shape[1]
+    if channel is None and count > 1 and (block != block[:, :1]).any():
+        raise FileError(path, f"it has {count} different channels", "Choose one with `audio_channel`.")
+    if channel is not None and channel > count:
+        raise FileError(path, f"it has no channel {channel}", "Correct `audio_channel`.")
+    return block[:, (channel or 1) - 1].copy()

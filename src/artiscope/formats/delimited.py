@@ -1,0 +1,124 @@
+"""Tables as people and spreadsheets save them: any common separator, titles, empty rows, decimal commas."""
+
+import csv
+import io
+import math
+import re
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from artiscope.errors import FileError
+from artiscope.formats.text import read_text
+
+Row = tuple[int, list[str]]  # line number, cells
+
+_SEPARATORS = "\t;,| "
+_TITLE_LINES = 100
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+
+def column_key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "-", name.strip().casefold())
+
+
+def split_table(
+    path: Path, text: str, is_header: Callable[[list[str]], bool], wanted: str
+) -> tuple[list[str], Iterator[Row]]:
+    """Find the header, which also shows the separator, and return it with the rows below."""
+    stream = io.StringIO(text)
+    for number, line in enumerate(islice(stream, _TITLE_LINES), 1):
+        for separator in _SEPARATORS:
+            header = [cell.strip() for cell in _cells(line.rstrip("\n"), separator)]
+            if is_header(header):
+                return header, _rows(stream, separator, number, header)
+    raise FileError(path, f"no header row with {wanted} was found", "Add or correct the header.")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if '"' in line:
+        try:
+            return next(csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True))
+        except csv.Error:
+            pass  # An unpaired quote is a symbol here: X-SAMPA marks stress with it.
+    return line.split(separator.strip(" ") or None)
+
+
+def _rows(lines: Iterable[str], separator: str, header_line: int, header: list[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, header_line + 1):
+        cells = _cells(line.rstrip("\n"), separator)
+        comment = line.startswith("# ") and len(cells) != len(header)
+        if any(map(str.strip, cells)) and not comment and cells != header:
+            yield number, cells
+
+
+def read_records(path: Path, required: Sequence[str]) -> tuple[list[str], list[tuple[int, dict[str, str]]]]:
+    """The column keys of a small table, and its rows with their line numbers."""
+    header, rows = split_table(
+        path,
+        read_text(path),
+        lambda cells: set(required) <= {column_key(cell) for cell in cells},
+        "the columns " + " and ".join(required),
+    )
+    keys = [column_key(name) for name in header]
+    if repeated := [key for key in keys if key and keys.count(key) > 1]:
+        raise FileError(path, f"there are two columns called {repeated[0]}", "Rename or remove one.")
+    records = []
+    for number, cells in rows:
+        if any(cell.strip() for cell in cells[len(keys) :]):
+            raise FileError(
+                path, f"line {number} has more cells than the header", "Put quotes round cells that hold the separator."
+            )
+        padded = [cell.strip() for cell in cells] + [""] * len(keys)
+        records.append((number, dict(zip(keys, padded, strict=False))))
+    return [key for key in keys if key], records
+
+
+def parse_number(path: Path, line: int, cell: str) -> float:
+    """A number with a decimal point or comma; NaN for a missing value."""
+    text = cell.strip().replace("−", "-")
+    if text.casefold() in _MISSING:
+        return math.nan
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise FileError(
+            path, f"line {line} has '{text[:40]}' for a number", "Write plain numbers, without units or grouping."
+        ) from None
+
+
+def read_numbers(path: Path, rows: Iterable[Row], columns: Sequence[int], width: int) -> np.ndarray:
+    """The given columns as floats. Rows must be `width` cells long, apart from empty cells at the end."""
+    values = array("d")
+    decimal_marks: dict[str, int] = {}
+    for number, cells in rows:
+        if len(cells) <= max(columns):
+            raise FileError(path, f"it is truncated or damaged: line {number} has {len(cells)} of {width} cells")
+        if any(cell.strip() for cell in cells[width:]):
+            raise FileError(
+                path,
+                f"line {number} has {len(cells)} cells for {width} columns",
+                "If commas mark both decimals and columns, export it with another separator.",
+            )
+        chosen = [cells[column] for column in columns]
+        joined = "".join(chosen)
+        decimal_marks.update((mark, number) for mark in ".," if mark in joined)
+        try:
+            values.extend(list(map(float, chosen)))
+        except ValueError:
+            values.extend(parse_number(path, number, cell) for cell in chosen)
+        if len(decimal_marks) > 1:
+            raise FileError(
+                path,
+                f"numbers have a point in line {decimal_marks['.']} and a comma in line {decimal_marks[',']}",
+                "Use one decimal mark and no thousands separator.",
+            )
+    return np.array(values).reshape(-1, len(columns))
+
+
+def read_headerless(path: Path, text: str, width: int) -> np.ndarray:
+    """Rows of `width` numbers separated by white space."""
+    return read_numbers(path, _rows(io.StringIO(text), " ", 0, []), range(width), width)

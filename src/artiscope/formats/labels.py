@@ -1,0 +1,43 @@
+"""Any label file, by its suffix."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from artiscope.formats.lab import Lines, parse_htk, read_lab, read_samples
+from artiscope.formats.mview import read_mview_labels
+from artiscope.formats.records import Labels, validate_segments
+from artiscope.formats.textgrid import read_textgrid
+
+# In order of preference: aligners leave their input transcript as a .lab beside the TextGrid.
+LABEL_SUFFIXES = (".textgrid", ".phn", ".lab", ".xlab", ".esps", ".mlf", ".mat")
+_TIMIT_RATE = 16_000.0
+
+
+@dataclass(frozen=True)
+class LabelFile:
+    path: Path
+    mlf_entry: Lines | None = None
+    words: Path | None = None  # a TIMIT .wrd file
+
+
+def read_labels(
+    file: LabelFile,
+    *,
+    phone_tier: str | None = None,
+    word_tier: str | None = None,
+    label_rate: float | None = None,
+    audio_rate: float = _TIMIT_RATE,
+) -> Labels:
+    path, suffix = file.path, file.path.suffix.lower()
+    if file.mlf_entry is not None:
+        labels = Labels(parse_htk(path, file.mlf_entry))
+    elif suffix == ".textgrid":
+        labels = read_textgrid(path, phone_tier, word_tier)
+    elif suffix == ".mat":
+        labels = read_mview_labels(path)
+    elif suffix == ".phn":
+        rate = label_rate or audio_rate
+        labels = Labels(read_samples(path, rate), read_samples(file.words, rate) if file.words else None)
+    else:
+        labels = Labels(read_lab(path, label_rate))
+    return labels._replace(phones=validate_segments(path, labels.phones))

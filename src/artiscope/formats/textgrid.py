@@ -1,0 +1,87 @@
+"""Praat TextGrids, long or short.
+
+Both forms are one sequence of quoted strings and free-standing numbers, and are read as such. praatio's
+reader is not used: it drops minus signs, fails on exponents, and loses intervals without a word.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from artiscope.errors import FileError, listing
+from artiscope.formats.records import Labels, Segment
+from artiscope.formats.text import read_text
+
+_VALUE = re.compile(r'"((?:[^"]|"")*+)"|![^\n]*|(?<![^\s=])([-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)(?!\S)')
+# Tried in order, so that a tier called "phones" wins over one called "phonology".
+_PHONE_TIERS = (r"^(.* - )?phones?$", r"phon|^seg|^mau$")
+_WORD_TIERS = (r"^(.* - )?words?$", r"word|^ort")
+
+Tier = tuple[str, list[Segment]]
+
+
+def read_textgrid(path: Path, phone_tier: str | None = None, word_tier: str | None = None) -> Labels:
+    tiers = read_interval_tiers(path)
+    words = _matching(tiers, word_tier, _WORD_TIERS)
+    phones = _matching(tiers, phone_tier, _PHONE_TIERS)
+    if not phones and phone_tier is None and len(tiers) == 1 and not words:
+        phones = tiers
+    if len(phones) != 1:
+        raise FileError(
+            path,
+            f"the phone tier is unclear; its interval tiers are {listing(repr(name) for name, _ in tiers)}",
+            "Set `phone_tier` to a name that only one tier has.",
+        )
+    return Labels(phones[0][1], words[0][1] if len(words) == 1 else None)
+
+
+def read_interval_tiers(path: Path) -> list[Tier]:
+    values = _values(read_text(path))
+    try:
+        if not _text(values).startswith("ooTextFile") or _text(values) != "TextGrid":
+            raise ValueError
+        _number(values), _number(values)
+        tiers = [_tier(values) for _ in range(int(_number(values)))]
+        if next(values, None) is not None:
+            raise ValueError
+    except (ValueError, OverflowError):
+        raise FileError(
+            path, "it is truncated, damaged or not a text TextGrid", "Open it in Praat and save it as a text file."
+        ) from None
+    return [tier for tier in tiers if tier is not None]
+
+
+def _values(text: str) -> Iterator[str | float]:
+    for match in _VALUE.finditer(text):
+        if match[1] is not None:
+            yield match[1].replace('""', '"')
+        elif match[2] is not None:
+            yield float(match[2])
+
+
+def _tier(values: Iterator[str | float]) -> Tier | None:
+    kind, name, _, _, size = _text(values), _text(values), _number(values), _number(values), _number(values)
+    if kind == "IntervalTier":
+        return name, [Segment(_number(values), _number(values), _text(values).strip()) for _ in range(int(size))]
+    for _ in range(int(size)):
+        _number(values), _text(values)
+    return None
+
+
+def _text(values: Iterator[str | float]) -> str:
+    if not isinstance(value := next(values, None), str):
+        raise ValueError
+    return value
+
+
+def _number(values: Iterator[str | float]) -> float:
+    if not isinstance(value := next(values, None), float):
+        raise ValueError
+    return value
+
+
+def _matching(tiers: list[Tier], name: str | None, patterns: tuple[str, ...]) -> list[Tier]:
+    for pattern in patterns if name is None else (f"(?-i:^{re.escape(name)}$)", f"^{re.escape(name)}$"):
+        if found := [tier for tier in tiers if re.search(pattern, tier[0].strip(), re.IGNORECASE)]:
+            return found
+    return []
