@@ -1,0 +1,10 @@
+# TIMIT, whole or the free sample. Every speaker reads the two sa sentences, so they are left out.
+corpora:
+  spelling: arpabet
+  feature_table: arpabet
+  speaker_folder: 1
+  files: {exclude: [sa1, sa2]}
+  published: timit
+  # The corpus is taken as distributed, so that results compare with others'. The free sample has damaged
+  # files, though: they are reported, and config.papers.yaml drops them.
+  scrambled_audio: flag

@@ -1,0 +1,1 @@
+"""Getting at the files of a corpus: download, unpack, list."""
