@@ -1,0 +1,46 @@
+"""Roles from plain arrays, for notebooks."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from pydantic import ValidationError
+
+from artiscope.config import Roles
+from artiscope.errors import ArtiscopeError
+from artiscope.roles.estimation import estimate
+from artiscope.roles.exhaustive import exhaustive_orders
+from artiscope.roles.greedy import greedy_orders
+from artiscope.roles.role_table import role_table
+from artiscope.roles.samples import Samples
+from artiscope.roles.shifts import shift_table
+
+
+def find_roles(
+    positions: ArrayLike,
+    phones: Sequence[str],
+    channels: Sequence[str],
+    *,
+    dimension: int = 1,
+    threshold: float = 1.7,
+    search: Literal["dfs", "es"] = "dfs",
+    **settings: object,
+) -> pd.DataFrame:
+    """The table that the workflow writes as `dfs-<threshold>.tsv` or `es-<threshold>.tsv`.
+
+    `positions` is (tokens, channels), with x growing backwards and y upwards; `phones` names each token's
+    phone; `channels` are named as in "TTx". `settings` are further keys of the config's `roles` section.
+    """
+    try:
+        method = Roles.model_validate({"dimensions": [dimension], "thresholds": [threshold], **settings})
+    except ValidationError as error:
+        raise ArtiscopeError(str(error)) from None
+    if search not in ("dfs", "es"):
+        raise ArtiscopeError(f"Unknown search '{search}'. Use dfs or es.")
+    samples = Samples.of(np.asarray(positions, float), phones, list(channels), np.arange(len(phones)))
+    statistics = estimate(samples, dimension, method)
+    searched = statistics.searched()
+    orders = greedy_orders(searched, threshold) if search == "dfs" else exhaustive_orders(searched, threshold, method)
+    return role_table(statistics, orders, threshold, shift_table(statistics))

@@ -1,0 +1,92 @@
+"""DFS against ES, against the IPA chart and between speakers, and the models' sizes."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import pandas as pd
+
+from artiscope.roles.ipa import VOWEL_CLASSES
+from artiscope.roles.sweep import SEARCHES, answers, fit_summary, grand_rows
+
+
+def agreement(first: pd.Series, second: pd.Series) -> dict[str, float]:
+    """How alike two sets of critical lists are, in percent, over the phones in both."""
+    pairs = [(first[phone].split(), second[phone].split()) for phone in first.index.intersection(second.index)]
+    either = sum(len({*a, *b}) for a, b in pairs)
+    return {
+        "phones": len(pairs),
+        "same_list": 100 * pd.Series([a == b for a, b in pairs], dtype=float).mean(),
+        "same_set": 100 * pd.Series([set(a) == set(b) for a, b in pairs], dtype=float).mean(),
+        "overlap": 100 * sum(len({*a} & {*b}) for a, b in pairs) / either if either else float("nan"),
+    }
+
+
+def search_agreement(levels: pd.DataFrame, thresholds: Sequence[float]) -> pd.DataFrame:
+    """DFS against ES, for the phones whose ES converged."""
+    rows = []
+    for threshold in thresholds:
+        dfs, es = (answers(levels, method, threshold) for method in SEARCHES)
+        rows.append({"threshold": threshold, **agreement(dfs.critical, es.critical[es.converged])})
+    return pd.DataFrame(rows)
+
+
+def ipa_comparison(
+    levels: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame, dimension: int, thresholds: Sequence[float]
+) -> pd.DataFrame:
+    """Each model's fit and its reduction of the grand model's divergence, for all phones and for consonants."""
+    grand = grand_rows(levels)
+    models: list[tuple[str, float | None, pd.DataFrame]] = [("grand", None, grand)]
+    models += [(method, None, rows.set_index("phone")) for method, rows in ipa.groupby("method")]
+    models += [(method, t, answers(levels, method, t)) for method in SEARCHES for t in thresholds]
+    expected = ipa[ipa.method == "ipa"].set_index("phone").critical
+    consonants = phones.phone[~phones["class"].isin(["", *VOWEL_CLASSES])]
+    rows = []
+    for subset, members in (("all", grand.index), ("consonants", grand.index.intersection(consonants))):
+        for method, threshold, table in models if len(members) else ():
+            summary = fit_summary(table.loc[members], dimension)
+            reduction = 100 * (1 - summary["evaluation_divergence"] / grand.evaluation_divergence[members].mean())
+            overlap = agreement(table.critical[members], expected)["overlap"] if threshold else None
+            rows.append(
+                {"subset": subset, "method": method, "threshold": threshold, **summary}
+                | {"reduction": reduction, "overlap_with_ipa": overlap}
+            )
+    return pd.DataFrame(rows)
+
+
+def parameter_counts(
+    levels: pd.DataFrame, articulators: int, dimension: int, thresholds: Sequence[float]
+) -> pd.DataFrame:
+    """The formulas of section 6.1."""
+
+    def joint(count: float) -> float:
+        return count * (2 * dimension + dimension / 2 * (count * dimension - 1))
+
+    phones = levels.phone.nunique()
+    full = articulators * phones * (dimension + dimension * (dimension + 1) // 2)
+    rows = []
+    for method in SEARCHES:
+        for threshold in thresholds:
+            critical = answers(levels, method, threshold).level.mean()
+            model = joint(articulators) + phones * joint(critical)
+            rows.append((method, threshold, critical, full, model, 100 * (1 - model / full)))
+    return pd.DataFrame(
+        rows, columns=["method", "threshold", "critical_articulators", "full_parameters", "model_parameters", "saving"]
+    )
+
+
+def speaker_agreement(roles: Mapping[tuple[str, int, float], pd.DataFrame]) -> pd.DataFrame:
+    """Each pair of speakers, on the phones and articulators that both have. Keys are speaker, dimension, threshold."""
+    rows = []
+    for first, second in combinations(roles, 2):
+        if first[1:] == second[1:]:
+            shared = set(roles[first].articulator) & set(roles[second].articulator)
+            lists = (critical_lists(roles[key][roles[key].articulator.isin(shared)]) for key in (first, second))
+            rows.append((*first[1:], first[0], second[0], len(shared), *agreement(*lists).values()))
+    keys = ["dimension", "threshold", "speaker", "other_speaker", "articulators"]
+    return pd.DataFrame(rows, columns=[*keys, "phones", "same_list", "same_set", "overlap"])
+
+
+def critical_lists(roles: pd.DataFrame) -> pd.Series:
+    """From a role table, each searched phone's critical articulators in order, space-separated."""
+    critical = roles[roles.role == "critical"].sort_values("rank").groupby("phone").articulator.agg(" ".join)
+    return critical.reindex(roles.phone[roles.role != "too_few_tokens"].unique(), fill_value="")

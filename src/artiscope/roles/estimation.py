@@ -1,0 +1,73 @@
+"""Estimating the statistics from samples."""
+
+import numpy as np
+
+from artiscope.config import Grand, Method
+from artiscope.errors import ArtiscopeError
+from artiscope.roles.correlations import pruned_covariance
+from artiscope.roles.divergence import Gaussian
+from artiscope.roles.samples import Samples
+from artiscope.roles.statistics import Statistics
+
+
+def estimate(samples: Samples, dimension: int, method: Method, repeats: np.ndarray | None = None) -> Statistics:
+    """Maximum-likelihood statistics. `repeats` counts each utterance that many times."""
+    articulators, columns = samples.articulators(dimension)
+    weights = np.ones(len(samples.positions)) if repeats is None else repeats[samples.utterances]
+    positions = samples.positions[:, columns]
+    spans = map(samples.span, range(len(samples.phones)))
+    means, covariances, counts = zip(*(fit(positions[span], weights[span]) for span in spans), strict=True)
+    grand = grand_distribution(samples, columns, method.grand, repeats)
+    return Statistics(
+        articulators,
+        [samples.channels[column] for column in columns],
+        samples.phones,
+        grand.mean,
+        pruned_covariance(grand, dimension, method),
+        float(grand.n),
+        np.array(means),
+        np.array(covariances),
+        np.array(counts),
+        method.min_tokens,
+        method.dependence_threshold,
+    )
+
+
+def fit(positions: np.ndarray, weights: np.ndarray) -> Gaussian:
+    count = weights.sum()
+    shares = weights / (count or 1)
+    mean = shares @ positions
+    centred = positions - mean
+    return Gaussian(mean, (centred.T * shares) @ centred, count)
+
+
+def grand_distribution(
+    samples: Samples, columns: list[int], grand: Grand, repeats: np.ndarray | None = None
+) -> Gaussian:
+    """The grand distribution before pruning."""
+    pool, weights, count = grand_pool(samples, grand, repeats)
+    mean, covariance, _ = fit(pool, weights)
+    return Gaussian(mean[columns], covariance[np.ix_(columns, columns)], count)
+
+
+def grand_pool(
+    samples: Samples, grand: Grand, repeats: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """The positions that make up the grand distribution, their weights, and the sample size that they amount to."""
+    repeats = np.ones(samples.utterance_slots) if repeats is None else repeats
+    if grand == "all_frames":
+        if not len(samples.frames):
+            raise ArtiscopeError("`grand: all_frames` needs the frames, so it works in the workflow only.")
+        weights = repeats[samples.frame_utterances]
+        return samples.frames, weights, weights.sum()
+    weights = repeats[samples.utterances]
+    if grand == "tokens":
+        return samples.positions, weights, weights.sum()
+    counts = np.add.reduceat(weights, samples.bounds[:-1])
+    present = counts[counts > 0]
+    # Kish's effective sample size.
+    return (
+        samples.positions,
+        weights / np.repeat(counts.clip(1), np.diff(samples.bounds)),
+        len(present) ** 2 / (1 / present).sum(),
+    )

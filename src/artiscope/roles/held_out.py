@@ -1,0 +1,75 @@
+"""How well each model predicts tokens of utterances that it has not seen."""
+
+import numpy as np
+import pandas as pd
+
+from artiscope.config import Method, SearchLimits
+from artiscope.roles.divergence import Gaussian, positive_definite
+from artiscope.roles.estimation import estimate
+from artiscope.roles.exhaustive import exhaustive_orders
+from artiscope.roles.greedy import greedy_search
+from artiscope.roles.ipa import expected_orders
+from artiscope.roles.samples import Samples
+
+_COLUMNS = ["method", "tokens", "log_likelihood", "gain", "gain_standard_error"]
+
+
+def held_out_table(
+    samples: Samples,
+    phones: pd.DataFrame,
+    dimension: int,
+    method: Method,
+    limits: SearchLimits,
+    threshold: float,
+    *,
+    folds: int,
+    seed: int,
+) -> pd.DataFrame:
+    """Mean log-likelihood a token (nats, positions in mm), and its gain over the grand model's.
+
+    Statistics, pruning and searches are all repeated in each fold. A phone is scored in the folds whose
+    training part has `min_tokens` of it. With fewer utterances than folds, the table is empty.
+    """
+    utterances = np.union1d(samples.utterances, samples.frame_utterances)
+    fold_of = np.full(samples.utterance_slots, -1)
+    fold_of[np.random.default_rng(seed).permutation(utterances)] = np.arange(len(utterances)) % folds
+    positions = samples.positions[:, samples.articulators(dimension)[1]]
+    scored = []
+    for fold in range(folds if len(np.unique(samples.utterances)) >= folds else 0):
+        statistics = estimate(samples, dimension, method, (fold_of != fold).astype(float))
+        if statistics.counts.max() < method.min_tokens:
+            continue
+        searched, expected = statistics.searched(), expected_orders(phones, statistics)
+        exhaustive = exhaustive_orders(searched, threshold, limits)
+        for name, phone in searched.items():
+            models = {"grand": phone.initial()}
+            if expected:
+                models["ipa"] = phone.follow(expected[name], update_dependents=False)
+                models["ipa_dependent"] = phone.follow(expected[name])
+            models |= {"dfs": greedy_search(phone, threshold), "es": phone.follow(exhaustive[name][-1])}
+            span = samples.span(samples.phones.index(name))
+            unseen = span.start + np.flatnonzero(fold_of[samples.utterances[span]] == fold)
+            values = {key: log_likelihood(model.distributions, positions[unseen]) for key, model in models.items()}
+            scored.append(pd.DataFrame(values, index=samples.utterances[unseen]))
+    return _summary(pd.concat(scored)) if scored else pd.DataFrame(columns=_COLUMNS)
+
+
+def log_likelihood(distributions: Gaussian, positions: np.ndarray) -> np.ndarray:
+    """Each row's log density with the articulators independent; NaN if the model is no distribution."""
+    covariances = distributions.inflated()
+    if not positive_definite(covariances).all():
+        return np.full(len(positions), np.nan)
+    offsets = positions.reshape(len(positions), *distributions.mean.shape) - distributions.mean
+    distances = np.einsum("tak,akl,tal->t", offsets, np.linalg.inv(covariances), offsets)
+    return -(distances + np.linalg.slogdet(2 * np.pi * covariances)[1].sum()) / 2
+
+
+def _summary(scores: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for method in scores:
+        gains = scores[method] - scores["grand"]
+        # Tokens of one utterance are not independent, so the error is taken over utterances.
+        totals = (gains - gains.mean()).groupby(level=0).sum(min_count=1)
+        error = totals.std() * np.sqrt(len(totals)) / len(gains) if gains.notna().all() else np.nan
+        rows.append((method, len(scores), scores[method].mean(skipna=False), gains.mean(skipna=False), error))
+    return pd.DataFrame(rows, columns=_COLUMNS)

@@ -1,0 +1,89 @@
+"""The positions that statistics are taken from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from artiscope.arrays import Stored
+from artiscope.errors import ArtiscopeError, listing
+
+# Real channels correlate up to about 0.99; only arithmetic ties them closer than this eigenvalue allows.
+_COLLINEAR = 1e-5
+
+
+@dataclass(frozen=True)
+class Samples(Stored):
+    channels: list[str]
+    phones: list[str]
+    bounds: np.ndarray  # phone p has the tokens bounds[p]:bounds[p + 1]
+    positions: np.ndarray  # (tokens, channels)
+    utterances: np.ndarray  # (tokens,), numbered from 0
+    frames: np.ndarray  # (frames, channels); empty unless the grand distribution is all frames
+    frame_utterances: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        positions: np.ndarray,
+        phones: Iterable[str],
+        channels: list[str],
+        utterances: np.ndarray,
+        order: Iterable[str] | None = None,
+    ) -> Self:
+        labels = [str(phone) for phone in phones]
+        _check(positions, len(labels), channels)
+        present = set(labels)
+        names = [phone for phone in order or sorted(present) if phone in present]
+        index = {phone: code for code, phone in enumerate(names)}
+        codes = np.array([index[label] for label in labels])
+        by_phone = np.argsort(codes, kind="stable")
+        bounds = np.r_[0, np.bincount(codes).cumsum()]
+        return cls(channels, names, bounds, positions[by_phone], utterances[by_phone], positions[:0], utterances[:0])
+
+    def with_frames(self, frames: np.ndarray, utterances: np.ndarray) -> Self:
+        present = np.isfinite(frames).all(axis=1)
+        return replace(self, frames=frames[present], frame_utterances=utterances[present])
+
+    def span(self, phone: int) -> slice:
+        return slice(self.bounds[phone], self.bounds[phone + 1])
+
+    @property
+    def utterance_slots(self) -> int:
+        """The length of an array indexed by utterance."""
+        return int(max(self.utterances.max(), self.frame_utterances.max(initial=0))) + 1
+
+    def articulators(self, dimension: int) -> tuple[list[str], list[int]]:
+        """The articulators' names, and their channels' columns, articulator by articulator."""
+        if dimension == 1:
+            return self.channels, list(range(len(self.channels)))
+        sensors = list(dict.fromkeys(channel[:-1] for channel in self.channels))
+        wanted = [sensor + axis for sensor in sensors for axis in "xyz"[:dimension]]
+        if missing := [channel for channel in wanted if channel not in self.channels]:
+            raise ArtiscopeError(
+                f"A {dimension}D analysis needs the channels {listing(missing)}. "
+                f"Remove {dimension} from `roles.dimensions`, or supply them and leave `lateral` on."
+            )
+        return sensors, [self.channels.index(channel) for channel in wanted]
+
+
+def _check(positions: np.ndarray, tokens: int, channels: list[str]) -> None:
+    if positions.shape != (tokens, len(set(channels))) or not np.isfinite(positions).all():
+        raise ArtiscopeError(
+            "Positions must be finite, with a row for each token and a column for each distinct channel."
+        )
+    if tokens <= len(channels) + 1:
+        raise ArtiscopeError(f"{tokens} usable tokens are too few for {len(channels)} channels. Add recordings.")
+    spread = positions.std(axis=0)
+    if constant := [
+        c for c, flat in zip(channels, spread <= 1e-9 * np.abs(positions).max(axis=0), strict=True) if flat
+    ]:
+        raise ArtiscopeError(f"The channels {listing(constant)} are constant. Leave them out with `sensors`.")
+    values, vectors = np.linalg.eigh(np.atleast_2d(np.corrcoef(positions.T)))
+    involved = (np.abs(vectors[:, values < _COLLINEAR]) > 0.02).any(axis=1)
+    if involved.any():
+        raise ArtiscopeError(
+            f"The channels {listing(np.array(channels)[involved])} are duplicates or linear combinations of each "
+            "other. Leave one of their sensors out with `sensors`."
+        )

@@ -1,0 +1,51 @@
+"""What the exhaustive search costs."""
+
+from math import comb, factorial
+
+from artiscope.errors import ArtiscopeError
+
+_INTERPRETER_BYTES = 350e6
+# The most states for each set that we have seen in real and simulated data. The search also counts its own.
+_STATES_PER_SET = 15
+WEIGHTS_SHARE = 0.15
+
+
+def state_bytes(articulators: int, level: int) -> int:
+    """A state's own arrays, and its share of the candidates that it is picked from."""
+    wide_masks = 300 * (articulators > 36)
+    return 8 * articulators + 2 * level + 200 + wide_masks
+
+
+def table_bytes(articulators: int, dimension: int, depth: int, memory_mb: int) -> float:
+    """All that does not depend on the states."""
+    sets = [comb(articulators, level) for level in range(depth + 1)]
+    weights = sum(8 * count * articulators * level * dimension**2 for level, count in enumerate(sets))
+    lookups = sum(sets) * (4 * articulators + 2 * depth + 8)
+    return _INTERPRETER_BYTES + min(weights, WEIGHTS_SHARE * memory_mb * 1e6) + lookups + 12 * max(sets) * articulators
+
+
+def projected_states(articulators: int, depth: int) -> list[int]:
+    """The states kept at each level. The last level is searched without being kept."""
+    return [comb(articulators, level) * min(factorial(level), _STATES_PER_SET) for level in range(depth)]
+
+
+def projected_mb(articulators: int, dimension: int, depth: int, memory_mb: int) -> float:
+    states = [0, *projected_states(articulators, depth)]
+    at_once = max((states[level] + states[level + 1] for level in range(depth)), default=0)
+    return (table_bytes(articulators, dimension, depth, memory_mb) + at_once * state_bytes(articulators, depth)) / 1e6
+
+
+def require_fit(articulators: int, dimension: int, depth: int, memory_mb: int) -> None:
+    fitting = 0
+    while fitting < depth and projected_mb(articulators, dimension, fitting + 1, memory_mb) <= memory_mb:
+        fitting += 1
+    if fitting < depth:
+        raise refusal(articulators, dimension, depth, memory_mb, fitting)
+
+
+def refusal(articulators: int, dimension: int, depth: int, memory_mb: int, fitting: int) -> ArtiscopeError:
+    return ArtiscopeError(
+        f"The {dimension}D exhaustive search over {articulators} articulators may reach level {depth}, which does not "
+        f"fit in {memory_mb} MB. In the config, set `roles.max_level: {fitting}` or less (each level less is "
+        "quicker too), raise `roles.memory_mb`, or analyse fewer channels with `sensors` or `lateral: false`."
+    )

@@ -1,0 +1,48 @@
+"""Grand and phone statistics: all that the searches know of a speaker."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from artiscope.arrays import Stored
+from artiscope.errors import ArtiscopeError
+from artiscope.roles.divergence import Gaussian
+from artiscope.roles.model import Phone
+
+
+@dataclass(frozen=True)
+class Statistics(Stored):
+    articulators: list[str]
+    channels: list[str]  # articulator by articulator
+    phones: list[str]
+    grand_mean: np.ndarray
+    grand_covariance: np.ndarray  # pruned
+    grand_count: float
+    means: np.ndarray  # (phones, channels)
+    covariances: np.ndarray  # (phones, channels, channels)
+    counts: np.ndarray
+    min_tokens: int
+    dependence_threshold: float
+
+    @property
+    def dimension(self) -> int:
+        return len(self.channels) // len(self.articulators)
+
+    @property
+    def grand(self) -> Gaussian:
+        return Gaussian(self.grand_mean, self.grand_covariance, self.grand_count)
+
+    def phone(self, name: str) -> Phone:
+        index = self.phones.index(name)
+        joint = Gaussian(self.means[index], self.covariances[index], self.counts[index])
+        return Phone(self.grand, joint, self.dimension, self.dependence_threshold)
+
+    def searched(self) -> dict[str, Phone]:
+        """The phones with enough tokens for roles."""
+        enough = [name for name, count in zip(self.phones, self.counts, strict=True) if count >= self.min_tokens]
+        if not enough:
+            raise ArtiscopeError(
+                f"No phone has {self.min_tokens} tokens; the commonest has {self.counts.max():.0f}. Add recordings, "
+                "merge phones with `phone_map`, or lower `roles.min_tokens` and accept more chance findings."
+            )
+        return {name: self.phone(name) for name in enough}
