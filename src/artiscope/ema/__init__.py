@@ -1,0 +1,1 @@
+"""From articulograph recordings and their labels to one position per phone token."""

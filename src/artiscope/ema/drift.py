@@ -1,0 +1,31 @@
+"""Slow change in where the sensors sit, over the order of recording."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from artiscope.ema.frames import Frames
+
+
+def sensor_means(frames: Frames, window: int) -> pd.DataFrame:
+    """Each channel's mean in each utterance, and their running median, which follows a re-glued sensor's step."""
+    flat = frames.positions.reshape(len(frames.positions), -1)
+    owners = np.repeat(np.arange(len(frames.utterances)), np.diff(frames.bounds))
+    means = pd.DataFrame(flat, copy=False).groupby(owners).mean()
+    trend = means.rolling(window, center=True, min_periods=1).median()
+    return pd.DataFrame(
+        {
+            "utterance": np.repeat(frames.utterances, flat.shape[1]),
+            "order": np.repeat(np.arange(1, len(means) + 1), flat.shape[1]),
+            "channel": frames.channels * len(means),
+            "mean": means.to_numpy().ravel(),
+            "trend": trend.to_numpy().ravel(),
+        }
+    )
+
+
+def without_drift(frames: Frames, means: pd.DataFrame) -> Frames:
+    trend = means.trend.to_numpy().reshape(len(frames.utterances), *frames.positions.shape[1:])
+    offsets = np.repeat(trend - np.nanmean(trend, axis=0), np.diff(frames.bounds), axis=0)
+    return replace(frames, positions=frames.positions - offsets)

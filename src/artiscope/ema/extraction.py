@@ -1,0 +1,199 @@
+"""Reading a speaker's tracks into frames."""
+
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from artiscope import limits
+from artiscope.config import Smoothing, TrackSettings
+from artiscope.ema import coordinates
+from artiscope.ema.anatomy import anatomy_warnings
+from artiscope.ema.frames import Frames
+from artiscope.ema.labels import find_tracks
+from artiscope.ema.smoothing import sampling_interval, smooth
+from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.formats.records import Track
+from artiscope.formats.tracks import read_track
+from artiscope.labelling.durations import require_covered, require_same_unit
+from artiscope.labelling.ledger import Ledger
+from artiscope.labelling.pairing import matches
+from artiscope.sources.listing import list_files
+
+_CONSTANT_MM = 1e-6
+_SPARSEST = 0.02
+
+
+class _Take(NamedTuple):
+    """One recording, smoothed, with sensors named as in its file."""
+
+    path: Path
+    first_frame: int
+    sensors: list[str]
+    positions: np.ndarray
+    roughness: np.ndarray
+
+    def columns(self, sensors: list[str]) -> list[int]:
+        return _find_sensors(self.path, self.sensors, sensors)
+
+
+def extract_frames(
+    root: Path,
+    recordings: pd.DataFrame,
+    tokens: pd.DataFrame,
+    settings: TrackSettings,
+    smoothing: Smoothing,
+    ledger: Ledger,
+) -> Frames:
+    references = [settings.sensors.get(name, name) for name in settings.reference_sensors]
+    wanted = [*settings.sensors.values(), *references] if settings.sensors else None
+    takes = _read_takes(recordings, tokens, wanted, settings, smoothing, ledger)
+    sensors = _analysed_sensors(takes, settings, references, ledger)
+    in_files = [*sensors.values(), *references]
+    width = max(Counter(take.positions.shape[2] for take in takes.values()).most_common(1), default=(2,))[0]
+    for name, take in list(takes.items()):
+        try:
+            columns = take.columns(in_files)
+            if take.positions.shape[2] != width:
+                raise FileError(take.path, f"it is not {width}D, as the other tracks are")
+            takes[name] = take._replace(positions=take.positions[:, columns], roughness=take.roughness[:, columns])
+        except FileError as error:
+            ledger.exclude_broken(name, error)
+            del takes[name]
+    if not takes or not sensors:
+        raise ledger.nothing_usable(root)
+    positions = np.concatenate([take.positions for take in takes.values()])
+    try:
+        kept = positions[:, : len(sensors), : width if settings.lateral else 2]
+        _require_alive(list(sensors), kept)
+        positions, misfit = _in_head_frame(root, positions, references, settings, smoothing)
+    except FileError:
+        raise
+    except ArtiscopeError as error:
+        raise ArtiscopeError(f"{root}: for '{ledger.subject}', {error}.") from None
+    positions = np.ascontiguousarray(positions[:, :, : kept.shape[2]])
+    for warning in anatomy_warnings(list(sensors), np.nanmedian(positions, axis=0)):
+        ledger.warn(warning)
+    return Frames(
+        utterances=list(takes),
+        bounds=np.cumsum([0, *(len(take.positions) for take in takes.values())]),
+        first_frames=np.array([take.first_frame for take in takes.values()]),
+        sensors=list(sensors),
+        positions=positions,
+        roughness=np.concatenate([take.roughness[:, : len(sensors)] for take in takes.values()]),
+        head_misfit=misfit,
+    )
+
+
+def _read_takes(
+    recordings: pd.DataFrame,
+    tokens: pd.DataFrame,
+    wanted: list[str] | None,
+    settings: TrackSettings,
+    smoothing: Smoothing,
+    ledger: Ledger,
+) -> dict[str, _Take]:
+    midpoints = ((tokens.start + tokens.end) / 2).groupby(tokens.utterance).agg(list)
+    takes = {}
+    for row in recordings.itertuples():
+        path = Path(row.track)
+        try:
+            track = read_track(path)
+            require_same_unit(Path(row.labels), row.label_end, path, track.times[-1])
+            if not row.keep:
+                require_covered(path, track.times[0], track.times[-1], midpoints.get(row.utterance, []))
+            takes[row.utterance] = _smoothed(path, track, wanted, settings, smoothing)
+        except FileError as error:
+            ledger.exclude_broken(row.utterance, error)
+    return takes
+
+
+def _smoothed(
+    path: Path, track: Track, wanted: list[str] | None, settings: TrackSettings, smoothing: Smoothing
+) -> _Take:
+    duration, rate = track.times[-1] - track.times[0], 1 / sampling_interval(track.times)
+    slowest, fastest = limits.TRACK_RATE_HZ
+    if duration > limits.RECORDING_SECONDS or not slowest <= rate <= fastest:
+        raise FileError(
+            path,
+            f"it lasts {duration:.6g} s at {rate:.4g} Hz, outside the limits of {limits.RECORDING_SECONDS} s "
+            f"and {slowest:g} to {fastest:g} Hz",
+            "Give times in seconds, or split the recording.",
+        )
+    if len(track.times) < _SPARSEST * duration * rate or duration < 0.05:
+        raise FileError(path, f"it is truncated or damaged: {len(track.times)} samples cover {duration:.6g} s")
+    sensors = wanted or track.sensors
+    positions = coordinates.standard_axes(path, track, settings)[:, _find_sensors(path, track.sensors, sensors)]
+    first, values, roughness = smooth(track.times, positions.reshape(len(positions), -1), smoothing)
+    shape = (len(values), *positions.shape[1:])
+    return _Take(
+        path, first, sensors, values.reshape(shape), np.fmax.reduce(roughness.reshape(shape), axis=2).astype("f4")
+    )
+
+
+def _find_sensors(path: Path, present: list[str], sensors: list[str]) -> list[int]:
+    index = {name.casefold(): column for column, name in enumerate(present)}
+    if missing := [name for name in sensors if name.casefold() not in index]:
+        raise FileError(
+            path, f"it has no sensor {listing(missing)}, only {listing(present)}", "Check `sensors` in the config."
+        )
+    return [index[name.casefold()] for name in sensors]
+
+
+def _analysed_sensors(
+    takes: dict[str, _Take], settings: TrackSettings, references: list[str], ledger: Ledger
+) -> dict[str, str]:
+    """Our name for each sensor, with its name in the files. Without a map, those that most files have."""
+    named = settings.sensors
+    if not named:
+        spellings = Counter(sensor for take in takes.values() for sensor in take.sensors)
+        counts = Counter(sensor.casefold() for sensor in spellings.elements())
+        usual = {sensor.casefold(): sensor for sensor, _ in reversed(spellings.most_common())}
+        named = {usual[key]: usual[key] for key, count in counts.items() if 2 * count >= len(takes)}
+        if rare := [usual[key] for key in counts if usual[key] not in named]:
+            ledger.warn(f"Not analysed, because most tracks lack them: the sensors {listing(rare)}.")
+    unwanted = {name.casefold() for name in references}
+    # Lists of articulators are space-separated.
+    return {"_".join(name.split()): source for name, source in named.items() if source.casefold() not in unwanted}
+
+
+def _require_alive(sensors: list[str], positions: np.ndarray) -> None:
+    ranges = np.fmax.reduce(positions) - np.fmin.reduce(positions)
+    if dead := [sensors[sensor] + "xyz"[axis] for sensor, axis in np.argwhere(~(ranges > _CONSTANT_MM))]:
+        raise ArtiscopeError(
+            f"these channels are dead or constant in every track: {listing(dead)}. List the live sensors in "
+            "`sensors`, or set `lateral: false` if only z is dead"
+        )
+
+
+def _in_head_frame(
+    root: Path, positions: np.ndarray, references: list[str], settings: TrackSettings, smoothing: Smoothing
+) -> tuple[np.ndarray, np.ndarray]:
+    """The analysed sensors, which come before the references, and each frame's misfit of the rigid head."""
+    count, pose = positions.shape[1] - len(references), None
+    misfit = np.zeros(len(positions), np.float32)
+    if references:
+        pose = coordinates.mean_pose(positions[:, count:])
+        positions = coordinates.remove_head_movement(positions, positions[:, count:], pose)
+        misfit[:] = np.linalg.norm(positions[:, count:] - pose, axis=2).max(axis=1)
+    positions, bite = positions[:, :count], settings.bite_plane
+    if bite and bite.degrees is not None:
+        positions = coordinates.rotate(positions, coordinates.pitch_rotation(bite.degrees))
+    elif bite and bite.recording:
+        found = [r.path for r in find_tracks(root, list_files(root)) if matches(r.spellings(root), [bite.recording])]
+        if len(found) != 1:
+            raise ArtiscopeError(f"{len(found)} tracks match `bite_plane.recording`. Give the name or path of one")
+        on_plate = [settings.sensors.get(name, name) for name in bite.sensors]
+        plate = _smoothed(found[0], read_track(found[0]), on_plate + references, settings, smoothing).positions
+        if pose is not None:
+            plate = coordinates.remove_head_movement(plate, plate[:, len(on_plate) :], pose)
+        plate = plate[np.isfinite(plate).all(axis=(1, 2)), : len(on_plate)]
+        if not len(plate):
+            raise FileError(
+                found[0], "its bite-plate and reference sensors are never all present", "Check their names."
+            )
+        plate = np.median(plate, axis=0)
+        positions = coordinates.rotate(positions - plate[0], coordinates.bite_rotation(plate))
+    return positions, misfit

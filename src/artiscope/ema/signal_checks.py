@@ -1,0 +1,99 @@
+"""Faults of the sensors: dropouts, dead coils, spikes and impossible positions.
+
+Distances are counted in a sensor's *reach*: the radius about its median that holds nine frames in ten, or the
+speaker's median reach if that is larger.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from artiscope.ema.frames import FRAME_RATE, Frames, stretches
+
+DOUBTFUL_REACHES = 4.0
+IMPOSSIBLE_REACHES = 8.0
+SPIKE_RATIO = 10.0
+DEAD_SHARE = 0.95
+# A coil that fails is not to be trusted just before and after, and a recording that loses much goes whole.
+MARGIN_SECONDS = 1.0
+BROKEN_SHARE = 0.2
+_SMALLEST_SPIKE_REACHES = 0.25
+_BLOCK_FRAMES = 3 * FRAME_RATE
+_STILL_MM = 1e-6
+
+
+class Finding(NamedTuple):
+    utterance: str
+    check: str
+    sensor: str
+    start: float
+    end: float
+    measure: float
+    limit: float
+    unit: str
+    action: str  # flag, drop (the utterance), cut (start to end), or keep (a correction overrides it)
+
+
+def check_signals(frames: Frames) -> Iterator[Finding]:
+    distances = np.column_stack(
+        [np.linalg.norm(track - np.nanmedian(track, axis=0), axis=1) for track in frames.positions.swapaxes(0, 1)]
+    )
+    reach = np.nanquantile(distances, 0.9, axis=0)
+    reach = np.maximum(reach, max(np.median(reach), _STILL_MM))
+    spike_limits = np.maximum(SPIKE_RATIO * _typical_peak(frames.roughness), _SMALLEST_SPIKE_REACHES * reach)
+    misfit_limit = max(SPIKE_RATIO * _typical_peak(frames.head_misfit), _SMALLEST_SPIKE_REACHES * reach.min())
+    for index in range(len(frames.utterances)):
+        span = frames.span(index)
+        for column, sensor in enumerate(frames.sensors):
+            trace = _Trace(frames.utterances[index], sensor, int(frames.first_frames[index]))
+            yield from _absences(trace, frames.positions[span, column])
+            doubtful, impossible = DOUBTFUL_REACHES * reach[column], IMPOSSIBLE_REACHES * reach[column]
+            yield from _excess(trace, "position", distances[span, column], doubtful, impossible)
+            yield from _excess(trace, "spike", frames.roughness[span, column], spike_limits[column], impossible)
+        head = _Trace(frames.utterances[index], "", int(frames.first_frames[index]))
+        yield from _excess(
+            head, "reference slip", frames.head_misfit[span], misfit_limit, max(misfit_limit, reach.max())
+        )
+
+
+class _Trace(NamedTuple):
+    utterance: str
+    sensor: str
+    first_frame: int
+
+    def finding(self, check: str, start: int, end: int, value: float, limit: float, unit: str, action: str) -> Finding:
+        begins, ends = (self.first_frame + start) / FRAME_RATE, (self.first_frame + end - 1) / FRAME_RATE
+        return Finding(self.utterance, check, self.sensor, begins, ends, float(value), float(limit), unit, action)
+
+
+def _typical_peak(values: np.ndarray) -> np.ndarray:
+    peaks = np.fmax.reduceat(values, np.arange(0, len(values), _BLOCK_FRAMES))
+    return np.nanmedian(peaks, axis=0)
+
+
+def _absences(trace: _Trace, positions: np.ndarray) -> Iterator[Finding]:
+    still = 1 - (np.abs(np.diff(positions, axis=0)).max(axis=1) > _STILL_MM).mean()
+    missing = np.isnan(positions).any(axis=1)
+    if still > DEAD_SHARE:
+        yield trace.finding(
+            "dead sensor", 0, len(positions), 100 * still, 100 * DEAD_SHARE, "% missing or still", "drop"
+        )
+    elif missing.any():
+        gaps = stretches(missing)
+        yield trace.finding("dropout", gaps[0, 0], gaps[-1, 1], missing.sum() / FRAME_RATE, 0, "s missing", "flag")
+
+
+def _excess(trace: _Trace, check: str, values: np.ndarray, doubtful: float, impossible: float) -> Iterator[Finding]:
+    if len(broken := np.flatnonzero(values > impossible)):
+        margin = round(MARGIN_SECONDS * FRAME_RATE)
+        edges = np.zeros(len(values) + 1, int)
+        np.add.at(edges, (broken - margin).clip(0), 1)
+        np.add.at(edges, (broken + margin + 1).clip(max=len(values)), -1)
+        tainted = edges.cumsum()[:-1] > 0
+        whole = tainted.mean() > BROKEN_SHARE
+        for start, end in [(broken[0], broken[-1] + 1)] if whole else stretches(tainted):
+            peak = np.nanmax(values[start:end])
+            yield trace.finding(check, start, end, peak, impossible, "mm", "drop" if whole else "cut")
+    elif len(over := np.flatnonzero(values > doubtful)):
+        yield trace.finding(check, over[0], over[-1] + 1, np.nanmax(values), doubtful, "mm", "flag")
