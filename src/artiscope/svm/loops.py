@@ -1,0 +1,127 @@
+"""The blocked solver's inner loops, compiled by numba."""
+
+import numba
+import numpy as np
+import platformdirs
+
+# numba would otherwise keep its compiled code inside the installation.
+numba.config.CACHE_DIR = numba.config.CACHE_DIR or platformdirs.user_cache_dir("artiscope")  # type: ignore[attr-defined]
+_compiled = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nsz", "nnan"})
+
+# Positive floats order as their bits do. With an index in place of the lowest bits, an argmax becomes
+# an integer maximum, which compilers vectorise.
+_INDEX_MASK = 4095
+MAX_WORKING_SET = _INDEX_MASK + 1
+_BLOCKED = 1e30
+_MIN_CURVATURE = 1e-6
+
+
+@_compiled
+def _keyed(value: np.floating, index: int) -> np.int32:
+    return np.int32((np.float32(value).view(np.int32) & ~_INDEX_MASK) | index)
+
+
+@_compiled
+def _offsets(coefficient: float, lower: float, upper: float, epsilon: float) -> tuple[float, float]:
+    """What turns a residual into the gain from raising, and the cost of lowering, a coefficient."""
+    rise = -_BLOCKED if coefficient >= upper else (-epsilon if coefficient >= 0 else epsilon)
+    fall = _BLOCKED if coefficient <= lower else (epsilon if coefficient <= 0 else -epsilon)
+    return rise, fall
+
+
+@_compiled
+def smo(
+    kernel: np.ndarray,
+    residuals: np.ndarray,
+    coefficients: np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
+    epsilon: float,
+    tolerance: float,
+    max_steps: int,
+) -> int:
+    """Improve `coefficients` in place by pairwise steps with LIBSVM's second-order choice of pair."""
+    size = len(coefficients)
+    zero, two, floor = np.float32(0), np.float32(2), np.float32(_MIN_CURVATURE)
+    residual = residuals.astype(np.float32)
+    rise, fall = np.empty(size, np.float32), np.empty(size, np.float32)
+    for k in range(size):
+        rise[k], fall[k] = _offsets(coefficients[k], lower[k], upper[k], epsilon)
+    i = np.int32(np.argmax(residual + rise))
+    for steps in range(max_steps):
+        row_i, top = kernel[i], residual[i] + rise[i]
+        best, widest = np.int32(0), np.int32(0)
+        for k in range(size):
+            gap = max(top - (residual[k] + fall[k]), zero)
+            widest = max(widest, np.float32(gap).view(np.int32))
+            best = max(best, _keyed(gap * gap / max(two - two * row_i[k], floor), k))
+        width = np.int32(widest).view(np.float32)
+        if width < tolerance:
+            return steps
+        j = best & _INDEX_MASK
+        # A step ends at a bound, or at zero, where the slope of epsilon |coefficient| changes.
+        end_i = upper[i] if coefficients[i] >= 0 else 0.0
+        end_j = lower[j] if coefficients[j] <= 0 else 0.0
+        room_i, room_j = end_i - coefficients[i], coefficients[j] - end_j
+        step = min(np.float64(top - (residual[j] + fall[j])) / max(two - two * row_i[j], floor), room_i, room_j)
+        coefficients[i] = end_i if step == room_i else coefficients[i] + step
+        coefficients[j] = end_j if step == room_j else coefficients[j] - step
+        rise[i], fall[i] = _offsets(coefficients[i], lower[i], upper[i], epsilon)
+        rise[j], fall[j] = _offsets(coefficients[j], lower[j], upper[j], epsilon)
+        row_j, move, bottom = kernel[j], np.float32(step), top - width
+        best = np.int32(0)
+        for k in range(size):
+            residual[k] -= move * (row_i[k] - row_j[k])
+            best = max(best, _keyed(max(residual[k] + rise[k] - bottom, zero), k))
+        i = best & _INDEX_MASK
+    return max_steps
+
+
+@_compiled
+def slopes(
+    residuals: np.ndarray, coefficients: np.ndarray, lower: np.ndarray, upper: np.ndarray, epsilon: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The gain from raising, and the cost of lowering, each coefficient. At the optimum no gain exceeds a cost."""
+    gain, cost = np.empty_like(residuals), np.empty_like(residuals)
+    for k in range(len(residuals)):
+        rise, fall = _offsets(coefficients[k], lower[k], upper[k], epsilon)
+        gain[k], cost[k] = residuals[k] + rise, residuals[k] + fall
+    return gain, cost
+
+
+@_compiled
+def subtract_rows(residuals: np.ndarray, values: np.ndarray, rows: np.ndarray, weights: np.ndarray, start: int) -> None:
+    """residuals -= weights @ values[rows, start:start + len(residuals)], summed in float64."""
+    end = start + len(residuals)
+    whole = len(rows) - len(rows) % 4
+    for r in range(0, whole, 4):
+        a, b = values[rows[r], start:end], values[rows[r + 1], start:end]
+        c, d = values[rows[r + 2], start:end], values[rows[r + 3], start:end]
+        wa, wb, wc, wd = weights[r], weights[r + 1], weights[r + 2], weights[r + 3]
+        for k in range(len(residuals)):
+            residuals[k] -= wa * a[k] + wb * b[k] + wc * c[k] + wd * d[k]
+    for r in range(whole, len(rows)):
+        a, wa = values[rows[r], start:end], weights[r]
+        for k in range(len(residuals)):
+            residuals[k] -= wa * a[k]
+
+
+@_compiled
+def store_rows(target: np.ndarray, rows: np.ndarray, start: int, values: np.ndarray) -> None:
+    """target[rows, start:start + width] = values, skipping negative rows."""
+    for r in range(len(rows)):
+        if rows[r] >= 0:
+            source, destination = values[r], target[rows[r], start : start + values.shape[1]]
+            for k in range(len(source)):
+                destination[k] = source[k]
+
+
+@_compiled
+def gather(
+    target: np.ndarray, target_rows: np.ndarray, values: np.ndarray, rows: np.ndarray, columns: np.ndarray
+) -> None:
+    """target[target_rows] = values[rows][:, columns]"""
+    for r in range(len(rows)):
+        source, destination = values[rows[r]], target[target_rows[r]]
+        for k in range(len(columns)):
+            destination[k] = source[np.uint64(columns[k])]

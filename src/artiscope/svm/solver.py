@@ -1,0 +1,142 @@
+"""LIBSVM's dual problem, solved in dense blocks.
+
+Both C-SVC and epsilon-SVR are: minimise  b'Kb / 2 - y'b + epsilon |b|_1  over coefficients b that sum to
+zero and lie between `lower` and `upper`. The residuals y - Kb are kept in float64.
+
+Each round solves the subproblem on a working set by SMO, then updates every residual. Once most
+coefficients have settled, the rest become a smaller problem of the same kind; the whole problem is checked
+again when that is solved.
+"""
+
+import logging
+import time
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from artiscope.errors import NotConvergedError
+from artiscope.svm import loops
+from artiscope.svm.cache import KernelRows
+from artiscope.svm.problem import PROGRESS_SECONDS, TOLERANCE, max_steps
+
+log = logging.getLogger(__name__)
+
+_SMALL_SET, _LARGE_SET = 512, 2048
+# A subproblem is solved to this share of the whole problem's gap: any closer is undone by later rounds.
+_INNER_SHARE = 0.1
+_SHRINK_SHARE = 0.4
+_SHRINK_MARGIN = 0.1
+_STEPS_PER_POINT = 20
+
+
+@dataclass
+class Variables:
+    coefficients: np.ndarray
+    residuals: np.ndarray
+    lower: np.ndarray
+    upper: np.ndarray
+    epsilon: float
+
+    def subset(self, chosen: np.ndarray) -> "Variables":
+        arrays = (self.coefficients, self.residuals, self.lower, self.upper)
+        coefficients, residuals, lower, upper = (array[chosen] for array in arrays)
+        return Variables(coefficients, residuals, lower, upper, self.epsilon)
+
+    def slopes(self) -> tuple[np.ndarray, np.ndarray]:
+        return loops.slopes(self.residuals, self.coefficients, self.lower, self.upper, self.epsilon)
+
+    def free(self) -> np.ndarray:
+        return (self.coefficients != 0) & (self.coefficients > self.lower) & (self.coefficients < self.upper)
+
+
+@dataclass
+class Progress:
+    title: str
+    step_limit: int
+    steps: int = 0
+    started: float = field(default_factory=time.monotonic)
+    reported: float = 0.0
+
+    def note(self, gap: float, active: int) -> None:
+        elapsed = time.monotonic() - self.started
+        if elapsed - self.reported >= PROGRESS_SECONDS:
+            self.reported = elapsed
+            log.info(
+                "%s: gap %.4g, tolerance %g, %d frames active, %.0f s", self.title, gap, TOLERANCE, active, elapsed
+            )
+        if self.steps >= self.step_limit or not np.isfinite(gap):
+            raise NotConvergedError(
+                f"{self.title} did not converge: after {self.steps} steps the gap is {gap:.3g}, "
+                f"above the tolerance {TOLERANCE}. Lower c, or scale the features."
+            )
+
+
+def solve(
+    kernel: KernelRows, targets: np.ndarray, lower: np.ndarray, upper: np.ndarray, epsilon: float, title: str
+) -> tuple[np.ndarray, float]:
+    """The coefficients, and LIBSVM's rho: scores are `kernel @ coefficients - rho`."""
+    variables = Variables(np.zeros(len(targets)), targets.astype(float), lower, upper, epsilon)
+    # Blocks take several times the steps that LIBSVM does, each far cheaper.
+    _optimise(kernel, variables, TOLERANCE, Progress(title, 10 * max_steps(len(targets))))
+    gain, cost = variables.slopes()
+    free = variables.free()
+    bias = gain[free].mean() if free.any() else (gain.max() + cost.min()) / 2
+    return variables.coefficients, -float(bias)
+
+
+def _optimise(kernel: KernelRows, variables: Variables, tolerance: float, progress: Progress) -> None:
+    size = len(variables.coefficients)
+    chosen, age = np.empty(0, int), np.zeros(size)
+    # Equal residuals abound at the start, and neighbouring frames would make a poor working set.
+    tie_break = np.random.default_rng(0).random(size) * 1e-9
+    while True:
+        gain, cost = variables.slopes()
+        top, bottom = gain.max(), cost.min()
+        gap = top - bottom
+        if gap < tolerance:
+            return
+        progress.note(gap, size)
+        free = variables.free()
+        free_count = int(free.sum())
+        set_size = _LARGE_SET if free_count > _SMALL_SET else _SMALL_SET
+        unsettled = free | (gain > bottom - _SHRINK_MARGIN * gap) | (cost < top + _SHRINK_MARGIN * gap)
+        if free_count > _LARGE_SET / 2 and _LARGE_SET < unsettled.sum() < _SHRINK_SHARE * size:
+            chosen = np.flatnonzero(unsettled)
+            inner = variables.subset(chosen)
+            # A little past the tolerance, so that rounding cannot send the outer problem round again.
+            _optimise(
+                kernel.restricted(chosen, int(1.2 * free_count) + 2 * _LARGE_SET), inner, 0.9 * tolerance, progress
+            )
+        else:
+            chosen = _working_set(gain + tie_break, cost + tie_break, free, chosen, age, set_size)
+            inner = variables.subset(chosen)
+            progress.steps += 1 + loops.smo(
+                kernel.square(chosen),
+                inner.residuals - (top + bottom) / 2,
+                inner.coefficients,
+                inner.lower,
+                inner.upper,
+                inner.epsilon,
+                max(_INNER_SHARE * gap, tolerance / 2),
+                _STEPS_PER_POINT * set_size,
+            )
+        change = inner.coefficients - variables.coefficients[chosen]
+        if not change.any():
+            progress.step_limit = progress.steps
+        variables.coefficients[chosen] = inner.coefficients
+        kernel.subtract(variables.residuals, chosen[change != 0], change[change != 0], variables.free())
+
+
+def _working_set(
+    gain: np.ndarray, cost: np.ndarray, free: np.ndarray, last: np.ndarray, age: np.ndarray, size: int
+) -> np.ndarray:
+    """Half the worst violators, half from the last set: free coefficients first, then the newest."""
+    if len(gain) <= size:
+        return np.arange(len(gain))
+    each = size // 4
+    worst = np.union1d(np.argpartition(-gain, each)[:each], np.argpartition(cost, each)[:each])
+    others = np.setdiff1d(last, worst, assume_unique=True)
+    age[worst] = 0
+    age[others] += 1
+    kept = others[np.lexsort((age[others], ~free[others]))][: size - len(worst)]
+    return np.sort(np.concatenate([worst, kept]))

@@ -1,0 +1,82 @@
+"""The entry point: check the problem, choose an engine, share out the memory."""
+
+import math
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from artiscope.errors import ArtiscopeError
+from artiscope.svm.kernel import Kernel, Workers
+from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
+from artiscope.svm.model import Model, as_features
+from artiscope.svm.problem import Kind, Problem
+
+# LIBSVM's time grows as rows^2 x width, and is a few seconds here.
+_LIBSVM_WORK = 4000**2 * 273
+_LEAST_WIDTH = 30
+
+
+def train(
+    features: ArrayLike,
+    targets: ArrayLike,
+    *,
+    kind: Kind = "svc",
+    gamma: float,
+    c: float,
+    epsilon: float = 0.1,
+    engine: Literal["auto", "libsvm", "blocked"] = "auto",
+    threads: int | None = None,
+    memory_mb: int = 3500,
+) -> Model:
+    """Fit an RBF machine, with kernel exp(-gamma |x - y|^2), to features (rows, width).
+
+    `kind` is "svc" (C-SVC, one against one, on integer labels) or "svr" (epsilon-SVR). `memory_mb` covers the
+    process, `features`, working copies and the kernel cache. Long fits log their progress at level INFO.
+    Raises `NotConvergedError` if the fit stops short of LIBSVM's tolerance.
+    """
+    problem = Problem(as_features(features), np.asarray(targets), kind, float(gamma), float(c), float(epsilon))
+    _check(problem)
+    rows, width = problem.features.shape
+    threads = Workers(threads).threads
+    if engine == "auto":
+        engine = "libsvm" if rows**2 * max(width, _LEAST_WIDTH) <= _LIBSVM_WORK else "blocked"
+    if engine == "libsvm":
+        from artiscope.svm.libsvm_engine import train_libsvm
+
+        needed = bytes_without_cache(rows, width, threads) + LIBSVM_BYTES_PER_VALUE * rows * width
+        return train_libsvm(problem, threads, _cache_bytes(rows, 4, needed, memory_mb))
+    if engine == "blocked":
+        from artiscope.svm.blocked_engine import train_blocked
+
+        kernel = Kernel.around(problem.features, problem.gamma, problem.c)
+        itemsize = np.dtype(kernel.dtype).itemsize
+        needed = bytes_without_cache(rows, width, threads, max(itemsize, problem.features.itemsize))
+        return train_blocked(problem, kernel, threads, _cache_bytes(rows, itemsize, needed, memory_mb))
+    raise ArtiscopeError(f"Unknown engine '{engine}'. Use auto, libsvm or blocked.")
+
+
+def _cache_bytes(rows: int, itemsize: int, needed: int, memory_mb: int) -> int:
+    if needed > memory_mb * 1e6:
+        raise ArtiscopeError(
+            f"Training on {rows} frames needs {math.ceil(needed / 1e6)} MB before any kernel cache, and `memory_mb` "
+            f"is {memory_mb}. Raise it (`continuum.memory_mb` in a config), or train on fewer frames."
+        )
+    return min(int(memory_mb * 1e6) - needed, useful_cache_bytes(rows, itemsize))
+
+
+def _check(problem: Problem) -> None:
+    targets = problem.targets
+    if problem.kind not in ("svc", "svr"):
+        raise ArtiscopeError(f"Unknown kind '{problem.kind}'. Use svc or svr.")
+    if not (0 < problem.gamma < math.inf and 0 < problem.c < math.inf and 0 <= problem.epsilon < math.inf):
+        raise ArtiscopeError("gamma and c must be positive, and epsilon must not be negative.")
+    if targets.shape != (len(problem.features),) or len(targets) < 2:
+        raise ArtiscopeError(f"Give one target for each of at least two rows; the targets have shape {targets.shape}.")
+    if targets.dtype.kind not in "biuf" or not np.isfinite(targets).all():
+        raise ArtiscopeError("Targets must be finite numbers. Code class names as integers.")
+    if problem.kind == "svc":
+        if (targets % 1).any() or np.abs(targets.astype(float)).max() >= 2**31:
+            raise ArtiscopeError("Class labels must be 32-bit integers. For regression, use kind='svr'.")
+        if (targets == targets[0]).all():
+            raise ArtiscopeError("All rows have the same class; a classifier needs two.")
