@@ -1,0 +1,1 @@
+"""Articulatory feature continuums (Scharenborg and Wan, 2007)."""

@@ -1,0 +1,60 @@
+"""Each phone's value for each feature."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from artiscope.config import Corpus, Scale
+from artiscope.errors import FileError, listing, suggestion
+from artiscope.formats.delimited import column_key
+from artiscope.formats.phone_tables import read_phone_table
+from artiscope.resources import table_path
+
+OFF_CONTINUUM = ("nil", "silence")
+_REMARKS = ("confidence", "note", "comment", "ipa", "example")
+
+
+@dataclass(frozen=True)
+class FeatureTable:
+    path: Path
+    columns: list[str]
+    rows: dict[str, dict[str, str]]
+
+    @classmethod
+    def read(cls, name_or_path: str) -> "FeatureTable":
+        path = table_path("features", name_or_path)
+        columns, rows = read_phone_table(path)
+        columns = [column for column in columns if column not in _REMARKS]
+        values = {phone: {c: row[c].lower().strip("-") or "nil" for c in columns} for phone, row in rows.items()}
+        return cls(path, columns, values)
+
+    def silent_row(self) -> dict[str, str]:
+        """The values of a silence that the table does not list: `silence` where a column has that class."""
+        return {c: "silence" if any(row[c] == "silence" for row in self.rows.values()) else "nil" for c in self.columns}
+
+
+def corpus_features(corpus: Corpus, scales: Mapping[str, Scale]) -> list[str]:
+    """The features to train on a corpus: those that it names, or else every column of its table."""
+    table = FeatureTable.read(corpus.feature_table)
+    defined = {column_key(name): name for name in scales}
+    columns = [column_key(name) for name in corpus.features] or table.columns
+    if not columns:
+        raise FileError(table.path, "it has no feature columns", "Add a column for each feature.")
+    for column in columns:
+        if column not in table.columns:
+            raise FileError(table.path, f"it has no column '{column}'", suggestion(column, table.columns))
+        if column not in defined:
+            raise FileError(
+                table.path,
+                f"the order of the values in column '{column}' is unknown",
+                f"List them under `continuum.features.{column}.values`, or name the columns to use in the corpus's "
+                f"`features`. {suggestion(column, defined)}",
+            )
+        values = scales[defined[column]].values
+        if strange := sorted({row[column] for row in table.rows.values()} - {*values, *OFF_CONTINUUM}):
+            raise FileError(
+                table.path,
+                f"column '{column}' has the unknown values {listing(strange)}",
+                f"Use {listing([*values, *OFF_CONTINUUM])}, or change `continuum.features.{defined[column]}.values`.",
+            )
+    return [defined[column] for column in columns]

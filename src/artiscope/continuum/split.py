@@ -1,0 +1,101 @@
+"""Training, calibration and test speakers, and the scaling that the training frames set."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from artiscope.arrays import Stored
+from artiscope.config import SplitSettings
+from artiscope.continuum.frames import AudioFrames
+from artiscope.continuum.mfcc import rescale
+from artiscope.errors import ArtiscopeError, suggestion
+
+TEST_SHARE = 0.25
+CALIBRATION_SHARE = 0.15
+_CHUNK_FRAMES = 50_000
+
+
+@dataclass(frozen=True)
+class Split(Stored):
+    training: np.ndarray  # rows of the frames
+    calibration: np.ndarray
+    test: np.ndarray
+    speaker_sets: list[str]
+    low: np.ndarray  # (273,), the training frames' range
+    high: np.ndarray
+
+    def scaled(self, frames: AudioFrames, rows: np.ndarray) -> np.ndarray:
+        return rescale(frames.vectors(rows), self.low, self.high)
+
+
+def split_frames(corpus: str, frames: AudioFrames, settings: SplitSettings, max_training: int, seed: int) -> Split:
+    random = np.random.default_rng(seed)
+    try:
+        sets = assign_speakers(frames.speakers, frames.speaker_parts, settings, random)
+    except ArtiscopeError as error:
+        raise ArtiscopeError(f"Corpus '{corpus}' in the config: {error}") from None
+    training, calibration, test = (
+        np.flatnonzero((np.array(sets) == name)[frames.speaker_of] & (frames.phone_of >= 0))
+        for name in ("training", "calibration", "test")
+    )
+    if len(training) > max_training:
+        training = np.sort(random.choice(training, max_training, replace=False))
+    chunks = map(frames.vectors, np.array_split(training, len(training) // _CHUNK_FRAMES + 1))
+    extremes = np.array([(chunk.min(axis=0), chunk.max(axis=0)) for chunk in chunks], float)
+    return Split(training, calibration, test, sets, extremes[:, 0].min(axis=0), extremes[:, 1].max(axis=0))
+
+
+def assign_speakers(
+    speakers: list[str], parts: list[str], settings: SplitSettings, random: np.random.Generator
+) -> list[str]:
+    """For each speaker: training, calibration, test, or unused (in a TEST folder, but not a test speaker)."""
+    test, calibration = (
+        _named(getattr(settings, key), speakers, key) for key in ("test_speakers", "calibration_speakers")
+    )
+    if test & calibration:
+        raise ArtiscopeError(f"{min(test & calibration)} is both a test and a calibration speaker. Choose one.")
+    in_test_folder = {speaker for speaker, part in zip(speakers, parts, strict=True) if part == "test"}
+    if "train" not in parts:
+        in_test_folder = set()
+
+    def draw(pool: set[str], count: float) -> set[str]:
+        return set(random.permutation(sorted(pool))[: max(round(count), 1)].tolist())
+
+    test = test or in_test_folder - calibration or draw(set(speakers) - calibration, TEST_SHARE * len(speakers))
+    training = set(speakers) - test - calibration - in_test_folder
+    calibration = calibration or draw(training, CALIBRATION_SHARE * len(training))
+    if not (training - calibration and calibration and test):
+        raise ArtiscopeError(
+            f"its {len(speakers)} speakers leave none for training, calibration or test. "
+            "Give at least three speakers, each in a folder of their own."
+        )
+    sets = dict.fromkeys(training, "training") | dict.fromkeys(calibration, "calibration") | dict.fromkeys(test, "test")
+    return [sets.get(speaker, "unused") for speaker in speakers]
+
+
+def _named(names: list[str], speakers: list[str], key: str) -> set[str]:
+    known = {speaker.casefold(): speaker for speaker in speakers}
+    for name in names:
+        if name.casefold() not in known:
+            raise ArtiscopeError(f"`{key}` lists '{name}', who has no usable recording. {suggestion(name, speakers)}")
+    return {known[name.casefold()] for name in names}
+
+
+def speaker_table(frames: AudioFrames, split: Split) -> pd.DataFrame:
+    used = frames.speaker_of[np.concatenate([split.training, split.calibration, split.test])]
+    count = len(frames.speakers)
+    return pd.DataFrame(
+        {
+            "speaker": frames.speakers,
+            "set": split.speaker_sets,
+            "utterances": np.bincount(frames.speaker_of[frames.bounds[:-1]], minlength=count),
+            "frames": np.bincount(used, minlength=count),
+        }
+    )
+
+
+def training_counts(frames: AudioFrames, split: Split) -> dict[str, dict[str, int]]:
+    """The training frames of each value, for each column of the feature table."""
+    by_phone = pd.Series(np.bincount(frames.phone_of[split.training], minlength=len(frames.phones)))
+    return {column: by_phone.groupby(frames.values[:, i]).sum().to_dict() for i, column in enumerate(frames.columns)}
