@@ -1,0 +1,24 @@
+"""A folder of figures, each as PNG and PDF, with `captions.json` for the report."""
+
+from collections.abc import Iterable
+
+from artiscope.files import StrPath, atomic, write_json
+from artiscope.plots.style import VERMILION, Plate
+
+
+def save_figures(folder: StrPath, plates: Iterable[Plate], *, synthetic: bool) -> None:
+    with atomic(folder) as scratch:
+        scratch.mkdir()
+        captions = {}
+        for name, figure, caption in plates:
+            if synthetic:
+                figure.text(1, 1, "Synthetic data", color=VERMILION, ha="right", va="bottom", in_layout=True)
+            # Laid out once, not again for each format.
+            if engine := figure.get_layout_engine():
+                engine.execute(figure)
+            figure.set_layout_engine(None)
+            box = figure.get_tightbbox().padded(0.05)
+            figure.savefig(scratch / f"{name}.png", bbox_inches=box, pil_kwargs={"compress_level": 2})
+            figure.savefig(scratch / f"{name}.pdf", bbox_inches=box, metadata={"CreationDate": None})
+            captions[name] = caption
+        write_json(scratch / "captions.json", captions)

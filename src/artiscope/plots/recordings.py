@@ -1,0 +1,174 @@
+"""A speaker's recordings: Figures 2 and 4 of the 2009 paper, and sensor drift."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.polynomial import polynomial
+
+from artiscope.config import Grand
+from artiscope.ema.anatomy import LOWER_LIP, TONGUE, UPPER_LIP
+from artiscope.plots import style
+from artiscope.plots.style import BLUE, GREY, VERMILION, Plate
+from artiscope.roles.divergence import Gaussian, divergence
+from artiscope.roles.estimation import fit, grand_distribution
+from artiscope.roles.samples import Samples
+
+_PHONES_PER_SHEET = 23
+_MOST_DOTS = 5000
+_FEWEST_FOR_ELLIPSE = 3
+
+
+def recording_figures(
+    samples: Samples, phones: pd.DataFrame, sensor_means: pd.DataFrame, grand_kind: Grand, examples: Sequence[str]
+) -> Iterator[Plate]:
+    sensors, columns = samples.articulators(2)
+    positions, symbols = samples.positions[:, columns], style.symbols(phones)
+    tokens = {phone: positions[samples.span(index)] for index, phone in enumerate(samples.phones)}
+    grand = grand_distribution(samples, columns, grand_kind)
+    for name, sheet in style.pages("outlines", samples.phones, _PHONES_PER_SHEET):
+        yield _outlines(
+            name, {symbols[phone]: tokens[phone] for phone in sheet}, sensors, grand.marginals(2), positions
+        )
+    chosen, channel = _contrast(tokens, grand, examples)
+    yield _scatter({symbols[phone]: tokens[phone] for phone in chosen}, positions, grand, sensors, channel)
+    for name, channels in style.pages("drift", list(sensor_means.channel.unique()), 24):
+        yield _drift(name, sensor_means, channels)
+
+
+def _fitted(tokens: np.ndarray) -> Gaussian:
+    return fit(tokens, np.ones(len(tokens)))
+
+
+def _outlines(
+    name: str, tokens: dict[str, np.ndarray], sensors: list[str], grand: Gaussian, everything: np.ndarray
+) -> Plate:
+    figure, axes = style.midsagittal_grid(len(tokens) + 1, 4 if len(tokens) > 8 else 3, grand.mean, grand.covariance)
+    tongue = [index for index, sensor in enumerate(sensors) if re.fullmatch(TONGUE, sensor, re.IGNORECASE)]
+    roof = _roof(everything.reshape(len(everything), -1, 2)[:, tongue].reshape(-1, 2))
+    for panel in axes:
+        panel.plot(*roof.T, color=GREY, linewidth=2, alpha=0.35)
+        _configuration(panel, sensors, tongue, grand, color=GREY, linewidth=0.6)
+    axes[0].set_title("Grand")
+    style.name_sensors(axes[0], sensors, grand.mean, grand.covariance)
+    for panel, (symbol, own) in zip(axes[1:], tokens.items(), strict=True):
+        _configuration(panel, sensors, tongue, _fitted(own).marginals(2), color=BLUE, linewidth=1)
+        panel.set_title(f"[{symbol}]  n = {len(own)}")
+    style.label_midsagittal(figure, axes)
+    return Plate(
+        name,
+        figure,
+        "Midsagittal configurations (the paper's Fig. 2): each phone in blue over the grand distribution in grey, as "
+        "ellipses of two standard deviations. Lips and tongue are sketched through the means of sensors with the usual "
+        "names; the broad line is the highest that the tongue sensors reach.",
+    )
+
+
+def _roof(points: np.ndarray) -> np.ndarray:
+    if not len(points):
+        return points
+    table = pd.DataFrame(points, columns=["x", "y"])
+    strips = table.groupby(
+        pd.cut(table.x, np.linspace(table.x.quantile(0.005), table.x.quantile(0.995), 10)), observed=True
+    )
+    return np.column_stack([strips.x.median(), strips.y.quantile(0.995)])
+
+
+def _configuration(
+    axes: Axes, sensors: list[str], tongue: list[int], shape: Gaussian, *, color: str, linewidth: float
+) -> None:
+    for sensor, mean, covariance in zip(sensors, shape.mean, shape.covariance, strict=True):
+        if shape.n >= _FEWEST_FOR_ELLIPSE:
+            style.draw_ellipse(axes, mean, covariance, color=color, linewidth=linewidth)
+        for pattern, side in ((UPPER_LIP, 1), (LOWER_LIP, -1)):
+            if re.fullmatch(pattern, sensor, re.IGNORECASE):
+                angles = np.linspace(-0.6 * np.pi, 0.5 * np.pi, 15)
+                lip = mean + 3.5 * np.column_stack([1 - np.cos(angles), side * np.sin(angles)])
+                axes.plot(*lip.T, color=color, linewidth=0.7 * linewidth)
+    axes.plot(*shape.mean.T, ".", color=color, markersize=1.5)
+    if len(tongue) > 1:
+        points = shape.mean[tongue][np.argsort(shape.mean[tongue, 0])]
+        coefficients = polynomial.polyfit(np.linspace(0, 1, len(points)), points, min(len(points) - 1, 4))
+        curve = polynomial.polyval(np.linspace(0, 1, 30), coefficients).T
+        axes.plot(*curve.T, color=color, linewidth=0.7 * linewidth)
+
+
+def _contrast(tokens: dict[str, np.ndarray], grand: Gaussian, examples: Sequence[str]) -> tuple[list[str], int]:
+    """Two phones and the first one's most telling channel: the examples, or the phones that differ most on it."""
+    common = np.median([len(own) for own in tokens.values()])
+    table = pd.DataFrame(
+        {
+            phone: np.nan_to_num(divergence(grand.marginals(1), _fitted(own).marginals(1)), posinf=0)
+            for phone, own in tokens.items()
+            if len(own) >= common or phone in examples
+        }
+    )
+    chosen = [phone for phone in examples if phone in table][:2] or [table.max().idxmax()]
+    channel = int(table[chosen[0]].idxmax())
+    return list(dict.fromkeys([*chosen, table.loc[channel].idxmin()]))[:2], channel
+
+
+def _scatter(
+    tokens: dict[str, np.ndarray], everything: np.ndarray, grand: Gaussian, sensors: list[str], channel: int
+) -> Plate:
+    figure, ((cloud, bars),) = style.panels(1, 2, 3.2)
+    sensor, pair = style.text(sensors[channel // 2]), slice(channel - channel % 2, channel - channel % 2 + 2)
+    groups: list[tuple[Any, ...]] = [("Grand", everything, grand, GREY, ".", "-")] + [
+        (f"[{symbol}]", own, _fitted(own), colour, marker, line)
+        for (symbol, own), colour, marker, line in zip(
+            tokens.items(), (BLUE, VERMILION), "+x", ("--", "-."), strict=False
+        )
+    ]
+    lowest, highest = np.quantile(everything[:, channel], [0.0005, 0.9995])
+    edges = np.linspace(lowest, highest, 41)
+    for index, (_, own, gaussian, colour, marker, line) in enumerate(groups):
+        if index < 2:
+            dots = own[:: len(own) // _MOST_DOTS + 1, pair]
+            cloud.plot(*dots.T, marker, color=colour, markersize=2 + index, alpha=0.25 + 0.4 * index, rasterized=True)
+            style.draw_ellipse(
+                cloud, gaussian.mean[pair], gaussian.covariance[pair, pair], color="black", linestyle=line, zorder=3
+            )
+        bars.stairs(
+            np.histogram(own[:, channel], edges)[0] / len(own) / np.diff(edges),
+            edges,
+            color=colour,
+            fill=True,
+            alpha=0.3,
+        )
+        if (spread := np.sqrt(gaussian.covariance[channel, channel])) > 0:
+            x = np.linspace(edges[0], edges[-1], 200)
+            density = np.exp(-(((x - gaussian.mean[channel]) / spread) ** 2) / 2) / (spread * np.sqrt(2 * np.pi))
+            bars.plot(x, density, color=colour, linestyle=line)
+    cloud.set(xlabel=f"{sensor}x (mm)", ylabel=f"{sensor}y (mm)")
+    cloud.set_aspect("equal", adjustable="datalim")
+    bars.set(xlabel=f"{sensor}{'xy'[channel % 2]} (mm)", ylabel="Density (1/mm)")
+    handles = [Line2D([], [], color=colour, linestyle=line, marker=marker) for *_, colour, marker, line in groups]
+    figure.legend(handles, [group[0] for group in groups], loc="outside upper center", ncols=3)
+    return Plate(
+        "distributions",
+        figure,
+        f"Tokens of {sensor} (the paper's Fig. 4), with ellipses of two standard deviations, and histograms with the "
+        "fitted Gaussians.",
+    )
+
+
+def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> Plate:
+    figure, axes = style.grid(len(channels), 3 if any(c.endswith("z") for c in channels) else 4, 1.15, sharex=True)
+    for panel, channel in zip(axes, channels, strict=True):
+        rows = sensor_means[sensor_means.channel == channel]
+        panel.plot(rows.order, rows["mean"], ".", color=GREY, markersize=2, alpha=0.6)
+        panel.plot(rows.order, rows.trend, color=VERMILION)
+        panel.set_title(style.text(channel))
+        panel.locator_params(nbins=3)
+    figure.supxlabel("Utterance, in order of file name", fontsize=8)
+    figure.supylabel("Mean position (mm)", fontsize=8)
+    return Plate(
+        name,
+        figure,
+        "Each channel's mean in each utterance before any drift correction, with the running median. A slope is drift; "
+        "a step suggests that a sensor was glued on again.",
+    )

@@ -1,0 +1,146 @@
+"""Correlations and convergence: Figures 3, 7, 8 and 10 of the 2009 paper."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from artiscope.plots import style
+from artiscope.plots.style import BLUE, GREEN, GREY, VERMILION, Plate
+from artiscope.roles.statistics import Statistics
+
+_MOST_NUMBERED = 24
+_PAIRS_SHOWN = 3
+
+
+def search_figures(statistics: Statistics, correlations: pd.DataFrame, convergence: pd.DataFrame) -> Iterator[Plate]:
+    if len(statistics.articulators) > 1:
+        yield _correlations(statistics, correlations)
+        if statistics.dimension > 1 and correlations.correlation.any():
+            yield _canonical_directions(statistics, correlations)
+    if convergence.evaluation_divergence.notna().any():
+        yield _convergence(convergence)
+        yield _dfs_against_es(convergence)
+
+
+def _correlations(statistics: Statistics, correlations: pd.DataFrame) -> Plate:
+    names, dimension = statistics.articulators, statistics.dimension
+    figure, (axes,) = style.panels(1, dimension, 5.6 / dimension + 0.3, 6.4 if dimension == 1 else style.PAGE_WIDTH)
+    colours, lowest = ("RdBu_r", -1) if dimension == 1 else ("Reds", 0)
+    for panel, (component, rows) in zip(axes, correlations.groupby("component"), strict=True):
+        matrix = rows.pivot(index="articulator", columns="other", values="correlation").loc[names, names].to_numpy()
+        image = panel.imshow(np.ma.masked_equal(matrix, 0), cmap=colours, vmin=lowest, vmax=1, interpolation="none")
+        panel.plot([-0.5, len(names) - 0.5], [-0.5, len(names) - 0.5], color=GREY, linewidth=0.5)
+        size = min(8, 250 / len(names) / dimension)
+        panel.set_xticks(range(len(names)), map(style.text, names), rotation=90, fontsize=size)
+        panel.set_yticks(range(len(names)), map(style.text, names), fontsize=size)
+        panel.set_title("" if dimension == 1 else f"Canonical correlation {component}")
+        for row, column in np.argwhere(np.nan_to_num(matrix)) if len(names) * dimension <= _MOST_NUMBERED else ():
+            value = matrix[row, column]
+            label, colour = (
+                f"{value:.2f}".replace("0.", ".").replace("-", "−"),
+                "white" if abs(value) > 0.6 else "black",
+            )
+            panel.text(
+                column, row, label, ha="center", va="center", color=colour, fontsize=min(7, 95 / len(names) / dimension)
+            )
+    figure.colorbar(image, ax=axes, shrink=0.7, label="Correlation")
+    return Plate(
+        "correlations",
+        figure,
+        "Grand correlations after pruning (the paper's Fig. 3). Blank cells are weak or not significant.",
+    )
+
+
+def _canonical_directions(statistics: Statistics, correlations: pd.DataFrame) -> Plate:
+    """The strongest links of the tree that joins all articulators, so that the same group is not shown thrice."""
+    names, grand = statistics.articulators, statistics.grand.marginals(statistics.dimension)
+    group, pairs = {name: {name} for name in names}, []
+    strongest = correlations[(correlations.component == 1) & (correlations.correlation > 0)]
+    for row in strongest.sort_values("correlation", ascending=False, kind="stable").itertuples():
+        if row.other not in group[row.articulator]:
+            joined = group[row.articulator] | group[row.other]
+            group |= dict.fromkeys(joined, joined)
+            pairs.append((row.articulator, row.other))
+    figure, axes = style.grid(min(len(pairs), 2 * _PAIRS_SHOWN), _PAIRS_SHOWN, 2.0)
+    for panel, pair in zip(axes, pairs, strict=False):
+        for own, other in (pair, pair[::-1]):
+            mean, rows = (
+                grand.mean[names.index(own), :2],
+                correlations[(correlations.articulator == own) & (correlations.other == other)],
+            )
+            style.draw_ellipse(panel, mean, grand.covariance[names.index(own), :2, :2], color=GREY)
+            for row, colour, width in zip(rows.itertuples(), (VERMILION, BLUE, GREEN), (2.2, 1, 0.6), strict=False):
+                reach = 2 * row.correlation * np.array([row.x, row.y])
+                panel.plot(
+                    *np.array([mean - reach, mean + reach]).T, color=colour, linewidth=width, solid_capstyle="butt"
+                )
+        values = ", ".join(f"{value:.2f}" for value in rows.correlation)
+        ordered = sorted(pair, key=lambda name: grand.mean[names.index(name), 0])
+        panel.set_title(f"{'–'.join(map(style.text, ordered))}: {values}")
+    style.label_midsagittal(figure, axes)
+    for panel in axes:
+        panel.set_adjustable("datalim")
+    handles = [Line2D([], [], color=c, linewidth=w) for c, w in ((VERMILION, 2.2), (BLUE, 1), (GREEN, 0.6))]
+    figure.legend(
+        handles[: statistics.dimension],
+        ["First", "Second", "Third"][: statistics.dimension],
+        loc="outside upper center",
+        ncols=3,
+    )
+    return Plate(
+        "canonical",
+        figure,
+        "Directions of the canonical correlations of the most closely linked sensors, named front to back, inside "
+        "their grand ellipses (the paper's Fig. 7). A line that reaches its ellipse is a correlation of 1.",
+    )
+
+
+def _sweep_panels() -> tuple[Figure, dict[str, Axes]]:
+    figure, (axes,) = style.panels(1, 2, 3.1, sharex=True)
+    for panel, kind in zip(axes, ("Mean", "Median"), strict=True):
+        panel.set(xlabel="Critical dimensions per phone", ylabel=f"{kind} evaluation divergence")
+    return figure, dict(zip(("evaluation_divergence", "median_evaluation_divergence"), axes, strict=True))
+
+
+def _convergence(convergence: pd.DataFrame) -> Plate:
+    figure, axes = _sweep_panels()
+    marks = {"dfs": ("DFS", ".-", BLUE), "grand": ("Grand", "s", "black"), "ipa": ("IPA", "^", VERMILION)}
+    marks["ipa_dependent"] = ("IPA with dependents", "o", GREEN)
+    for column, panel in axes.items():
+        for method, (label, marker, colour) in marks.items():
+            if len(rows := convergence[convergence.method == method]):
+                panel.plot(
+                    rows.critical_dimensions,
+                    rows[column],
+                    marker,
+                    color=colour,
+                    label=label,
+                    markersize=5 - 2 * (method == "dfs"),
+                )
+    figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    return Plate(
+        "convergence",
+        figure,
+        "Fit against complexity as the threshold falls from 5.0 (the paper's Fig. 8); lower is better. Rare phones "
+        "dominate the mean, so the median is shown too.",
+    )
+
+
+def _dfs_against_es(convergence: pd.DataFrame) -> Plate:
+    figure, axes = _sweep_panels()
+    for column, panel in axes.items():
+        for method, line, colour in (("dfs", "-", BLUE), ("es", "--", VERMILION)):
+            rows = convergence[convergence.method == method]
+            panel.plot(rows.critical_dimensions, rows[column], line, color=colour, label=method.upper())
+        if len(cut := rows[rows.unconverged > 0]):
+            panel.plot(cut.critical_dimensions, cut[column], "x", color=VERMILION, label="ES stopped at max_level")
+    figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return Plate(
+        "dfs-against-es",
+        figure,
+        "The greedy search against the exhaustive one, over the same thresholds (the paper's Fig. 10).",
+    )

@@ -1,0 +1,119 @@
+"""Sentences of findings. Every claim in them is decided by the tables."""
+
+import pandas as pd
+
+from artiscope.continuum.paper_tables import SYSTEM_NAMES
+from artiscope.report.results import Tables
+
+STABLE_FREQUENCY = 0.9
+MODEL_NAMES = {"grand": "Grand", "ipa": "IPA", "ipa_dependent": "IPA with dependents", "dfs": "DFS", "es": "ES"}
+
+
+def role_findings(tables: Tables, threshold: float) -> list[str]:
+    roles = tables[f"dfs-{threshold}"].merge(tables[f"stability-{threshold}"], on=["phone", "articulator"])
+    searched, critical = roles[roles.role != "too_few_tokens"], roles[roles.role == "critical"]
+    phones, rare = searched.phone.nunique(), roles.phone.nunique() - searched.phone.nunique()
+    sentences = [
+        f"{critical.phone.nunique()} of {phones} phones have a critical articulator, {len(critical) / phones:.2f} a "
+        "phone "
+        "on average" + (f"; {rare} more had too few tokens." if rare else ".")
+    ]
+    if len(resampled := critical.frequency.dropna()):
+        sentences.append(
+            f"{(resampled >= STABLE_FREQUENCY).sum()} of the {len(resampled)} critical roles that could be resampled "
+            f"recur in at least {STABLE_FREQUENCY:.0%} of resamples."
+        )
+    elif len(critical):
+        sentences.append("There are too few utterances to say how stable these roles are.")
+    return [*sentences, *_fit_findings(tables, threshold), *_search_findings(tables, threshold)]
+
+
+def _fit_findings(tables: Tables, threshold: float) -> list[str]:
+    comparison = tables["ipa_comparison"].query("subset == 'all' and (threshold == @threshold or threshold.isna())")
+    reduction, sentences = comparison.set_index("method").reduction.dropna(), []
+    if "dfs" in reduction:
+        sentences.append(f"Against the grand model, the evaluation divergence {_change(reduction['dfs'])} with DFS")
+        if "ipa_dependent" in reduction:
+            sentences[-1] += f", and {_change(reduction['ipa_dependent'])} with the IPA table and its dependents"
+        sentences[-1] += "."
+    held_out = tables[f"held_out-{threshold}"].set_index("method").gain.dropna()
+    if len(held_out):
+        gains = ", ".join(
+            f"{MODEL_NAMES[method]} {gain:+.2f}"
+            for method, gain in held_out.sort_values(ascending=False).items()
+            if method != "grand"
+        )
+        sentences.append(f"On unseen utterances, the gain in log-likelihood a token over the grand model is: {gains}.")
+    return sentences
+
+
+def _change(reduction: float) -> str:
+    return f"{'falls' if reduction >= 0 else 'rises'} by {abs(reduction):.0f}%"
+
+
+def _search_findings(tables: Tables, threshold: float) -> list[str]:
+    agreement, es = tables["agreement"].set_index("threshold").loc[threshold], tables[f"es-{threshold}"]
+    sentences = []
+    if agreement.phones:
+        sentences.append(
+            f"ES finds the same set as DFS for {agreement.same_set:.0f}% of {agreement.phones:.0f} phones."
+        )
+    if stopped := es.phone[es.converged.eq(False)].nunique():
+        sentences.append(f"ES had not converged by max_level for {stopped} phones.")
+    return sentences
+
+
+def matched_finding(tables: Tables) -> list[str]:
+    return [
+        f"{MODEL_NAMES[row.method]} is nearest the IPA table's {row.ipa_critical_dimensions:.2f} critical dimensions "
+        f"a phone at threshold {row.threshold}, with {row.critical_dimensions:.2f}."
+        for row in tables["matched_threshold"].itertuples()
+    ]
+
+
+def continuum_findings(tables: Tables, feature: str) -> list[str]:
+    rows = (
+        tables["accuracy"]
+        .query("feature == @feature and protocol == 'held_out' and value == 'no_nil'")
+        .set_index("system")
+    )
+    sentences = [
+        f"The restricted baseline classifies {rows.accuracy['baseline_restricted']:.1f}% of the frames correctly, the "
+        f"paper's baseline {rows.accuracy['baseline']:.1f}%, and the majority class {rows.accuracy['majority']:.1f}%."
+    ]
+    balanced = (
+        tables["accuracy"]
+        .query("feature == @feature and protocol == 'held_out' and value == 'balanced'")
+        .set_index("system")
+    )
+    for system in ("extr", "regr"):
+        medians = (
+            tables["scores"].query("feature == @feature and system == @system").set_index("value")["median"].dropna()
+        )
+        order = (
+            "in order"
+            if medians.is_monotonic_increasing
+            else f"out of order ({', '.join(medians.sort_values().index)})"
+        )
+        sentences.append(
+            f"{SYSTEM_NAMES[system]} reaches {rows.accuracy[system]:.1f}%, {_difference(rows.loc[system])}, or "
+            f"{balanced.difference[system]:+.1f} in balanced accuracy; its median scores put the values {order}."
+        )
+    return sentences
+
+
+def _difference(row: pd.Series) -> str:
+    difference = f"{row.difference:+.1f} points against the restricted baseline"
+    if pd.isna(row.difference_low):
+        return f"{difference} (too few test speakers for an interval)"
+    verdict = "better" if row.difference_low > 0 else "worse" if row.difference_high < 0 else "no clear difference"
+    return f"{difference} (95% interval {row.difference_low:+.1f} to {row.difference_high:+.1f}: {verdict})"
+
+
+def agreement_findings(agreement: pd.DataFrame) -> list[str]:
+    if not len(shared := agreement[agreement.phones.gt(0) & agreement.articulators.gt(0)]):
+        return ["No two speakers share phones and articulators."]
+    return [
+        f"Two speakers have the same critical set for {shared.same_set.mean():.0f}% of their common phones"
+        + (f", on average over {len(shared)} pairs." if len(shared) > 1 else ".")
+    ]
