@@ -1,0 +1,31 @@
+from snakemake.utils import min_version
+
+min_version("9.0")
+
+# A file given with --configfile stands alone: the demo's entries must not leak into it.
+if not workflow.overwrite_configfiles:
+
+    configfile: "config.yaml"
+
+
+include: "rules/common.smk"
+include: "rules/data.smk"
+include: "rules/ema.smk"
+include: "rules/roles.smk"
+include: "rules/continuum.smk"
+include: "rules/report.smk"
+
+
+onstart:
+    begin()
+
+
+onerror:
+    show_failures()
+
+
+rule all:
+    default_target: True
+    input:
+        result_tables(),
+        RESULTS / "report.html",

@@ -1,0 +1,27 @@
+# Both papers on their own corpora, which the first run downloads (about 330 MB).
+# MOCHA-TIMIT is for research and education only; the TIMIT sample is CC BY-NC-SA.
+results_dir: results/papers
+
+speakers:
+  - name: msak0
+    source: https://data.cstr.ed.ac.uk/mocha/msak0_v1.1.tar.gz
+    preset: mocha
+    corrections: data/corrections/msak0.tsv
+  - name: fsew0
+    source: https://data.cstr.ed.ac.uk/mocha/fsew0_v1.1.tar.gz
+    preset: mocha
+
+roles:
+  dimensions: [1, 2]
+  # The paper's: 1.7 in 1D; 2.3 (msak0) and 2.0 (fsew0) in 2D; 0.6 for more detail.
+  thresholds: [0.6, 1.7, 2.0, 2.3]
+
+corpora:
+  - name: timit-sample
+    source: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/timit.zip
+    preset: timit
+    scrambled_audio: drop # about one file in five of this sample is partly noise
+  # With a licence for the full corpus (LDC93S1), name the folder that holds TRAIN and TEST:
+  # - name: timit
+  #   source: /path/to/TIMIT
+  #   preset: timit

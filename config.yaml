@@ -1,0 +1,89 @@
+# The offline demo: synthetic speakers with planted roles, and synthetic voices. Replace the entries under
+# `speakers` and `corpora` with your own. Values shown are the defaults, except on commented lines, which
+# show an example. Paths are relative to the folder you run in.
+
+seed: 0 # drives every random choice
+results_dir: results
+downloads_dir: data/downloads # archives fetched from a URL are kept here
+
+speakers: # articulograph recordings
+  - name: synthetic-a
+    source: demo:speaker-1 # a folder, an archive or a URL
+    preset: mocha # a bundle of the settings below: mocha, haskins, xrmb or arpabet
+  - name: synthetic-b
+    source: demo:speaker-2
+    preset: mocha
+    # sha256: <64 hex digits>            # the source's checksum
+    # published: msak0                   # compare with this speaker of the paper; default: the name
+    # labels: my-labels                  # a folder of label files that replace the source's
+    # corrections: corrections.tsv       # drop, keep, relabel, retime or delete
+    # files: {include: ["fast_*"], exclude: []}  # recordings to use
+    # words: {exclude: [say, again]}     # words to use; also takes include
+    # phone_tier: phones                 # TextGrid tiers, if their names leave doubt
+    # word_tier: words
+    # label_rate: 1000                   # time units per second in .lab and .phn files
+    # label_offset: 0.02                 # seconds added to the label times
+    # spelling: arpabet                  # ignore letter case and stress digits; default: exact
+    # phone_map: {iy: ii}                # rename or merge labels
+    # silence: [sil, sp]                 # labels that are no phone, besides the empty one
+    # ignore: [spn]                      # labels that are neither phone nor silence
+    # phones: my-phones.tsv              # IPA symbols, classes and expected articulators; or mocha, arpabet
+    # sensors: {TT: 3, UL: 7}            # our name: the file's name. A list picks some sensors
+    # reference_sensors: [1, 2, 4]       # on the head; used to remove its movement
+    # axes: {x: forward, y: left, z: up} # where the file's coordinates grow
+    # units: cm                          # mm, cm, m, um, or mm per unit
+    # lateral: false                     # leave the left-right coordinate out
+    # bite_plane: {recording: bite, sensors: [10, 11, 12]}  # front sensor first; or {degrees: 8}
+    # sampling_point: 0.5                # where in a phone its position is read, from 0 to 1
+    # drift_correction: true             # subtract each channel's running median over utterances
+    # drift_window: 31                   # utterances in that median
+    # grand: balanced                    # overrides roles.grand
+    # example_phones: [b, g]             # shown in the scatter and step-by-step figures
+
+ema:
+  cutoff_hz: 20 # of the low-pass filter
+  filter_order: 5
+  max_gap: 0.05 # seconds; shorter sensor gaps are interpolated
+
+roles:
+  dimensions: [1, 2] # 1: each channel alone; 2: a sensor's x and y; 3: also its z
+  thresholds: [1.7] # convergence thresholds; each gets its own files
+  min_tokens: 15 # a rarer phone gets no roles
+  grand: tokens # the reference distribution: tokens, balanced or all_frames
+  dependence_threshold: 0.1
+  min_correlation: 0.1 # weaker correlations are pruned in 1D
+  min_canonical_correlation: 0.15 # and in 2D and 3D
+  significance: 0.05 # as are those that are not significant
+  max_level: null # the longest list that the exhaustive search tries; null: until it converges
+  memory_mb: 4000 # for one exhaustive search job
+  search_jobs: 1 # jobs that share the phones of an exhaustive search
+  resamples: 200 # for stability
+  folds: 5 # for the held-out fit
+
+corpora: # labelled audio, one folder for each speaker
+  - name: synthetic-voices
+    source: demo:voices
+    preset: arpabet # or timit
+    test_speakers: [voice08, voice09, voice10, voice11, voice12] # default: a TEST folder, or a random quarter
+    calibration_speakers: [voice06, voice07] # default: 15% of the others
+    # feature_table: my-features.tsv     # each phone's feature values
+    # features: [high-low]               # default: every column of that table
+    # speaker_folder: 2                  # 1: the folder holding a file names its speaker; 2: the one above
+    # audio_channel: 1                   # needed if the channels differ
+    # scrambled_audio: flag              # keep files whose bytes are out of step; default: drop
+    # A corpus also takes sha256, published and the label settings of a speaker, but for words and phones.
+
+continuum:
+  engine: auto # libsvm, blocked, or auto: LIBSVM for small problems only
+  threads: 8 # the most for one fit
+  memory_mb: 3500 # for one fit, kernel cache included
+  max_training_frames: 500000
+  # features:                            # add a continuum, or change the paper's place, high-low and fr-back
+  #   rounding:
+  #     values: [spread, neutral, rounded]
+  #     codes: [1, 2, 3]                 # REGR's targets
+  #     matched: [spread, rounded]       # the paper protocol gives these the baseline's recall
+  #     baseline: {gamma: 0.01, c: 3}
+  #     extr: {gamma: 0.01, c: 3}
+  #     regr: {gamma: 0.01, c: 3, epsilon: 0.1}
+  # grid: {gamma: [0.01, 0.1], c: [1, 10], epsilon: [0.1]}  # choose parameters on the calibration speakers

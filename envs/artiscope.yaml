@@ -1,0 +1,23 @@
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - jinja2>=3.1
+  - matplotlib-base>=3.9
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - pillow>=10
+  - platformdirs>=4
+  - pooch>=1.8
+  - pydantic>=2.8
+  - pysoundfile>=0.13
+  - pyyaml>=6.0
+  - requests>=2.31
+  - scipy>=1.14
+  - threadpoolctl>=3.5
+  - pip
+  - pip:
+      - kaldi-native-fbank>=1.21
+      - libsvm-official>=3.35
+      - praatio>=6.2

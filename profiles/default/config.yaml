@@ -1,0 +1,4 @@
+# Snakemake applies this to every run. With it, a killed run is resumed by the same command.
+rerun-incomplete: true
+# The workflow takes its own lock, which cannot outlive a run.
+nolock: true

@@ -1,0 +1,15 @@
+from artiscope.roles.comparisons import ipa_comparison, parameter_counts, search_agreement
+from artiscope.roles.statistics import Statistics
+from artiscope.study.jobs import job
+from artiscope.tables import read_table, write_table
+
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+
+with job(snakemake.log[0]):
+    statistics, thresholds = Statistics.load(inputs.statistics), params.thresholds
+    levels, ipa, phones = map(read_table, (inputs.levels, inputs.ipa, inputs.phones))
+    write_table(outputs.agreement, search_agreement(levels, thresholds))
+    write_table(outputs.ipa_comparison, ipa_comparison(levels, ipa, phones, statistics.dimension, thresholds))
+    write_table(
+        outputs.parameters, parameter_counts(levels, len(statistics.articulators), statistics.dimension, thresholds)
+    )

@@ -1,0 +1,20 @@
+from artiscope.config import Method, SearchLimits
+from artiscope.roles.held_out import held_out_table
+from artiscope.roles.samples import Samples
+from artiscope.study.jobs import job
+from artiscope.tables import read_table, write_table
+
+inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
+
+with job(snakemake.log[0]):
+    table = held_out_table(
+        Samples.load(inputs.samples),
+        read_table(inputs.phones),
+        int(wildcards.dimension),
+        Method(**params.method),
+        SearchLimits(**params.limits),
+        float(wildcards.threshold),
+        folds=params.folds,
+        seed=params.seed,
+    )
+    write_table(outputs.held_out, table)

@@ -1,0 +1,20 @@
+from artiscope.config import Method
+from artiscope.roles.correlations import correlation_table
+from artiscope.roles.estimation import estimate, grand_distribution
+from artiscope.roles.samples import Samples
+from artiscope.roles.shifts import shift_table
+from artiscope.study.jobs import job
+from artiscope.tables import write_table
+
+inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
+
+with job(snakemake.log[0]):
+    samples, method, dimension = (Samples.load(inputs.samples), Method(**params.method), int(wildcards.dimension))
+    articulators, columns = samples.articulators(dimension)
+    statistics = estimate(samples, dimension, method)
+    write_table(outputs.shifts, shift_table(statistics))
+    write_table(
+        outputs.correlations,
+        correlation_table(grand_distribution(samples, columns, method.grand), articulators, method),
+    )
+    statistics.save(outputs.statistics)

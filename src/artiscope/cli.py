@@ -1,0 +1,86 @@
+"""The `artiscope` command."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from artiscope import __version__
+from artiscope.errors import ArtiscopeError, FileError
+from artiscope.files import write_text
+from artiscope.resources import WORKFLOW_DIR
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    # Everything after `run` is Snakemake's, except for a lone request for help.
+    if given[:1] == ["run"] and given[1:] not in (["-h"], ["--help"]):
+        command = run_command(given[1:])
+        os.execv(command[0], command)
+    options = _parser().parse_args(given)
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    try:
+        if options.command == "init":
+            init(options.folder, papers=options.papers, slurm=options.slurm)
+        else:
+            from artiscope.continuum.prediction import predict_files
+
+            predict_files(options.models, options.audio, options.output, channel=options.channel, force=options.force)
+    except (ArtiscopeError, OSError) as error:
+        sys.exit(f"artiscope: {error}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="artiscope", description="Critical articulators and feature continuums.")
+    parser.add_argument("--version", action="version", version=f"artiscope {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    init = commands.add_parser("init", help="write a commented config.yaml; never overwrites")
+    init.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: the current folder")
+    kind = init.add_mutually_exclusive_group()
+    kind.add_argument("--papers", action="store_true", help="the two papers' study, in place of the demo")
+    kind.add_argument("--slurm", action="store_true", help="write only the Slurm profile, to profiles/slurm")
+    commands.add_parser(
+        "run",
+        help="run the workflow in the current folder",
+        description="Run the workflow on config.yaml in the current folder, on all cores unless --cores says "
+        "otherwise. Further arguments go to Snakemake, as in: artiscope run --dry-run --configfile other.yaml",
+    )
+    predict = commands.add_parser("predict", help="score new audio with trained continuums")
+    predict.add_argument("models", type=Path, help="a folder such as results/continuum/<corpus>")
+    predict.add_argument("audio", type=Path, nargs="+", help="WAV, FLAC or SPHERE files")
+    predict.add_argument("-o", "--output", type=Path, default=Path("predictions"), help="default: predictions")
+    predict.add_argument("--channel", type=int, choices=range(1, 65), metavar="N", help="audio channel, from 1")
+    predict.add_argument("--force", action="store_true", help="replace existing results")
+    return parser
+
+
+def run_command(arguments: Sequence[str]) -> list[str]:
+    # Snakemake takes the last --cores, so the user's wins.
+    return [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--cores",
+        "all",
+        "--snakefile",
+        str(WORKFLOW_DIR / "Snakefile"),
+        *arguments,
+    ]
+
+
+def init(folder: Path, *, papers: bool, slurm: bool) -> None:
+    copies = {"config.yaml": "config.papers.yaml" if papers else "config.yaml"}
+    if papers:
+        copies |= {"data/corrections/msak0.tsv": "data/corrections/msak0.tsv"}
+    if slurm:
+        copies = {"profiles/slurm/config.yaml": "profiles/slurm/config.yaml"}
+    for name in copies:
+        if os.path.lexists(folder / name):
+            raise FileError(
+                folder / name, "it exists already, so nothing was written", "Move it, or use another folder."
+            )
+    for name, original in copies.items():
+        write_text(folder / name, (WORKFLOW_DIR / original).read_text(encoding="utf-8"))
+        print(f"Wrote {folder / name}")

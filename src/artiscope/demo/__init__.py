@@ -1,0 +1,1 @@
+"""Seeded synthetic corpora with a planted truth, written in real file formats."""

@@ -1,0 +1,85 @@
+"""A synthetic articulograph speaker whose critical articulators are planted."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.interpolate import PchipInterpolator
+
+from artiscope.formats.est import MOCHA_CHANNELS
+
+# Each channel's resting position and spread, in mm.
+REST = {
+    "ULx": (-9, 1.0), "ULy": (3, 1.4), "LLx": (-10, 1.6), "LLy": (-19, 2.8), "LIx": (1, 0.8), "LIy": (-22, 1.5),
+    "TTx": (17, 3.0), "TTy": (-9, 3.2), "TBx": (34, 2.8), "TBy": (-5, 3.0), "TDx": (50, 2.6), "TDy": (-7, 2.8),
+    "Vx": (68, 1.2), "Vy": (4, 1.4),
+}  # fmt: skip
+_LINKS = {
+    ("ULx", "LLx"): 0.5, ("ULy", "LLy"): -0.3, ("LLy", "LIy"): 0.5, ("LLx", "LIx"): 0.4, ("LIy", "TTy"): 0.3,
+    ("TTx", "TBx"): 0.7, ("TBx", "TDx"): 0.7, ("TTx", "TDx"): 0.5, ("TTy", "TBy"): 0.3, ("TBy", "TDy"): 0.6,
+    ("Vx", "Vy"): 0.6,
+}  # fmt: skip
+# The sign of each critical channel's shift.
+_PLANTED: dict[str, dict[str, int]] = {
+    "b": {"ULy": -1, "LLy": 1}, "d": {"TTy": 1}, "k": {"TDy": 1}, "g": {"TDy": 1},
+    "m": {"ULy": -1, "LLy": 1, "Vx": -1}, "n": {"TTy": 1, "Vx": -1},
+    "f": {"LLx": 1}, "th": {"TTx": -1}, "s": {"TTy": 1, "LIy": 1}, "h": {}, "w": {"ULx": -1}, "y": {"TBy": 1},
+    "ii": {"TBy": 1}, "i": {}, "a": {"LIy": -1}, "@": {}, "aa": {"TDx": 1, "LIy": -1}, "uu": {"TDy": 1, "ULx": -1},
+}  # fmt: skip
+_SHIFT, _TIGHTNESS = 1.5, 0.3
+_RATE, _PHONES_PER_UTTERANCE, _SILENCE = 500, 20, 0.2
+_NOISE_MM = 0.05
+FAULTY_UTTERANCE = 17  # its tongue-tip coil jumps, for the checks to find
+
+
+def planted_roles(speaker: int) -> dict[str, dict[str, int]]:
+    """Even-numbered speakers make [s] without the jaw, so that speakers do not agree on everything."""
+    return _PLANTED | ({"s": {"TTy": 1}} if speaker % 2 == 0 else {})
+
+
+def write_speaker(folder: Path, speaker: int, seed: int, utterances: int = 100) -> None:
+    """EST tracks and label files, laid out as MOCHA's."""
+    random, planted = np.random.default_rng([seed, speaker]), planted_roles(speaker)
+    for number in range(1, utterances + 1):
+        phones = random.choice(list(planted), _PHONES_PER_UTTERANCE).tolist()
+        durations = np.round(random.lognormal(np.log(0.1), 0.2, len(phones)), 2)
+        edges = np.cumsum([0, _SILENCE, *durations, _SILENCE])
+        targets = [_target(planted.get(phone, {}), random) for phone in ["sil", *phones, "sil"]]
+        times = np.arange(round(edges[-1] * _RATE)) / _RATE
+        knots = np.r_[0, (edges[1:-2] + edges[2:-1]) / 2, edges[-1]]
+        track = PchipInterpolator(knots, targets)(times) + random.normal(0, _NOISE_MM, (len(times), len(REST)))
+        if number == FAULTY_UTTERANCE:
+            track[300:340, list(REST).index("TTx")] += 120
+        stem = folder / f"synthetic_{number:03}"
+        stem.with_suffix(".ema").write_bytes(_est_file(times, track))
+        rows = zip(edges[:-1], edges[1:], ["sil", *phones, "sil"], strict=True)
+        stem.with_suffix(".lab").write_text("".join(f"{start:.2f} {end:.2f} {phone}\n" for start, end, phone in rows))
+
+
+def _target(critical: dict[str, int], random: np.random.Generator) -> np.ndarray:
+    """Critical channels are shifted and tight; the others follow them as far as they are linked."""
+    names = list(REST)
+    correlation = np.eye(len(names))
+    for (first, second), value in _LINKS.items():
+        correlation[names.index(first), names.index(second)] = correlation[names.index(second), names.index(first)] = (
+            value
+        )
+    z = np.linalg.cholesky(correlation) @ random.standard_normal(len(names))
+    if columns := [names.index(channel) for channel in critical]:
+        wanted = random.normal(_SHIFT * np.array(list(critical.values())), _TIGHTNESS)
+        z += correlation[:, columns] @ np.linalg.solve(correlation[np.ix_(columns, columns)], wanted - z[columns])
+    rest, spread = np.array(list(REST.values())).T
+    return rest + spread * z
+
+
+def _est_file(times: np.ndarray, track: np.ndarray) -> bytes:
+    rows = np.zeros((len(times), 2 + len(MOCHA_CHANNELS)), "<f4")
+    rows[:, 0], rows[:, 1] = times, 1
+    in_file = [name.replace("_", "").strip() for name in MOCHA_CHANNELS]
+    rows[:, [2 + in_file.index(channel.lower()) for channel in REST]] = 100 * track
+    header = [
+        *("EST_File Track", "DataType binary", "ByteOrder 01", f"NumFrames {len(times)}"),
+        *(f"NumChannels {len(MOCHA_CHANNELS)}", "EqualSpace 1", "BreaksPresent true"),
+        *(f"Channel_{index} {name}" for index, name in enumerate(MOCHA_CHANNELS)),
+        "EST_Header_End\n",
+    ]
+    return "\n".join(header).encode() + rows.tobytes()

@@ -1,0 +1,23 @@
+"""The sources `demo:speaker-<number>` and `demo:voices`."""
+
+import re
+
+from artiscope.demo.articulation import write_speaker
+from artiscope.demo.voices import write_voices
+from artiscope.errors import FileError
+from artiscope.files import StrPath, atomic
+from artiscope.sources.manifest import FILES, folder_checksum, write_manifest
+
+
+def generate(source: str, target: StrPath, seed: int) -> None:
+    speaker = re.fullmatch(r"demo:speaker-(\d+)", source)
+    if not speaker and source != "demo:voices":
+        raise FileError(source, "the demo has no such source", "Use demo:voices, or demo:speaker-1, -2 and so on.")
+    with atomic(target) as scratch:
+        (files := scratch / FILES).mkdir(parents=True)
+        if speaker:
+            write_speaker(files, int(speaker[1]), seed)
+        else:
+            write_voices(files, seed)
+        (files / "README.txt").write_text("Synthetic data made by artiscope's demo. Nobody spoke these.\n")
+        write_manifest(scratch, source, folder_checksum(files))
