@@ -18,6 +18,8 @@ Row = tuple[int, list[str]]  # line number, cells
 
 _SEPARATORS = "\t;,| "
 _TITLE_LINES = 100
+# A spreadsheet cell with a line break in it.
+_WRAPPED_CELL = re.compile(r'(?<=[\t;,])"[^"\t\n;,][^"\t]*+"(?=[\t;,\n]|$)')
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
@@ -59,7 +61,7 @@ def read_records(path: Path, required: Sequence[str]) -> tuple[list[str], list[t
     """The column keys of a small table, and its rows with their line numbers."""
     header, rows = split_table(
         path,
-        read_text(path),
+        _WRAPPED_CELL.sub(lambda cell: cell[0].replace("\n", " "), read_text(path)),
         lambda cells: set(required) <= {column_key(cell) for cell in cells},
         "the columns " + " and ".join(required),
     )

@@ -5,6 +5,7 @@ reader is not used: it drops minus signs, fails on exponents, and loses interval
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,15 +37,15 @@ def read_textgrid(path: Path, phone_tier: str | None = None, word_tier: str | No
 
 
 def read_interval_tiers(path: Path) -> list[Tier]:
-    values = _values(read_text(path))
+    values = deque(_values(read_text(path)))
     try:
         if not _text(values).startswith("ooTextFile") or _text(values) != "TextGrid":
             raise ValueError
         _number(values), _number(values)
         tiers = [_tier(values) for _ in range(int(_number(values)))]
-        if next(values, None) is not None:
+        if values:
             raise ValueError
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, IndexError):
         raise FileError(
             path, "it is truncated, damaged or not a text TextGrid", "Open it in Praat and save it as a text file."
         ) from None
@@ -59,23 +60,24 @@ def _values(text: str) -> Iterator[str | float]:
             yield float(match[2])
 
 
-def _tier(values: Iterator[str | float]) -> Tier | None:
+def _tier(values: deque[str | float]) -> Tier | None:
     kind, name, _, _, size = _text(values), _text(values), _number(values), _number(values), _number(values)
-    if kind == "IntervalTier":
-        return name, [Segment(_number(values), _number(values), _text(values).strip()) for _ in range(int(size))]
-    for _ in range(int(size)):
-        _number(values), _text(values)
-    return None
+    has_intervals, entries = kind == "IntervalTier", list[Segment]()
+    # Files edited by hand can have more entries than they declare.
+    while len(entries) < size or (values and isinstance(values[0], float)):
+        start = _number(values)
+        entries.append(Segment(start, _number(values) if has_intervals else start, _text(values).strip()))
+    return (name, entries) if has_intervals else None
 
 
-def _text(values: Iterator[str | float]) -> str:
-    if not isinstance(value := next(values, None), str):
+def _text(values: deque[str | float]) -> str:
+    if not isinstance(value := values.popleft(), str):
         raise ValueError
     return value
 
 
-def _number(values: Iterator[str | float]) -> float:
-    if not isinstance(value := next(values, None), float):
+def _number(values: deque[str | float]) -> float:
+    if not isinstance(value := values.popleft(), float):
         raise ValueError
     return value
 

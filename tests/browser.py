@@ -1,0 +1,29 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+def open_report(path):
+    """The page's text, after checking it for broken images, console errors, requests, scripts and overflow."""
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not chromium:
+        pytest.skip("no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        page, problems, address = (
+            playwright.chromium.launch(executable_path=chromium).new_page(),
+            [],
+            path.resolve().as_uri(),
+        )
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", problems.append)
+        page.on("request", lambda r: r.url == address or r.url.startswith("data:") or problems.append(r.url))
+        page.goto(address)
+        page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+        assert len(widths) >= 5
+        assert min(widths) > 300
+        assert page.evaluate("document.scripts.length") == 0
+        assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+        assert not problems
+        return page.inner_text("body")

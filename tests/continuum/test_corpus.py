@@ -1,0 +1,154 @@
+import shutil
+
+import numpy as np
+import pytest
+import soundfile
+from chains import run_corpus
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.signal import resample_poly
+from writers import noise, textgrid, write_recording
+
+from artiscope.config import Scale, SplitSettings
+from artiscope.continuum.audio_checks import scrambled_seconds
+from artiscope.continuum.mfcc import derivative, mfcc_frames, stack_context
+from artiscope.continuum.split import assign_speakers, split_frames
+from artiscope.errors import ArtiscopeError
+from artiscope.formats.audio import read_audio
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    for speaker in "abcd":
+        write_recording(tmp_path / speaker / "one.wav")
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "options", [{"format": "NIST"}, {"format": "FLAC"}, {"subtype": "FLOAT"}, {"subtype": "PCM_24"}, {}]
+)
+def test_the_same_audio_gives_the_same_mfccs(tmp_path, options):
+    soundfile.write(tmp_path / "SA1.WAV", noise() / 32768 if "subtype" in options else noise(), 16000, **options)
+    audio = read_audio(tmp_path / "SA1.WAV")
+    assert_array_equal(audio.samples, noise())
+    assert_array_equal(mfcc_frames(*audio), mfcc_frames(noise().astype(np.float32), 16000))
+
+
+def test_log_energy_and_resampling():
+    tone = 1000 * np.sin(2 * np.pi * 400 * np.arange(16000) / 16000)
+    frames = mfcc_frames(tone, 16000)
+    assert frames.shape == (98, 39)
+    assert_allclose(frames[:, 0], np.log(400 * 1000**2 / 2), rtol=1e-5)
+    assert_allclose(mfcc_frames(resample_poly(tone, 3, 1), 48000)[2:-2, 0], frames[2:-2, 0], rtol=1e-3)
+
+
+def test_derivatives_and_context_stay_within_the_utterance():
+    assert_allclose(derivative(3.0 * np.arange(8)[:, None]).ravel(), [1.5, 2.4, 3, 3, 3, 3, 2.4, 1.5])
+    stacked = stack_context(np.arange(10.0).repeat(39).reshape(10, 39), np.array([0, 5, 10]), np.array([4, 5]))
+    assert stacked[:, ::39].tolist() == [[1, 2, 3, 4, 4, 4, 4], [5, 5, 5, 5, 6, 7, 8]]
+
+
+def test_a_frame_takes_the_phone_under_its_centre(tmp_path):
+    write_recording(tmp_path / "a/one.wav")
+    (tmp_path / "a/one.TextGrid").write_text(
+        textgrid([("phones", [(0, 0.0225, ""), (0.0225, 0.04, "IY1"), (0.04, 1, "spn")])])
+    )
+    frames, _ = run_corpus(tmp_path)
+    assert [frames.phones[code] if code >= 0 else None for code in frames.phone_of[:4]] == ["", "iy", "iy", None]
+    rows = np.arange(2)
+    assert frames.classes("high-low", Scale(values=["low", "mid", "high"]), rows).tolist() == [3, 2]
+    assert frames.values[0, frames.columns.index("place")] == "silence"
+
+
+def test_timit_copies_count_each_utterance_once(tmp_path):
+    for name in ("TRAIN/DR1/FCJF0/SI1.WAV", "TRAIN/DR1/FCJF0/SA1.WAV", "test/dr2/mabc0/si1.wav"):
+        write_recording(tmp_path / name, format="NIST")
+    shutil.copy(tmp_path / "TRAIN/DR1/FCJF0/SI1.WAV", tmp_path / "TRAIN/DR1/FCJF0/SI1.WAV.wav")
+    frames, ledger = run_corpus(tmp_path, preset="timit")
+    assert frames.utterances == ["FCJF0/SI1", "mabc0/si1"]
+    assert frames.speaker_parts == ["train", "test"]
+    assert set(ledger.excluded) == {"FCJF0/SA1", "FCJF0/SI1.WAV.wav"}
+
+
+@pytest.mark.parametrize("kind", ["WAV", "NIST", "FLAC"])
+def test_truncated_and_unpaired_audio_is_listed(corpus, kind):
+    write_recording(path := corpus / "a/one.wav", format=kind)
+    path.write_bytes(path.read_bytes()[:-3000])
+    (corpus / "b/one.phn").unlink()
+    write_recording(corpus / "c/two.wav")
+    (corpus / "c/one.wav").unlink()
+    excluded = run_corpus(corpus)[1].excluded
+    assert len(excluded) == 3
+    assert "truncated" in excluded["a/one"]
+    assert "no labels" in excluded["b/one"]
+    assert "no recording" in excluded["c/one"]
+
+
+def test_audio_with_a_lost_byte_is_dropped_or_flagged(corpus):
+    content = (corpus / "a/one.wav").read_bytes()
+    (corpus / "a/one.wav").write_bytes(content[:16000] + content[16001:] + b"\0")
+    assert "bytes out of step" in run_corpus(corpus)[1].excluded["a/one"]
+    flagged = run_corpus(corpus, scrambled_audio="flag")[1]
+    assert not flagged.excluded
+    assert flagged.warnings[0].startswith("1 of 4 recordings")
+    assert scrambled_seconds(np.clip(noise() * 12.0 + np.arange(16000) % 12, -32768, 32767), 16000) == 0
+
+
+def test_stereo_needs_a_channel(corpus):
+    soundfile.write(corpus / "a/one.wav", np.column_stack([noise(), noise(seed=1)]), 16000)
+    assert "audio_channel" in run_corpus(corpus)[1].excluded["a/one"]
+    assert not run_corpus(corpus, audio_channel=1)[1].excluded
+
+
+def test_unknown_symbols_stop_before_any_training(corpus):
+    write_recording(corpus / "a/one.wav", phones=("oops", "iy", "oops", "zz"))
+    with pytest.raises(ArtiscopeError, match=r"'oops' \(2 times, first in one.phn\), 'zz' \(1 times"):
+        run_corpus(corpus)
+
+
+def test_labels_counted_at_another_rate(corpus):
+    for path in corpus.glob("*/*.wav"):
+        soundfile.write(path, noise(rate=44100), 44100)
+    with pytest.raises(ArtiscopeError, match=r"labels last 0.36 s and the audio 0.98 s.*label_rate"):
+        run_corpus(corpus)
+    assert (run_corpus(corpus, label_rate=16000)[0].phone_of >= 0).all()
+
+
+def test_the_speakers_folder_is_not_guessed(tmp_path):
+    for name in ("anna/day1/a.wav", "anna/day2/b.wav", "ben/day1/c.wav"):
+        write_recording(tmp_path / name)
+    with pytest.raises(ArtiscopeError, match="speaker_folder"):
+        run_corpus(tmp_path)
+    assert run_corpus(tmp_path, speaker_folder=2)[0].speakers == ["anna", "ben"]
+
+
+def test_speakers_are_split_by_share_folder_or_name():
+    def split(parts, **named):
+        return assign_speakers(
+            [f"s{n}" for n in range(len(parts))], parts, SplitSettings(**named), np.random.default_rng(0)
+        )
+
+    assert [split([""] * 28).count(name) for name in ("test", "calibration", "training")] == [7, 3, 18]
+    folders = ["train"] * 3 + ["test"] * 2
+    assert split(folders)[3:] == ["test", "test"]
+    assert split(folders, test_speakers=["S4"], calibration_speakers=["s0"]) == [
+        "calibration",
+        "training",
+        "training",
+        "unused",
+        "test",
+    ]
+    with pytest.raises(ArtiscopeError, match="lists 's9'"):
+        split(folders, test_speakers=["s9"])
+    with pytest.raises(ArtiscopeError, match="at least three"):
+        split(["", ""])
+
+
+def test_scaling_comes_from_the_training_frames_alone(corpus):
+    soundfile.write(corpus / "d/one.wav", noise() * 3, 16000)
+    frames, _ = run_corpus(corpus)
+    split = split_frames("lab", frames, SplitSettings(test_speakers=["d"], calibration_speakers=["c"]), 150, 0)
+    scaled = split.scaled(frames, split.training)
+    assert len(scaled) == 150
+    assert set(frames.speaker_of[split.training]) == {0, 1}
+    assert_allclose([scaled.min(axis=0), scaled.max(axis=0)], [[-1] * 273, [1] * 273], atol=1e-4)
+    assert split.scaled(frames, split.test).max() > 2

@@ -1,0 +1,104 @@
+"""The whole workflow on the real corpora, against values from a separate implementation of both methods."""
+
+import pytest
+from browser import open_report
+from chains import snakemake, write_config
+
+from artiscope.resources import WORKFLOW_DIR
+from artiscope.roles.comparisons import critical_lists
+from artiscope.tables import read_table
+
+
+@pytest.fixture(scope="module")
+def results(real_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("real")
+    speaker = {"name": "msak0", "source": str(real_data / "msak0_v1.1.tar.gz"), "preset": "mocha"}
+    corpus = {"name": "timit-sample", "source": str(real_data / "timit.zip"), "preset": "timit"}
+    corpus["test_speakers"] = ["dr1-fvmh0", "dr3-madc0", "dr5-ftlg0", "dr7-madd0"]
+    corpus["calibration_speakers"] = ["dr2-marc0", "dr6-fapb0"]
+    # The reference values were taken with the sample's damaged files left in.
+    corpus["scrambled_audio"] = "flag"
+    write_config(
+        folder,
+        {
+            "speakers": [speaker | {"corrections": str(WORKFLOW_DIR / "data/corrections/msak0.tsv")}],
+            "corpora": [corpus],
+        },
+    )
+    snakemake(folder)
+    return folder / "results"
+
+
+def test_tokens_and_canonical_correlations(results):
+    midpoints = read_table(results / "ema/msak0/midpoints.tsv")
+    assert (len(midpoints), midpoints.phone.nunique()) == (13_695, 44)
+    found = (
+        read_table(results / "roles/msak0/2d/correlations.tsv").groupby(["articulator", "other"]).correlation.agg(list)
+    )
+    for pair, expected in {("LI", "TT"): [0.61, 0], ("TT", "TB"): [0.94, 0.52], ("TB", "TD"): [0.93, 0.75]}.items():
+        assert found[pair] == pytest.approx(expected, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("dimension", "method", "column", "expected"),
+    [
+        (1, "dfs", "critical_dimensions", {5: 0.59, 1.7: 1.84, 1: 2.66, 0.6: 3.66, 0.1: 7.0}),
+        (1, "es", "critical_dimensions", {1.5: 1.75, 0.5: 3.61}),
+        (2, "dfs", "critical_dimensions", {5: 1.45, 2.3: 3.18, 1: 5.05, 0.1: 12.1}),
+        (1, "grand", "evaluation_divergence", {0: 96.8}),
+        (2, "grand", "evaluation_divergence", {0: 87.7}),
+        (1, "dfs", "evaluation_divergence", {1.7: 55.7}),
+        (2, "dfs", "evaluation_divergence", {2.3: 41.2}),
+    ],
+)
+def test_convergence(results, dimension, method, column, expected):
+    table = read_table(results / f"roles/msak0/{dimension}d/convergence.tsv").fillna({"threshold": 0})
+    found = table[table.method == method].set_index("threshold")[column]
+    assert found[list(expected)].to_dict() == pytest.approx(expected, rel=0.03)
+
+
+def test_roles_and_their_stability(results):
+    roles = read_table(results / "roles/msak0/1d/dfs-1.7.tsv")
+    expected = {"b": "ULy LLy", "p": "ULy LLy", "g": "TDy", "k": "TDy", "y": "TBy", "s": "TTy LIy TTx", "l": "TBy TTy"}
+    lists = critical_lists(roles)
+    assert lists[[*expected, "h", "@", "t"]].to_dict() == expected | {"h": "", "@": "", "t": ""}
+    assert all("Vx" in lists[nasal] for nasal in ("m", "n", "ng"))
+    b = roles[roles.phone == "b"].set_index("articulator")
+    assert " ".join(b.index[b.role == "redundant"]) == "LIx TTx TBx TDx Vx"
+    assert b.divergence["ULy"] == pytest.approx(15.4, rel=0.03)
+    frequency = read_table(results / "roles/msak0/1d/stability-1.7.tsv").set_index(["phone", "articulator"]).frequency
+    assert min(frequency["b", "ULy"], frequency["k", "TDy"]) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("system", "protocol", "accuracies", "balanced"),
+    [
+        ("majority", "paper", (34.2, 64.5, 61.2), (33.3, 33.3, 20.0)),
+        ("baseline", "paper", (48.6, 52.3, 59.6), (47.7, 36.4, 43.5)),
+        ("baseline_restricted", "paper", (66.4, 67.5, 74.7), (64.9, 47.6, 50.3)),
+        ("extr", "paper", (56.1, 56.4, 52.4), None),
+        ("regr", "paper", (58.2, 56.0, 56.0), None),
+        ("extr", "held_out", (55.6, 73.7, 64.8), (56.0, 47.4, 28.6)),
+        ("regr", "held_out", (59.5, 72.0, 62.4), (60.1, 47.4, 29.7)),
+    ],
+)
+def test_continuum_accuracies(results, system, protocol, accuracies, balanced):
+    table = (
+        read_table(results / "continuum/timit-sample/accuracy.tsv")
+        .set_index(["system", "protocol", "value", "feature"])
+        .sort_index()
+    )
+    for value, expected in (("no_nil", accuracies), ("balanced", balanced)):
+        rows = table.loc[system, protocol, value].loc[["high-low", "fr-back", "place"]]
+        assert list(rows.frames) == [3601, 3601, 4620]
+        assert expected is None or list(rows.accuracy) == pytest.approx(expected, abs=3)
+
+
+def test_the_report_compares_with_the_publications_and_warns_of_the_damage(results):
+    published = read_table(results / "summary/published.tsv")
+    assert (published.measured != "").all()
+    assert published.query("item == 'b ULy'")[["published", "measured"]].to_numpy().tolist() == [["9.1", "15.4"]]
+    text = open_report(results / "report.html")
+    assert text.count("Comparison with the publication") == 2
+    assert "26 of 128 recordings hold noise" in text
+    assert "too few test speakers" in text

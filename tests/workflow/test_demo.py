@@ -1,0 +1,134 @@
+"""The demo, run once as a user would run it."""
+
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+from browser import open_report
+from chains import planned, snakemake
+from praatio import textgrid
+
+from artiscope.cli import main
+from artiscope.demo.articulation import FAULTY_UTTERANCE, planted_roles
+from artiscope.tables import read_table
+
+CORPUS = "results/continuum/synthetic-voices"
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    main(["init", str(folder)])
+    snakemake(folder)
+    return folder
+
+
+def planned_after(demo, change):
+    config = yaml.safe_load((demo / "config.yaml").read_text())
+    change(config)
+    (demo / "changed.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+    return planned(demo, "--configfile", "changed.yaml")
+
+
+@pytest.mark.parametrize(("speaker", "number"), [("synthetic-a", 1), ("synthetic-b", 2)])
+@pytest.mark.parametrize("search", ["dfs", "es"])
+@pytest.mark.parametrize("dimension", [1, 2])
+def test_the_planted_roles_are_recovered(demo, speaker, number, search, dimension):
+    critical = read_table(demo / f"results/roles/{speaker}/{dimension}d/{search}-1.7.tsv").query("role == 'critical'")
+    words = {("x", -1): "forward", ("x", 1): "backward", ("y", -1): "down", ("y", 1): "up"}
+    planted = {
+        (phone, channel if dimension == 1 else channel[:-1]): words[channel[-1], sign]
+        for phone, channels in planted_roles(number).items()
+        for channel, sign in channels.items()
+    }
+    found = critical.set_index(["phone", "articulator"]).direction.to_dict()
+    assert found.keys() == planted.keys()
+    assert all(planted[key] in found[key] for key in planted)
+
+
+def test_the_planted_fault_is_excluded(demo):
+    assert list(read_table(demo / "results/ema/synthetic-a/excluded.tsv").utterance) == [
+        f"synthetic_{FAULTY_UTTERANCE:03}"
+    ]
+
+
+def test_scores_follow_the_tongue(demo):
+    for _, rows in read_table(demo / CORPUS / "scores.tsv").query("feature != 'place'").groupby(["feature", "system"]):
+        assert rows["median"].is_monotonic_increasing
+    accuracy = read_table(demo / CORPUS / "accuracy.tsv").query("value == 'no_nil' and protocol == 'held_out'")
+    by_system = accuracy.pivot(index="feature", columns="system", values="accuracy")
+    assert (by_system.regr > by_system.majority + 15).all()
+    assert ((accuracy.low <= accuracy.accuracy + 1e-9) & (accuracy.accuracy <= accuracy.high + 1e-9)).all()
+
+
+def test_a_second_run_does_nothing(demo):
+    assert "Nothing to be done" in snakemake(demo)
+
+
+def test_a_new_threshold_runs_only_its_jobs_and_the_summaries(demo):
+    jobs = planned_after(demo, lambda config: config["roles"]["thresholds"].append(1))
+    others = {job.split("/")[0] for job in jobs if not job.endswith("-1.0")}
+    assert others == {"compare_searches", "compare_speakers", "plot_agreement", "write_report"}
+
+
+def test_a_new_speaker_runs_only_its_jobs_and_the_summaries(demo):
+    speaker = {"name": "third", "source": "demo:speaker-3", "preset": "mocha"}
+    jobs = planned_after(demo, lambda config: config["speakers"].append(speaker))
+    others = {job.split("/")[0] for job in jobs if "third" not in job and "speaker-3" not in job}
+    assert others == {"compare_speakers", "compare_publications", "plot_agreement", "write_report"}
+
+
+def test_a_new_parameter_retrains_only_its_model(demo):
+    jobs = planned_after(demo, lambda config: config["continuum"].update(features={"place": {"extr": {"c": 1}}}))
+    assert [job for job in jobs if job.startswith("train")] == ["train_system/synthetic-voices/place-extr"]
+
+
+def test_the_report_opens_cleanly_and_says_that_it_is_synthetic(demo):
+    text = open_report(demo / "results/report.html")
+    assert "Synthetic data: the results for synthetic-a, synthetic-b, synthetic-voices" in text
+    assert "15 of 18 phones have a critical articulator" in text
+    assert "Comparison with the publication" not in text
+    figures = demo / "results/figures"
+    assert {path.with_suffix("") for path in figures.rglob("*.png")} == {
+        p.with_suffix("") for p in figures.rglob("*.pdf")
+    }
+
+
+def test_snakemakes_own_report(demo):
+    snakemake(demo, "--report", "snakemake.html")
+    assert "roles.png" in (demo / "snakemake.html").read_text()
+
+
+def test_predict_agrees_with_the_evaluation(demo, tmp_path):
+    audio = [str(path) for n in range(8, 13) for path in demo.glob(f"results/sources/*/*/files/voice{n:02}/*.wav")]
+    command = ["predict", str(demo / CORPUS), *audio, "--output", str(tmp_path)]
+    main(command)
+    table = pd.concat(map(read_table, tmp_path.glob("*/*.tsv"))).query("feature == 'high-low'")
+    assert (table.regr_score.isna() == table.baseline.isin(["nil", "silence"])).all()
+    confusion = read_table(demo / CORPUS / "confusion.tsv").query("feature == 'high-low' and protocol == 'held_out'")
+    evaluated = confusion.query("system == 'regr'").groupby("predicted").frames.sum()
+    assert table.regr_class.value_counts().to_dict() == pytest.approx(evaluated.to_dict(), rel=0.1)
+
+    one = read_table(tmp_path / "voice08/synthetic1.tsv").query("feature == 'high-low'").dropna()
+    grid = textgrid.openTextgrid(str(tmp_path / "voice08/synthetic1.TextGrid"), includeEmptyIntervals=False)
+    assert [float(label) for _, label in grid.getTier("high-low extr_score").entries] == pytest.approx(
+        list(one.extr_score), abs=1e-3
+    )
+    with pytest.raises(SystemExit, match="exists already"):
+        main(command)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        ("regr.model", "gamma 0.01", "gamma 0.02", "not the model"),
+        ("regr.json", '"format_version": 1', '"format_version": 2', "newer artiscope"),
+        ("regr.json", '"cuts"', '"cut"', "damaged"),
+    ],
+)
+def test_predict_refuses_altered_models(demo, tmp_path, file, old, new, cause):
+    path = shutil.copytree(demo / CORPUS / "high-low", tmp_path / "high-low") / file
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(SystemExit, match=cause):
+        main(["predict", str(tmp_path), "any.wav", "--output", str(tmp_path / "out")])

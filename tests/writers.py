@@ -1,0 +1,110 @@
+"""Small files in each format, written without the library."""
+
+import numpy as np
+import scipy.io
+import soundfile
+
+SENSORS = ["UL", "LL", "TT", "TD"]
+REST = np.array([[-10.0, 3, 0], [-10, -20, 1], [15, -8, -1], [45, -3, 2]])
+PLANTED = {"p": "LLy", "t": "TTy", "k": "TDy", "a": None, "e": None, "o": None}
+
+
+def textgrid(tiers, short=False):
+    """`tiers` is a list of (name, entries); entries of two values make a point tier."""
+    end = max(entry[-2] for _, entries in tiers for entry in entries)
+    rows = [("xmin", 0), ("xmax", end), ("tiers? <exists>\nsize", len(tiers))]
+    for name, entries in tiers:
+        points = len(entries[0]) == 2
+        rows += [("class", "TextTier" if points else "IntervalTier"), ("name", name), ("xmin", 0), ("xmax", end)]
+        rows.append(("points: size" if points else "intervals: size", len(entries)))
+        for index, entry in enumerate(entries, 1):
+            keys = (f"points [{index}]:\nnumber", "mark") if points else (f"intervals [{index}]:\nxmin", "xmax", "text")
+            rows += zip(keys, entry, strict=True)
+    values = ['"' + value.replace('"', '""') + '"' if isinstance(value, str) else str(value) for _, value in rows]
+    lines = (
+        [*values[:2], "<exists>", *values[2:]]
+        if short
+        else [f"{k} = {v}" for (k, _), v in zip(rows, values, strict=True)]
+    )
+    return "\n".join(['File type = "ooTextFile"', 'Object class = "TextGrid"', "", *lines])
+
+
+def csv_text(times, positions, sensors):
+    header = ["time", *(f"{sensor}_{axis}" for sensor in sensors for axis in "xyz"[: positions.shape[2]])]
+    row = ",".join(["%.4f"] * len(header)) + "\n"
+    table = np.column_stack([times, positions.reshape(len(times), -1)])
+    return ",".join(header) + "\n" + ((row * len(table)) % tuple(table.ravel().tolist())).replace("nan", "")
+
+
+def est_bytes(times, values, names, kind="binary", order="01", flags=None):
+    header = ["EST_File Track", f"DataType {kind}", f"ByteOrder {order}", f"NumFrames {len(times)}"]
+    header += [f"NumChannels {len(names)}", *(["BreaksPresent true"] if flags is not None else [])]
+    header += [*(f"Channel_{index} {name}" for index, name in enumerate(names)), "EST_Header_End\n"]
+    rows = np.column_stack([times, *([flags] if flags is not None else []), values])
+    text = "".join(" ".join(map(str, row)) + "\n" for row in rows).encode()
+    return "\n".join(header).encode() + (
+        text if kind == "ascii" else rows.astype("<f4" if order == "01" else ">f4").tobytes()
+    )
+
+
+def pos_bytes(positions, rate=250):
+    """An AG501 file from positions (samples, sensors, 3) in its own axes."""
+    header = f"AG50xDATA_V003\n00000128\nNumberOfChannels={positions.shape[1]}\nSamplingFrequencyHz={rate}\n"
+    values = np.concatenate([positions, np.zeros((*positions.shape[:2], 4))], axis=2)
+    return header.encode().ljust(128, b"\0") + values.astype("<f4").tobytes()
+
+
+def write_mview(path, signals, phones, compressed=False):
+    labels = np.array(
+        [(label, np.array([start, end])) for start, end, label in phones], [("LABEL", "O"), ("OFFS", "O")]
+    )
+    entries = [
+        ("AUDIO", 16000, np.zeros((20, 1)), labels),
+        *((name, 100, s, np.empty(0)) for name, s in signals.items()),
+    ]
+    struct = np.array(entries, [(field, "O") for field in ("NAME", "SRATE", "SIGNAL", "PHONES")])
+    scipy.io.savemat(path, {"take": struct}, do_compression=compressed)
+
+
+def utterance(number, axes=2, phones=12):
+    """Times, positions at 200 Hz and segments, with the roles in PLANTED."""
+    random = np.random.default_rng(number)
+    labels = random.choice(list(PLANTED), phones).tolist()
+    edges = np.round(0.2 + np.cumsum([0, *random.uniform(0.08, 0.12, phones)]), 3)
+    targets = random.normal(0, 2, (phones, len(SENSORS), 3))
+    for target, label in zip(targets, labels, strict=True):
+        if channel := PLANTED[label]:
+            target[SENSORS.index(channel[:2]), 1] = random.normal(3.5, 0.5)
+    times = np.arange(round((edges[-1] + 0.2) * 200)) / 200
+    middles = (edges[:-1] + edges[1:]) / 2
+    moving = np.column_stack([np.interp(times, middles, channel) for channel in targets.reshape(phones, -1).T])
+    positions = REST + moving.reshape(len(times), -1, 3) + random.normal(0, 0.03, (len(times), len(SENSORS), 3))
+    segments = list(zip([0, *edges.tolist()], [*edges.tolist(), float(times[-1])], ["", *labels, "sil"], strict=True))
+    return times, positions[:, :, :axes], segments
+
+
+def write_speaker(folder, count=20, axes=2, edit=None, sensors=SENSORS):
+    """CSV tracks with TextGrids. `edit(number, times, positions, segments)` may return other values."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(1, count + 1):
+        times, positions, segments = utterance(number, axes)
+        times, positions, segments = (edit and edit(number, times, positions, segments)) or (times, positions, segments)
+        (folder / f"take{number}.csv").write_text(csv_text(times, positions, sensors), encoding="utf-8")
+        words = [(0, segments[4][0], "say"), (segments[4][0], segments[-1][1], "target")]
+        (folder / f"take{number}.TextGrid").write_text(
+            textgrid([("words", words), ("phones", segments)]), encoding="utf-8"
+        )
+    return folder
+
+
+def noise(seconds=1.0, seed=0, rate=16000):
+    return np.random.default_rng(seed).normal(0, 2000, round(seconds * rate)).astype(np.int16)
+
+
+def write_recording(path, phones=("h#", "iy", "s", "aa"), seconds=1.0, **options):
+    """Noise with a .phn file beside it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(path, noise(seconds), 16000, **options)
+    edges = np.linspace(0, seconds * 16000, len(phones) + 1).astype(int)
+    rows = "".join(f"{start} {end} {phone}\n" for start, end, phone in zip(edges, edges[1:], phones, strict=False))
+    path.with_suffix(".PHN" if path.suffix.isupper() else ".phn").write_text(rows)
