@@ -67,7 +67,7 @@ corpora: # labelled audio, one folder for each speaker
     test_speakers: [voice08, voice09, voice10, voice11, voice12] # default: a TEST folder, or a random quarter
     calibration_speakers: [voice06, voice07] # default: 15% of the others
     # feature_table: my-features.tsv     # each phone's feature values
-    # features: [high-low]               # default: every column of that table
+    # features: [high-low]               # default: each continuum that the table has a column for
     # speaker_folder: 2                  # 1: the folder holding a file names its speaker; 2: the one above
     # audio_channel: 1                   # needed if the channels differ
     # scrambled_audio: flag              # keep files whose bytes are out of step; default: drop

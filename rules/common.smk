@@ -55,7 +55,7 @@ def begin():
 
 def show_failures():
     for message in failure_messages(RESULTS) if locks else []:
-        print(f"\nartiscope stopped. {message}\n", file=sys.stderr)
+        print(f"\n{message}\n", file=sys.stderr)
 
 
 def constant(value):

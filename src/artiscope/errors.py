@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 
@@ -22,13 +22,14 @@ class NotConvergedError(ArtiscopeError):
     """A fit stopped before it reached its tolerance."""
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that names the nearest known word, or else the known words."""
+def nearest(word: str, known: Iterable[str]) -> str | None:
     by_folded = {name.casefold(): name for name in known}
-    nearest = difflib.get_close_matches(word.casefold(), by_folded, n=1)
-    if nearest:
-        return f"Did you mean '{by_folded[nearest[0]]}'?"
-    return f"Known: {listing(by_folded.values())}."
+    return next((by_folded[match] for match in difflib.get_close_matches(word.casefold(), by_folded, n=1)), None)
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    """A sentence that names the nearest known word, or else the known words."""
+    return f"Did you mean '{match}'?" if (match := nearest(word, known)) else f"Known: {listing(known)}."
 
 
 def listing(items: Iterable[object], most: int = 40) -> str:

@@ -46,6 +46,7 @@ def keys(model=Config):
         (SPEAKER + "  phone_map: {on: a}", "in quotes"),
         (SPEAKER + "  axes: {x: up, y: down}", "one axis must run forward"),
         (SPEAKER.replace("name: a", "name: ../a"), "names become folders"),
+        (SPEAKER + "  files: {include: [0010]}", "zeros of 0010"),
         (SPEAKER + SPEAKER, "line 4 gives `speakers` a second time"),
         (SPEAKER + "- {name: A, source: 'demo:speaker-2'}", "used twice"),
         (CORPUS.replace("  preset: arpabet\n", ""), "or a `preset`"),
@@ -86,6 +87,15 @@ def test_a_feature_table_may_define_other_continuums(tmp_path):
         Study(load(tmp_path, corpus))
     with pytest.raises(ArtiscopeError, match="unknown values round"):
         Study(load(tmp_path, corpus + "continuum: {features: {rounding: {values: [spread, rounded]}}}"))
+
+
+def test_remarks_in_a_feature_table_are_skipped_but_misspelt_features_are_not(tmp_path):
+    corpus = CORPUS + f"  feature_table: {tmp_path / 'f.csv'}\n"
+    (tmp_path / "f.csv").write_text("phone,High_Low,remarks\niy,high,checked\n")
+    assert Study(load(tmp_path, corpus)).features == {"c": ["high-low"]}
+    (tmp_path / "f.csv").write_text("phone,hi_low,place\niy,high,nil\n")
+    with pytest.raises(ArtiscopeError, match="Did you mean 'high-low'"):
+        Study(load(tmp_path, corpus))
 
 
 def test_the_grid_has_one_point_for_each_combination(tmp_path):

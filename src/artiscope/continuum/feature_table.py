@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from artiscope.config import Corpus, Scale
-from artiscope.errors import FileError, listing, suggestion
+from artiscope.errors import FileError, listing, nearest, suggestion
 from artiscope.formats.delimited import column_key
 from artiscope.formats.phone_tables import read_phone_table
 from artiscope.resources import table_path
@@ -34,10 +34,14 @@ class FeatureTable:
 
 
 def corpus_features(corpus: Corpus, scales: Mapping[str, Scale]) -> list[str]:
-    """The features to train on a corpus: those that it names, or else every column of its table."""
+    """The features to train on a corpus: those that it names, or else each configured one that its table has."""
     table = FeatureTable.read(corpus.feature_table)
     defined = {column_key(name): name for name in scales}
-    columns = [column_key(name) for name in corpus.features] or table.columns
+    # A column that is merely like a continuum's name is kept, so that the misspelling is reported.
+    alike = [
+        column for column in table.columns if nearest(column, defined.keys() - set(table.columns)) or column in defined
+    ]
+    columns = [column_key(name) for name in corpus.features] or alike or table.columns
     if not columns:
         raise FileError(table.path, "it has no feature columns", "Add a column for each feature.")
     for column in columns:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from artiscope.errors import FileError, suggestion
+from artiscope.errors import FileError
+from artiscope.formats.delimited import refuse_misspelt_columns
 from artiscope.formats.phone_tables import read_phone_table
 from artiscope.labelling.spelling import Spelling, require_known
 from artiscope.resources import table_path
@@ -20,9 +21,7 @@ def describe_phones(seen: list[tuple[str, Path]], table: str | None, spelling: S
         return pd.DataFrame({"phone": sorted(phones), "ipa": sorted(phones), "class": ""})
     path = table_path("phones", table)
     columns, listed = read_phone_table(path)
-    for column in columns:
-        if column not in _COLUMNS and (hint := suggestion(column, set(_COLUMNS) - set(columns))).startswith("Did"):
-            raise FileError(path, f"the column '{column}' is unknown", hint)
+    refuse_misspelt_columns(path, columns, _COLUMNS)
     rows = {spelling.normal(phone): _entry(path, phone, row) for phone, row in listed.items()}
     described = {phone: row for phone, row in rows.items() if phone not in spelling.phone_map}
     for target in sorted(set(spelling.phone_map.values()) - described.keys()):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope.errors import FileError
+from artiscope.errors import FileError, nearest
 from artiscope.formats.text import read_text
 
 Row = tuple[int, list[str]]  # line number, cells
@@ -77,6 +77,13 @@ def read_records(path: Path, required: Sequence[str]) -> tuple[list[str], list[t
         padded = [cell.strip() for cell in cells] + [""] * len(keys)
         records.append((number, dict(zip(keys, padded, strict=False))))
     return [key for key in keys if key], records
+
+
+def refuse_misspelt_columns(path: Path, columns: Sequence[str], optional: Sequence[str]) -> None:
+    """Further columns are ignored, so a misspelt optional one would be lost without a word."""
+    for column in columns:
+        if column not in optional and (meant := nearest(column, set(optional) - set(columns))):
+            raise FileError(path, f"the column '{column}' is unknown", f"Did you mean '{meant}'?")
 
 
 def parse_number(path: Path, line: int, cell: str) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from artiscope.errors import FileError, suggestion
-from artiscope.formats.delimited import parse_number, read_records
+from artiscope.formats.delimited import parse_number, read_records, refuse_misspelt_columns
 from artiscope.formats.records import Segment
 from artiscope.labelling.pairing import Recording
 
@@ -36,9 +36,7 @@ def read_corrections(
 ) -> dict[str, list[Correction]]:
     """The rows for each recording's name, with phones spelt by `normal`."""
     columns, records = read_records(path, _COLUMNS[:2])
-    for column in columns:
-        if column not in _COLUMNS and (hint := suggestion(column, set(_COLUMNS) - set(columns))).startswith("Did"):
-            raise FileError(path, f"the column '{column}' is unknown", hint)
+    refuse_misspelt_columns(path, columns, _COLUMNS)
     names: dict[str, set[str]] = defaultdict(set)
     for recording in recordings:
         for spelling in (recording.stem, recording.name, recording.path.name):

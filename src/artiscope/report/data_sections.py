@@ -2,6 +2,9 @@
 
 import pandas as pd
 
+from artiscope.continuum.feature_table import FeatureTable
+from artiscope.errors import listing
+from artiscope.formats.delimited import column_key
 from artiscope.labelling.ledger import Ledger
 from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.report.results import corpus_tables, ema_tables
@@ -69,6 +72,9 @@ def speaker_data(study: Study, name: str) -> Section:
 
 def corpus_data(study: Study, name: str) -> Section:
     tables, ledger = corpus_tables(study.results, name), corpus_ledger(study, name)
+    trained = map(column_key, study.features[name])
+    if idle := sorted(set(FeatureTable.read(study.corpora[name].feature_table).columns) - set(trained)):
+        ledger.notes.append(f"Columns of the feature table that no continuum was trained on: {listing(idle)}.")
     sets = (
         tables["speakers"]
         .groupby("set")

@@ -9,12 +9,13 @@ import gc
 import logging
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from artiscope.errors import ArtiscopeError
+from artiscope.errors import ArtiscopeError, listing
 from artiscope.files import PARTIAL
 
 _ERROR_SUFFIX = ".error"
@@ -36,7 +37,7 @@ def job(log: str) -> Iterator[None]:
     except OSError as error:
         _fail(
             Path(log),
-            f"{error.filename or Path(log).parents[2]}: {error.strerror or error}. Free some disk space or check the "
+            f"{error.filename or 'Writing the results'}: {error.strerror or error}. Free some disk space or check the "
             "permissions, then run again.",
         )
     except MemoryError:
@@ -76,5 +77,9 @@ def begin_run(results: Path) -> IO[str]:
 
 
 def failure_messages(results: Path) -> list[str]:
-    paths = sorted((results / "logs").rglob(f"*{_ERROR_SUFFIX}"))
-    return list(dict.fromkeys(filter(None, (path.read_text(encoding="utf-8").strip() for path in paths))))
+    """Each distinct message once. Logs are at `logs/<rule>/<speaker, corpus or source>...`."""
+    subjects: dict[str, set[str]] = defaultdict(set)
+    for path in sorted((results / "logs").rglob(f"*{_ERROR_SUFFIX}")):
+        if message := path.read_text(encoding="utf-8").strip():
+            subjects[message].add(path.relative_to(results).parts[2].removesuffix(_ERROR_SUFFIX))
+    return [f"artiscope stopped at {listing(sorted(names))}:\n{message}" for message, names in subjects.items()]

@@ -18,7 +18,7 @@ _ENTRIES = ("speakers", "corpora")
 
 def load_config(given: Mapping[str, Any], files: Sequence[Path | str] = ()) -> Config:
     """Check a config and the paths in it. `files` are the YAML files that it came from."""
-    problems = [problem for file in files for problem in _repeated_keys(yaml.compose(Path(file).read_bytes()))]
+    problems = [problem for file in files for problem in _yaml_traps(yaml.compose(Path(file).read_bytes()))]
     expanded = _without_blanks(dict(given))
     for section in _ENTRIES:
         if isinstance(entries := expanded.get(section), list):
@@ -34,19 +34,21 @@ def load_config(given: Mapping[str, Any], files: Sequence[Path | str] = ()) -> C
     raise ArtiscopeError(f"{listing(files) if files else 'The config'}: " + "\n  ".join(problems))
 
 
-def _repeated_keys(node: yaml.Node | None, depth: int = 0) -> list[str]:
-    """YAML keeps the last of two equal keys without a word, which would lose a whole list of speakers."""
+def _yaml_traps(node: yaml.Node | None, depth: int = 0) -> list[str]:
+    """Without a word, YAML keeps only the last of two equal keys, and reads 010 as eight."""
+    if isinstance(node, yaml.ScalarNode) and node.tag.endswith(":int") and re.fullmatch(r"0\d+", node.value):
+        return [f"line {node.start_mark.line + 1}: YAML does not keep the zeros of {node.value}. Put it in quotes."]
     if not isinstance(node, yaml.CollectionNode) or depth > 8:
         return []
     problems, children = [], node.value
     if isinstance(node, yaml.MappingNode):
-        names, children = [key.value for key, _ in node.value], [value for _, value in node.value]
+        names, children = [key.value for key, _ in node.value], [part for pair in node.value for part in pair]
         problems = [
             f"line {key.start_mark.line + 1} gives `{key.value}` a second time. Merge the two."
             for index, (key, _) in enumerate(node.value)
             if key.value in names[:index]
         ]
-    return problems + [problem for child in children for problem in _repeated_keys(child, depth + 1)]
+    return problems + [problem for child in children for problem in _yaml_traps(child, depth + 1)]
 
 
 def _without_blanks(config: dict[str, Any]) -> dict[str, Any]:
