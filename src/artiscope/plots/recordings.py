@@ -15,7 +15,7 @@ from artiscope.ema.anatomy import LOWER_LIP, TONGUE, UPPER_LIP
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREY, VERMILION, Plate
 from artiscope.roles.divergence import Gaussian, divergence
-from artiscope.roles.estimation import fit, grand_distribution
+from artiscope.roles.estimation import fit, grand_distribution, grand_pool
 from artiscope.roles.samples import Samples
 
 _PHONES_PER_SHEET = 23
@@ -30,12 +30,16 @@ def recording_figures(
     positions, symbols = samples.positions[:, columns], style.symbols(phones)
     tokens = {phone: positions[samples.span(index)] for index, phone in enumerate(samples.phones)}
     grand = grand_distribution(samples, columns, grand_kind)
+    pool, weights, _ = grand_pool(samples, grand_kind)
+    if np.ptp(weights):
+        pool = np.random.default_rng(0).choice(pool, len(pool), p=weights / weights.sum())
+    everything = pool[:, columns]
     for name, sheet in style.pages("outlines", samples.phones, _PHONES_PER_SHEET):
         yield _outlines(
-            name, {symbols[phone]: tokens[phone] for phone in sheet}, sensors, grand.marginals(2), positions
+            name, {symbols[phone]: tokens[phone] for phone in sheet}, sensors, grand.marginals(2), everything
         )
     chosen, channel = _contrast(tokens, grand, examples)
-    yield _scatter({symbols[phone]: tokens[phone] for phone in chosen}, positions, grand, sensors, channel)
+    yield _scatter({symbols[phone]: tokens[phone] for phone in chosen}, everything, grand, sensors, channel)
     for name, channels in style.pages("drift", list(sensor_means.channel.unique()), 24):
         yield _drift(name, sensor_means, channels)
 
