@@ -58,7 +58,7 @@ def _outlines(
         panel.plot(*roof.T, color=GREY, linewidth=2, alpha=0.35)
         _configuration(panel, sensors, tongue, grand, color=GREY, linewidth=0.6)
     axes[0].set_title("Grand")
-    style.name_sensors(axes[0], sensors, grand.mean, grand.covariance)
+    style.name_sensors(axes[0], sensors, (grand.mean, grand.covariance))
     for panel, (symbol, own) in zip(axes[1:], tokens.items(), strict=True):
         _configuration(panel, sensors, tongue, _fitted(own).marginals(2), color=BLUE, linewidth=1)
         panel.set_title(f"[{symbol}]  n = {len(own)}")

@@ -126,7 +126,7 @@ def _convergence(convergence: pd.DataFrame) -> Plate:
         "convergence",
         figure,
         "Fit against complexity as the threshold falls from 5.0 (the paper's Fig. 8); lower is better. Rare phones "
-        "dominate the mean, so the median is shown too.",
+        "can dominate the mean, so the median is shown too.",
     )
 
 

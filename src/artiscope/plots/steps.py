@@ -47,7 +47,7 @@ def step_figures(
             for mean, covariance in zip(*_by_sensor(distributions, statistics.channels), strict=True):
                 style.draw_ellipse(panel, mean, covariance, **_STROKES[label])
         panel.set_title(f"{title}\nlargest divergence {model.max_divergence:.2f}", fontsize=8)
-    style.name_sensors(axes[0], _sensors(statistics.channels), *grand)
+    style.name_sensors(axes[0], _sensors(statistics.channels), grand, _by_sensor(phone.target, statistics.channels))
     style.label_midsagittal(figure, axes)
     symbol = style.symbols(phones)[name]
     handles = [Line2D([], [], **stroke) for stroke in _STROKES.values()]

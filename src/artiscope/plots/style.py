@@ -105,10 +105,10 @@ def midsagittal_grid(count: int, columns: int, means: np.ndarray, covariances: n
     return grid(count, columns, row_height, sharex=True, sharey=True)
 
 
-def name_sensors(axes: Axes, sensors: Sequence[str], means: np.ndarray, covariances: np.ndarray) -> None:
-    """Each name just below its ellipse."""
-    for sensor, (x, y), covariance in zip(sensors, means, covariances, strict=True):
-        below = y - 2 * np.sqrt(covariance[1, 1])
+def name_sensors(axes: Axes, sensors: Sequence[str], *shapes: tuple[np.ndarray, np.ndarray]) -> None:
+    """Each name just below its ellipses. A shape is the sensors' means and covariances."""
+    bottoms = np.min([means[:, 1] - 2 * np.sqrt(covariances[:, 1, 1]) for means, covariances in shapes], axis=0)
+    for sensor, x, below in zip(sensors, shapes[0][0][:, 0], bottoms, strict=True):
         axes.annotate(text(sensor), (x, below), (0, -2), textcoords="offset points", ha="center", va="top", fontsize=6)
     axes.margins(0.06, 0.15)
 

@@ -87,27 +87,23 @@ def continuum_findings(tables: Tables, feature: str) -> list[str]:
         .set_index("system")
     )
     for system in ("extr", "regr"):
-        medians = (
-            tables["scores"].query("feature == @feature and system == @system").set_index("value")["median"].dropna()
-        )
+        means = tables["scores"].query("feature == @feature and system == @system").set_index("value")["mean"].dropna()
         order = (
-            "in order"
-            if medians.is_monotonic_increasing
-            else f"out of order ({', '.join(medians.sort_values().index)})"
+            "in order" if means.is_monotonic_increasing else f"out of order ({', '.join(means.sort_values().index)})"
         )
         sentences.append(
             f"{SYSTEM_NAMES[system]} reaches {rows.accuracy[system]:.1f}%, {_difference(rows.loc[system])}, or "
-            f"{balanced.difference[system]:+.1f} in balanced accuracy; its median scores put the values {order}."
+            f"{balanced.difference[system]:+z.1f} in balanced accuracy; its mean scores put the values {order}."
         )
     return sentences
 
 
 def _difference(row: pd.Series) -> str:
-    difference = f"{row.difference:+.1f} points against the restricted baseline"
+    difference = f"{row.difference:+z.1f} points against the restricted baseline"
     if pd.isna(row.difference_low):
         return f"{difference} (too few test speakers for an interval)"
     verdict = "better" if row.difference_low > 0 else "worse" if row.difference_high < 0 else "no clear difference"
-    return f"{difference} (95% interval {row.difference_low:+.1f} to {row.difference_high:+.1f}: {verdict})"
+    return f"{difference} (95% interval {row.difference_low:+z.1f} to {row.difference_high:+z.1f}: {verdict})"
 
 
 def agreement_findings(agreement: pd.DataFrame) -> list[str]:

@@ -119,8 +119,8 @@ def continuum_results(study: Study, name: str) -> Section:
 
 def _accuracy_table(feature: str, accuracy: pd.DataFrame) -> list[Block]:
     def with_interval(row: pd.Series, columns: tuple[str, str, str], sign: str) -> str:
-        value, low, high = (f"{row[column]:{sign}.1f}" if pd.notna(row[column]) else "" for column in columns)
-        return f"{value} ({low} to {high})" if low else value
+        value, low, high = (f"{row[column]:{sign}z.1f}" if pd.notna(row[column]) else "" for column in columns)
+        return f"{value} ({low} to {high})".replace(" ", "\u00a0") if low else value
 
     shown = accuracy[(accuracy.protocol == "held_out") | accuracy.system.isin(["extr", "regr"])]
     rows = []
