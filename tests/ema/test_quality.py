@@ -23,6 +23,10 @@ def faults(number, times, positions, segments):
             return times, positions, segments
         case 7:
             return times, positions, [*segments, (times[-1], times[-1] + 0.1, "a")]
+        case 8:
+            positions[80:140, 2] = 0
+        case 9:
+            positions[80:240, 2] = positions[80, 2]
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +47,8 @@ def test_each_fault_is_found_with_its_measure_and_limit(result):
         ("take3", "spike", "LL", "flag"),
         ("take4", "dropout", "UL", "flag"),
         ("take6", "position", "TT", "cut"),
+        ("take8", "dropout", "TT", "flag"),
+        ("take9", "frozen sensor", "TT", "cut"),
     }
     assert ("take5", "phone durations") in {finding[:2] for finding in found}
     assert (result.findings.measure > result.findings.limit).all()
@@ -56,8 +62,12 @@ def test_lost_tokens_are_counted_with_their_reason(result):
         "take4": {"inside a sensor gap"},
         "take6": {"inside a stretch cut by the checks"},
         "take7": {"outside the recording"},
+        "take8": {"inside a sensor gap"},
+        "take9": {"inside a stretch cut by the checks"},
     }
     assert 15 < (result.dropped.utterance == "take6").sum() < 25
+    frozen = result.table[result.table.utterance == "take9"]
+    assert not ((frozen.start + frozen.end) / 2).between(0.4, 1.2).any()
     assert np.isfinite(result.samples.positions).all()
 
 

@@ -77,9 +77,17 @@ def test_a_download_is_checked_unpacked_and_kept(tmp_path, server):
 
 
 def test_the_rule_downloads(tmp_path, server):
-    write_config(tmp_path, {"speakers": [{"name": "remote", "source": server.url}]})
+    write_config(
+        tmp_path,
+        {"speakers": [{"name": "remote", "source": server.url.replace("//", "//me:secret@") + "?token=secret"}]},
+    )
     snakemake(tmp_path, "--until", "fetch_source")
     assert [path.read_text() for path in tmp_path.glob("results/sources/fetched/*/files/a.lab")] == ["data"]
+    assert not [
+        p
+        for p in (tmp_path / "results").rglob("*")
+        if "secret" in p.name or (p.is_file() and "secret" in p.read_text())
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import json
 
-from chains import snakemake, write_config
+from chains import planned, snakemake, write_config
 
 from artiscope.tables import read_table
 
@@ -19,3 +19,6 @@ def test_an_own_continuum_is_trained_with_its_best_grid_point(tmp_path):
     assert grid.chosen.to_dict() == {100: False, 0.02: True}
     fit = json.loads((tmp_path / feature / "work/regr-fit.json").read_text())
     assert (fit["gamma"], fit["engine"]) == (0.02, "blocked")
+
+    (tmp_path / "lips.csv").write_text("phone,rounding\n" + rows.replace("aa,neutral", "aa,round"))
+    assert "train_system/synthetic/rounding-regr" in planned(tmp_path, f"{feature}/regr.model")

@@ -15,12 +15,15 @@ DOUBTFUL_REACHES = 4.0
 IMPOSSIBLE_REACHES = 8.0
 SPIKE_RATIO = 10.0
 DEAD_SHARE = 0.95
+FROZEN_SECONDS = 0.2
 # A coil that fails is not to be trusted just before and after, and a recording that loses much goes whole.
 MARGIN_SECONDS = 1.0
 BROKEN_SHARE = 0.2
 _SMALLEST_SPIKE_REACHES = 0.25
 _BLOCK_FRAMES = 3 * FRAME_RATE
-_STILL_MM = 1e-6
+_STILL_MM = 1e-4
+# Smoothing keeps a frozen sensor moving for about this long at each end.
+_RINGING_FRAMES = 20
 
 
 class Finding(NamedTuple):
@@ -43,11 +46,15 @@ def check_signals(frames: Frames) -> Iterator[Finding]:
     reach = np.maximum(reach, max(np.median(reach), _STILL_MM))
     spike_limits = np.maximum(SPIKE_RATIO * _typical_peak(frames.roughness), _SMALLEST_SPIKE_REACHES * reach)
     misfit_limit = max(SPIKE_RATIO * _typical_peak(frames.head_misfit), _SMALLEST_SPIKE_REACHES * reach.min())
-    for index in range(len(frames.utterances)):
-        span = frames.span(index)
+    spans = [frames.span(index) for index in range(len(frames.utterances))]
+    movement = np.abs(np.diff(frames.positions, axis=0, prepend=np.nan)).max(axis=2)
+    # Coarse or simulated tracks stand still all the time, so the limit rises with what is usual.
+    usual_stillness = np.median([(movement[span] <= _STILL_MM).sum(axis=0) for span in spans], axis=0)
+    frozen_limits = np.maximum(SPIKE_RATIO * usual_stillness / FRAME_RATE, FROZEN_SECONDS)
+    for index, span in enumerate(spans):
         for column, sensor in enumerate(frames.sensors):
             trace = _Trace(frames.utterances[index], sensor, int(frames.first_frames[index]))
-            yield from _absences(trace, frames.positions[span, column])
+            yield from _absences(trace, frames.positions[span, column], movement[span, column], frozen_limits[column])
             doubtful, impossible = DOUBTFUL_REACHES * reach[column], IMPOSSIBLE_REACHES * reach[column]
             yield from _excess(trace, "position", distances[span, column], doubtful, impossible)
             yield from _excess(trace, "spike", frames.roughness[span, column], spike_limits[column], impossible)
@@ -72,16 +79,17 @@ def _typical_peak(values: np.ndarray) -> np.ndarray:
     return np.nanmedian(peaks, axis=0)
 
 
-def _absences(trace: _Trace, positions: np.ndarray) -> Iterator[Finding]:
-    still = 1 - (np.abs(np.diff(positions, axis=0)).max(axis=1) > _STILL_MM).mean()
-    missing = np.isnan(positions).any(axis=1)
-    if still > DEAD_SHARE:
-        yield trace.finding(
-            "dead sensor", 0, len(positions), 100 * still, 100 * DEAD_SHARE, "% missing or still", "drop"
-        )
-    elif missing.any():
-        gaps = stretches(missing)
+def _absences(trace: _Trace, positions: np.ndarray, movement: np.ndarray, frozen_limit: float) -> Iterator[Finding]:
+    idle = 100 * (1 - (movement[1:] > _STILL_MM).mean())
+    if idle > 100 * DEAD_SHARE:
+        yield trace.finding("dead sensor", 0, len(positions), idle, 100 * DEAD_SHARE, "% missing or still", "drop")
+        return
+    if len(gaps := stretches(missing := np.isnan(positions).any(axis=1))):
         yield trace.finding("dropout", gaps[0, 0], gaps[-1, 1], missing.sum() / FRAME_RATE, 0, "s missing", "flag")
+    for start, end in stretches(movement <= _STILL_MM):
+        if (seconds := (end - start) / FRAME_RATE) > frozen_limit:
+            widened = max(start - _RINGING_FRAMES, 0), min(end + _RINGING_FRAMES, len(positions))
+            yield trace.finding("frozen sensor", *widened, seconds, frozen_limit, "s still", "cut")
 
 
 def _excess(trace: _Trace, check: str, values: np.ndarray, doubtful: float, impossible: float) -> Iterator[Finding]:

@@ -30,4 +30,7 @@ def read_track(path: Path) -> Track:
         track = TRACK_READERS[path.suffix.lower()](path)
         validate_track(path, track)
         track.positions[~(np.abs(track.positions) < _LARGEST_POSITION)] = np.nan
+    # Some write zeros instead. A sensor that is mostly at zero is the origin, or dead.
+    zero = (track.positions == 0).all(axis=2)
+    track.positions[zero & (zero.mean(axis=0) < 0.5)] = np.nan
     return track

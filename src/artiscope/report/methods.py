@@ -11,6 +11,7 @@ from artiscope import __version__
 from artiscope.files import read_json, sha256
 from artiscope.report.blocks import Block, Listing, Paragraph, Section, table
 from artiscope.resources import table_path
+from artiscope.sources.listing import without_secrets
 from artiscope.sources.manifest import MANIFEST, folder_checksum
 from artiscope.study.plan import Study
 
@@ -30,9 +31,10 @@ _PACKAGES = (
 def methods_section(study: Study) -> Section:
     config = study.config
     versions = ", ".join(f"{package} {metadata.version(package)}" for package in _PACKAGES)
-    settings = yaml.safe_dump(
-        config.model_dump(mode="json", exclude_none=True), sort_keys=False, allow_unicode=True, default_flow_style=None
-    )
+    shown = config.model_dump(mode="json", exclude_none=True)
+    for entry in [*shown["speakers"], *shown["corpora"]]:
+        entry["source"] = without_secrets(entry["source"])
+    settings = yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
     blocks: list[Block] = [Paragraph(_roles_method(study))] if config.speakers else []
     blocks += [Paragraph(_continuum_method(study))] if config.corpora else []
     blocks += [
@@ -82,7 +84,9 @@ def _continuum_method(study: Study) -> str:
 def _checksums(study: Study) -> pd.DataFrame:
     rows = []
     for entry in [*study.config.speakers, *study.config.corpora]:
-        rows.append((entry.name, entry.source, read_json(study.source_folder(entry) / MANIFEST)["sha256"]))
+        rows.append(
+            (entry.name, without_secrets(entry.source), read_json(study.source_folder(entry) / MANIFEST)["sha256"])
+        )
         for key, kind in (("labels", ""), ("corrections", ""), ("phones", "phones"), ("feature_table", "features")):
             if name := getattr(entry, key, None):
                 path = table_path(kind, name) if kind else Path(name)

@@ -8,7 +8,7 @@ from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.files import StrPath, atomic, sha256
 from artiscope.sources.archives import unpack
-from artiscope.sources.listing import is_url
+from artiscope.sources.listing import is_url, without_secrets
 from artiscope.sources.manifest import FILES, folder_checksum, write_manifest
 
 _TIMEOUT_SECONDS = 60
@@ -19,7 +19,7 @@ def fetch(source: str, target: StrPath, *, expected: str | None, downloads: StrP
         if is_url(source):
             archive = _download(source, expected, Path(downloads))
             try:
-                _unpack_checked(archive, source, expected, scratch)
+                _unpack_checked(archive, without_secrets(source), expected, scratch)
             except FileError:
                 archive.unlink()
                 raise
@@ -70,11 +70,15 @@ def _download(url: str, expected: str | None, downloads: Path) -> Path:
     name = hashlib.sha256(f"{url} {expected}".encode()).hexdigest()[:16] + "".join(
         Path(urlsplit(url).path).suffixes[-2:]
     )
-    downloader = pooch.HTTPDownloader(progressbar=_SizeGuard(url), chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)
+    downloader = pooch.HTTPDownloader(
+        progressbar=_SizeGuard(without_secrets(url)), chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS
+    )
     try:
         return Path(pooch.retrieve(url, None, name, downloads, downloader=downloader))
     except requests.RequestException as error:
         cause = f"status {error.response.status_code}" if error.response is not None else type(error).__name__
         raise FileError(
-            url, f"the download failed ({cause})", "Try again, or download it yourself and name the file in `source`."
+            without_secrets(url),
+            f"the download failed ({cause})",
+            "Try again, or download it yourself and name the file in `source`.",
         ) from None

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 
 from artiscope import limits
@@ -12,6 +13,11 @@ DEMO_PREFIX = "demo:"
 
 def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
+
+
+def without_secrets(source: str) -> str:
+    """A source as results may show it. A URL loses its password and its query, where access tokens go."""
+    return re.sub(r"(?<=://)[^/?#]*@|[?#].*", "", source) if is_url(source) else source
 
 
 def is_demo(source: str) -> bool:

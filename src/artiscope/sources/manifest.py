@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from artiscope.files import StrPath, read_json, sha256, write_json
-from artiscope.sources.listing import list_files
+from artiscope.sources.listing import list_files, without_secrets
 
 MANIFEST = "source.json"
 FILES = "files"
@@ -12,7 +12,9 @@ FILES = "files"
 
 def write_manifest(folder: Path, source: str, checksum: str, in_place: bool = False) -> None:
     size = sum(file.stat().st_size for file in list_files(Path(source) if in_place else folder / FILES))
-    write_json(folder / MANIFEST, {"source": source, "sha256": checksum, "bytes": size, "in_place": in_place})
+    write_json(
+        folder / MANIFEST, {"source": without_secrets(source), "sha256": checksum, "bytes": size, "in_place": in_place}
+    )
 
 
 def source_root(folder: StrPath) -> Path:

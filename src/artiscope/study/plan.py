@@ -9,7 +9,7 @@ from typing import Any
 from artiscope.config import AudioSettings, Config, LabelSettings, Method, Origin, Scale, SpeakerLabelSettings
 from artiscope.continuum.feature_table import corpus_features
 from artiscope.resources import shipped, table_path
-from artiscope.sources.listing import fingerprint, is_demo, is_url
+from artiscope.sources.listing import fingerprint, is_demo, is_url, without_secrets
 from artiscope.study.digests import file_digest
 
 SYSTEMS = ("baseline", "extr", "regr")
@@ -85,5 +85,5 @@ class Study:
 def source_key(entry: Origin) -> str:
     """Entries that share a source share one fetch."""
     digest = hashlib.sha256(f"{entry.source} {entry.sha256}".encode()).hexdigest()[:8]
-    name = re.sub(r"[^A-Za-z0-9]+", "-", Path(entry.source).name).strip("-")[:40]
+    name = re.sub(r"[^A-Za-z0-9]+", "-", Path(without_secrets(entry.source)).name).strip("-")[:40]
     return f"{'generated' if is_demo(entry.source) else 'fetched'}/{name}-{digest}"
