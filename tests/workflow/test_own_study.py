@@ -59,7 +59,8 @@ def test_users_text_stays_text(study):
 
 def test_a_killed_and_scattered_run_resumes_to_the_same_tables(study, tmp_path):
     write_config(create(tmp_path), CONFIG | {"roles": CONFIG["roles"] | {"search_jobs": 4}})
-    goal = ["--until", "compare_searches", "compare_speakers", "assign_roles", "resample_stability", "cross_validate"]
+    clean = tables(study / "résultats 1")
+    goal = [f"résultats 1/{path}" for path in clean]
     for rule in ("extract_frames", "search_exhaustively"):
         run = subprocess.Popen(run_command(goal), cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL)
         while run.poll() is None and not list((tmp_path / "résultats 1/logs" / rule).rglob("*.log")):
@@ -67,9 +68,8 @@ def test_a_killed_and_scattered_run_resumes_to_the_same_tables(study, tmp_path):
         os.killpg(run.pid, signal.SIGKILL)
         assert run.wait() == -signal.SIGKILL
     snakemake(tmp_path, *goal)
-    resumed, clean = tables(tmp_path / "résultats 1"), tables(study / "résultats 1")
-    assert {path.name for path in clean.keys() - resumed.keys()} == {"published.tsv"}
-    assert resumed == {path: clean[path] for path in resumed}
+    assert len(clean) > 20
+    assert tables(tmp_path / "résultats 1") == clean
 
 
 def test_a_second_run_at_once_is_refused(study):
