@@ -1,5 +1,6 @@
 import shlex
 import sys
+from pathlib import Path
 
 from artiscope.config import SamplingSettings, SearchLimits, SplitSettings, TrackSettings
 from artiscope.errors import ArtiscopeError
@@ -7,6 +8,7 @@ from artiscope.resources import IS_CHECKOUT, PACKAGE_DIR
 from artiscope.sources.listing import is_demo
 from artiscope.study import sizing
 from artiscope.study.digests import code_digest, file_digest
+from artiscope.study.interpreter import shell_safe_python
 from artiscope.study.jobs import begin_run, failure_messages
 from artiscope.study.loading import load_config
 from artiscope.study.plan import SYSTEMS, Study
@@ -25,6 +27,9 @@ ROLES = RESULTS / "roles/{speaker}/{dimension}d"
 CORPUS = RESULTS / "continuum/{corpus}"
 FEATURE = CORPUS / "{feature}"
 ENVIRONMENT = "../envs/artiscope.yaml"
+
+# Snakemake puts this path into commands without quotes, which fails in a folder with a space in its name.
+sys.executable = shell_safe_python(Path(".snakemake"))
 
 if IS_CHECKOUT:
     # Jobs in a conda environment see installed packages, but not an editable checkout.
