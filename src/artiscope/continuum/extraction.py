@@ -80,8 +80,7 @@ def _base_vectors(utterance: Utterance, settings: AudioSettings, spelling: Spell
     path = utterance.recording.path
     samples, rate = read_audio(path, settings.audio_channel)
     duration = len(samples) / rate
-    if utterance.phones:
-        require_same_unit(utterance.label_path, utterance.phones[-1].end - settings.label_offset, path, duration)
+    require_same_unit(utterance.label_path, utterance.label_end, path, duration)
     if not utterance.keep:
         require_covered(
             path, 0, duration, [(s.start + s.end) / 2 for s in utterance.phones if spelling.is_speech(s.label)]

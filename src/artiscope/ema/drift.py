@@ -10,14 +10,12 @@ from artiscope.ema.frames import Frames
 
 def sensor_means(frames: Frames, window: int) -> pd.DataFrame:
     """Each channel's mean in each utterance, and their running median, which follows a re-glued sensor's step."""
-    flat = frames.positions.reshape(len(frames.positions), -1)
-    owners = np.repeat(np.arange(len(frames.utterances)), np.diff(frames.bounds))
-    means = pd.DataFrame(flat, copy=False).groupby(owners).mean()
+    means = pd.DataFrame(frames.by_channel, copy=False).groupby(frames.owners).mean()
     trend = means.rolling(window, center=True, min_periods=1).median()
     return pd.DataFrame(
         {
-            "utterance": np.repeat(frames.utterances, flat.shape[1]),
-            "order": np.repeat(np.arange(1, len(means) + 1), flat.shape[1]),
+            "utterance": np.repeat(frames.utterances, len(frames.channels)),
+            "order": np.repeat(np.arange(1, len(means) + 1), len(frames.channels)),
             "channel": frames.channels * len(means),
             "mean": means.to_numpy().ravel(),
             "trend": trend.to_numpy().ravel(),
@@ -27,5 +25,5 @@ def sensor_means(frames: Frames, window: int) -> pd.DataFrame:
 
 def without_drift(frames: Frames, means: pd.DataFrame) -> Frames:
     trend = means.trend.to_numpy().reshape(len(frames.utterances), *frames.positions.shape[1:])
-    offsets = np.repeat(trend - np.nanmean(trend, axis=0), np.diff(frames.bounds), axis=0)
+    offsets = (trend - np.nanmean(trend, axis=0))[frames.owners]
     return replace(frames, positions=frames.positions - offsets)

@@ -12,14 +12,13 @@ from artiscope.config import Smoothing, TrackSettings
 from artiscope.ema import coordinates
 from artiscope.ema.anatomy import anatomy_warnings
 from artiscope.ema.frames import Frames
-from artiscope.ema.labels import find_tracks
+from artiscope.ema.labels import bite_tracks, find_tracks
 from artiscope.ema.smoothing import sampling_interval, smooth
 from artiscope.errors import ArtiscopeError, FileError, listing
 from artiscope.formats.records import Track
 from artiscope.formats.tracks import read_track
 from artiscope.labelling.durations import require_covered, require_same_unit
 from artiscope.labelling.ledger import Ledger
-from artiscope.labelling.pairing import matches
 from artiscope.sources.listing import list_files
 
 _CONSTANT_MM = 1e-6
@@ -182,7 +181,7 @@ def _in_head_frame(
     if bite and bite.degrees is not None:
         positions = coordinates.rotate(positions, coordinates.pitch_rotation(bite.degrees))
     elif bite and bite.recording:
-        found = [r.path for r in find_tracks(root, list_files(root)) if matches(r.spellings(root), [bite.recording])]
+        found = [track.path for track in bite_tracks(root, find_tracks(root, list_files(root)), bite.recording)]
         if len(found) != 1:
             raise ArtiscopeError(f"{len(found)} tracks match `bite_plane.recording`. Give the name or path of one")
         on_plate = [settings.sensors.get(name, name) for name in bite.sensors]

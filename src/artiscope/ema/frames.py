@@ -24,6 +24,16 @@ class Frames(Stored):
     def channels(self) -> list[str]:
         return [sensor + axis for sensor in self.sensors for axis in "xyz"[: self.positions.shape[2]]]
 
+    @property
+    def by_channel(self) -> np.ndarray:
+        """The positions as (frames, channels)."""
+        return self.positions.reshape(len(self.positions), -1)
+
+    @property
+    def owners(self) -> np.ndarray:
+        """Each frame's utterance."""
+        return np.repeat(np.arange(len(self.utterances)), np.diff(self.bounds))
+
     def span(self, utterance: int) -> slice:
         return slice(self.bounds[utterance], self.bounds[utterance + 1])
 
@@ -32,8 +42,7 @@ class Frames(Stored):
         local = times * FRAME_RATE - self.first_frames[utterances]
         inside = (local > -_ON_A_FRAME) & (local < np.diff(self.bounds)[utterances] - 1 + _ON_A_FRAME)
         positions = np.full((len(times), len(self.channels)), np.nan)
-        flat = self.positions.reshape(len(self.positions), -1)
-        positions[inside] = interpolate(flat, (self.bounds[utterances] + local)[inside])
+        positions[inside] = interpolate(self.by_channel, (self.bounds[utterances] + local)[inside])
         return positions, inside
 
 

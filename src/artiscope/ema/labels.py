@@ -34,6 +34,10 @@ def find_tracks(root: Path, files: list[Path]) -> list[Recording]:
     return tracks
 
 
+def bite_tracks(root: Path, tracks: list[Recording], pattern: str | None) -> list[Recording]:
+    return [track for track in tracks if pattern and matches(track.spellings(root), [pattern])]
+
+
 def collect_labels(
     root: Path, settings: SpeakerLabelSettings, ledger: Ledger, bite_recording: str | None = None
 ) -> SpeakerLabels:
@@ -46,8 +50,9 @@ def collect_labels(
         return labels
 
     files = list_files(root)
-    bite = [r for r in find_tracks(root, files) if bite_recording and matches(r.spellings(root), [bite_recording])]
-    tracks = [track for track in find_tracks(root, files) if track not in bite]
+    found = find_tracks(root, files)
+    bite = bite_tracks(root, found, bite_recording)
+    tracks = [track for track in found if track not in bite]
     utterances = label_recordings(root, files, tracks, settings, read, ledger)
     ledger.excluded.update((recording.name, "the bite-plane recording") for recording in bite)
     spelling = Spelling(settings)
@@ -68,17 +73,10 @@ def collect_labels(
     label_paths = {utterance.recording.name: utterance.label_path for utterance in utterances}
     seen = list(zip(used.phone, used.utterance.map(label_paths), strict=True))
     recordings = pd.DataFrame(
-        [
-            (u.recording.name, str(u.recording.path), str(u.label_path), _label_end(u, settings), u.keep)
-            for u in utterances
-        ],
+        [(u.recording.name, str(u.recording.path), str(u.label_path), u.label_end, u.keep) for u in utterances],
         columns=["utterance", "track", "labels", "label_end", "keep"],
     )
     return SpeakerLabels(recordings, tokens, describe_phones(seen, settings.phones, spelling))
-
-
-def _label_end(utterance: Utterance, settings: SpeakerLabelSettings) -> float:
-    return utterance.phones[-1].end - settings.label_offset if utterance.phones else float("nan")
 
 
 def _tokens(utterance: Utterance, spelling: Spelling) -> list[tuple[str, str, float, float, str, str]]:

@@ -60,8 +60,7 @@ def sample_midpoints(
         counts = "".join(f" {count} tokens: {reason}." for reason, count in tokens.reason[~used].value_counts().items())
         raise ArtiscopeError(f"Speaker '{ledger.subject}': {error}{counts}") from None
     if grand == "all_frames":
-        flat = frames.positions.reshape(len(frames.positions), -1)
-        samples = samples.with_frames(flat, np.repeat(np.arange(len(frames.utterances)), np.diff(frames.bounds)))
+        samples = samples.with_frames(frames.by_channel, frames.owners)
     return Midpoints(
         table, tokens.loc[~used, [*TOKEN_COLUMNS, "reason"]], means, _outliers(table, channels, times[used]), samples
     )

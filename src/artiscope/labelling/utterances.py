@@ -20,6 +20,7 @@ from artiscope.sources.listing import list_files
 class Utterance:
     recording: Recording
     label_path: Path
+    label_end: float  # in the label file, before any offset; NaN if no segment is left
     phones: list[Segment]  # silence included; on the recording's clock
     words: list[Segment] | None
     keep: bool  # a correction overrides the automatic checks
@@ -64,7 +65,10 @@ def label_recordings(
         symbols.update(segment.label for segment in segments)
         phones = _shifted([s._replace(label=spelling.phone(s.label)) for s in segments], settings.label_offset)
         words = _shifted(labels.words, settings.label_offset) if labels.words is not None else None
-        utterances.append(Utterance(recording, file.path, phones, words, any(row.action == "keep" for row in rows)))
+        end = segments[-1].end if segments else float("nan")
+        utterances.append(
+            Utterance(recording, file.path, end, phones, words, any(row.action == "keep" for row in rows))
+        )
     if not utterances:
         raise ledger.nothing_usable(root)
     if idle := sorted(spelling.phone_map.keys() - symbols):

@@ -10,7 +10,8 @@ from matplotlib.lines import Line2D
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREY, VERMILION, Plate
 from artiscope.roles.comparisons import critical_lists
-from artiscope.roles.divergence import Gaussian
+from artiscope.roles.divergence import Gaussian, block_diagonal
+from artiscope.roles.samples import sensors_of
 from artiscope.roles.statistics import Statistics
 
 _MOST_STEPS = 7
@@ -47,7 +48,7 @@ def step_figures(
             for mean, covariance in zip(*_by_sensor(distributions, statistics.channels), strict=True):
                 style.draw_ellipse(panel, mean, covariance, **_STROKES[label])
         panel.set_title(f"{title}\nlargest divergence {model.max_divergence:.2f}", fontsize=8)
-    style.name_sensors(axes[0], _sensors(statistics.channels), grand, _by_sensor(phone.target, statistics.channels))
+    style.name_sensors(axes[0], sensors_of(statistics.channels), grand, _by_sensor(phone.target, statistics.channels))
     style.label_midsagittal(figure, axes)
     symbol = style.symbols(phones)[name]
     handles = [Line2D([], [], **stroke) for stroke in _STROKES.values()]
@@ -59,13 +60,8 @@ def step_figures(
     )
 
 
-def _sensors(channels: list[str]) -> list[str]:
-    return list(dict.fromkeys(channel[:-1] for channel in channels))
-
-
 def _by_sensor(distributions: Gaussian, channels: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """Each sensor's midsagittal mean and covariance. In 1D its x and y are independent."""
-    blocks = np.einsum("ab,akl->akbl", np.eye(len(distributions.mean)), distributions.covariance)
-    mean, covariance = distributions.mean.ravel(), blocks.reshape(len(channels), len(channels))
-    pairs = [[channels.index(sensor + axis) for axis in "xy"] for sensor in _sensors(channels)]
+    mean, covariance = distributions.mean.ravel(), block_diagonal(distributions.covariance)
+    pairs = [[channels.index(sensor + axis) for axis in "xy"] for sensor in sensors_of(channels)]
     return mean[pairs], np.array([covariance[np.ix_(pair, pair)] for pair in pairs])

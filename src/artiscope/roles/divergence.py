@@ -26,6 +26,12 @@ class Gaussian(NamedTuple):
         return Gaussian(self.mean.reshape(count, dimension), blocks, self.n)
 
 
+def block_diagonal(blocks: np.ndarray) -> np.ndarray:
+    """The articulators' covariances (articulators, K, K) as one over all channels."""
+    count, dimension, _ = blocks.shape
+    return np.einsum("ab,akl->akbl", np.eye(count), blocks).reshape(count * dimension, -1)
+
+
 def divergence(first: Gaussian, second: Gaussian) -> np.ndarray:
     """J = (tr((S1 - S2)(S2^-1 - S1^-1)) + d'(S1^-1 + S2^-1) d) / 2, with inflated covariances S and d = m1 - m2.
 

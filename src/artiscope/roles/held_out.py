@@ -30,7 +30,7 @@ def held_out_table(
     Statistics, pruning and searches are all repeated in each fold. A phone is scored in the folds whose
     training part has `min_tokens` of it. With fewer utterances than folds, the table is empty.
     """
-    utterances = np.union1d(samples.utterances, samples.frame_utterances)
+    utterances = samples.used_utterances
     fold_of = np.full(samples.utterance_slots, -1)
     fold_of[np.random.default_rng(seed).permutation(utterances)] = np.arange(len(utterances)) % folds
     positions = samples.positions[:, samples.articulators(dimension)[1]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.roles.divergence import Gaussian, divergence, positive_definite
+from artiscope.roles.divergence import Gaussian, block_diagonal, divergence, positive_definite
 
 # For each phone, the critical list at each level from 0.
 Orders = dict[str, list[list[int]]]
@@ -75,8 +75,7 @@ class Phone:
         """The divergence of the block-diagonal model from the phone's full covariance; NaN if that is singular."""
         if self.joint.n <= len(self.joint.mean) or not positive_definite(self.joint.covariance):
             return np.nan
-        blocks = np.einsum("ab,akl->akbl", np.eye(self.size), model.distributions.inflated())
-        whole = Gaussian(model.distributions.mean.ravel(), blocks.reshape(self.joint.covariance.shape), np.inf)
+        whole = Gaussian(model.distributions.mean.ravel(), block_diagonal(model.distributions.inflated()), np.inf)
         return float(divergence(whole, self.joint))
 
 

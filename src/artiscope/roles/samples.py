@@ -50,6 +50,11 @@ class Samples(Stored):
         return slice(self.bounds[phone], self.bounds[phone + 1])
 
     @property
+    def used_utterances(self) -> np.ndarray:
+        """Those that give a token or a frame: the units of resampling."""
+        return np.union1d(self.utterances, self.frame_utterances)
+
+    @property
     def utterance_slots(self) -> int:
         """The length of an array indexed by utterance."""
         return int(max(self.utterances.max(), self.frame_utterances.max(initial=0))) + 1
@@ -58,7 +63,7 @@ class Samples(Stored):
         """The articulators' names, and their channels' columns, articulator by articulator."""
         if dimension == 1:
             return self.channels, list(range(len(self.channels)))
-        sensors = list(dict.fromkeys(channel[:-1] for channel in self.channels))
+        sensors = sensors_of(self.channels)
         wanted = [sensor + axis for sensor in sensors for axis in "xyz"[:dimension]]
         if missing := [channel for channel in wanted if channel not in self.channels]:
             raise ArtiscopeError(
@@ -66,6 +71,10 @@ class Samples(Stored):
                 f"Remove {dimension} from `roles.dimensions`, or supply them and leave `lateral` on."
             )
         return sensors, [self.channels.index(channel) for channel in wanted]
+
+
+def sensors_of(channels: list[str]) -> list[str]:
+    return list(dict.fromkeys(channel[:-1] for channel in channels))
 
 
 def _check(positions: np.ndarray, tokens: int, channels: list[str]) -> None:

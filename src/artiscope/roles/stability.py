@@ -42,7 +42,7 @@ def _bootstrap(
     samples: Samples, whole: Statistics, method: Method, threshold: float, resamples: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """How often each articulator was critical for each phone, and how many resamples had enough of the phone."""
-    utterances = np.union1d(samples.utterances, samples.frame_utterances)
+    utterances = samples.used_utterances
     eligible = [
         index
         for index, count in enumerate(whole.counts)
