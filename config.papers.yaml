@@ -20,7 +20,6 @@ corpora:
   - name: timit-sample
     source: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/timit.zip
     preset: timit
-    scrambled_audio: drop # about one file in five of this sample is partly noise
   # With a licence for the full corpus (LDC93S1), name the folder that holds TRAIN and TEST:
   # - name: timit
   #   source: /path/to/TIMIT

@@ -86,7 +86,8 @@ def test_truncated_and_unpaired_audio_is_listed(corpus, kind):
 def test_audio_with_a_lost_byte_is_dropped_or_flagged(corpus):
     content = (corpus / "a/one.wav").read_bytes()
     (corpus / "a/one.wav").write_bytes(content[:16000] + content[16001:] + b"\0")
-    assert "bytes out of step" in run_corpus(corpus)[1].excluded["a/one"]
+    for preset in ("arpabet", "timit"):
+        assert "bytes out of step" in run_corpus(corpus, preset=preset)[1].excluded["a/one"]
     flagged = run_corpus(corpus, scrambled_audio="flag")[1]
     assert not flagged.excluded
     assert flagged.warnings[0].startswith("1 of 4 recordings")

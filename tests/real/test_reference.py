@@ -16,8 +16,6 @@ def results(real_data, tmp_path_factory):
     corpus = {"name": "timit-sample", "source": str(real_data / "timit.zip"), "preset": "timit"}
     corpus["test_speakers"] = ["dr1-fvmh0", "dr3-madc0", "dr5-ftlg0", "dr7-madd0"]
     corpus["calibration_speakers"] = ["dr2-marc0", "dr6-fapb0"]
-    # The reference values were taken with the sample's damaged files left in.
-    corpus["scrambled_audio"] = "flag"
     write_config(
         folder,
         {
@@ -74,12 +72,12 @@ def test_roles_and_their_stability(results):
     ("system", "protocol", "accuracies", "balanced"),
     [
         ("majority", "paper", (34.2, 64.5, 61.2), (33.3, 33.3, 20.0)),
-        ("baseline", "paper", (48.6, 52.3, 59.6), (47.7, 36.4, 43.5)),
-        ("baseline_restricted", "paper", (66.4, 67.5, 74.7), (64.9, 47.6, 50.3)),
-        ("extr", "paper", (56.1, 56.4, 52.4), None),
-        ("regr", "paper", (58.2, 56.0, 56.0), None),
-        ("extr", "held_out", (55.6, 73.7, 64.8), (56.0, 47.4, 28.6)),
-        ("regr", "held_out", (59.5, 72.0, 62.4), (60.1, 47.4, 29.7)),
+        ("baseline", "paper", (60.5, 61.9, 65.6), (59.4, 44.1, 48.8)),
+        ("baseline_restricted", "paper", (70.3, 71.8, 77.4), (68.8, 53.8, 55.1)),
+        ("extr", "paper", (65.9, 65.1, 55.6), (66.0, 56.9, 31.6)),
+        ("regr", "paper", (67.2, 64.6, 60.4), (67.6, 55.1, 37.0)),
+        ("extr", "held_out", (65.1, 76.5, 65.0), (65.5, 51.1, 28.4)),
+        ("regr", "held_out", (68.7, 74.8, 65.2), (68.5, 50.3, 30.5)),
     ],
 )
 def test_continuum_accuracies(results, system, protocol, accuracies, balanced):
@@ -91,14 +89,14 @@ def test_continuum_accuracies(results, system, protocol, accuracies, balanced):
     for value, expected in (("no_nil", accuracies), ("balanced", balanced)):
         rows = table.loc[system, protocol, value].loc[["high-low", "fr-back", "place"]]
         assert list(rows.frames) == [3601, 3601, 4620]
-        assert expected is None or list(rows.accuracy) == pytest.approx(expected, abs=3)
+        assert list(rows.accuracy) == pytest.approx(expected, abs=1)
 
 
-def test_the_report_compares_with_the_publications_and_warns_of_the_damage(results):
+def test_the_report_compares_with_the_publications(results):
     published = read_table(results / "summary/published.tsv")
     assert (published.measured != "").all()
     assert published.query("item == 'b ULy'")[["published", "measured"]].to_numpy().tolist() == [["9.1", "15.4"]]
     text = open_report(results / "report.html")
     assert text.count("Comparison with the publication") == 2
-    assert "26 of 128 recordings hold noise" in text
+    assert "noise" not in text
     assert "too few test speakers" in text
