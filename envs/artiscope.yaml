@@ -9,13 +9,13 @@ dependencies:
   - pandas>=2.2
   - pillow>=10
   - platformdirs>=4
-  - pooch>=1.8
   - pydantic>=2.8
   - pysoundfile>=0.13
   - pyyaml>=6.0
   - requests>=2.31
   - scipy>=1.14
   - threadpoolctl>=3.5
+  - urllib3>=2
   - pip
   - pip:
       - kaldi-native-fbank>=1.21

@@ -5,7 +5,7 @@ from pathlib import Path
 from artiscope.config import SamplingSettings, SearchLimits, SplitSettings, TrackSettings
 from artiscope.errors import ArtiscopeError
 from artiscope.resources import IS_CHECKOUT, PACKAGE_DIR
-from artiscope.sources.listing import is_demo
+from artiscope.sources.addresses import is_demo
 from artiscope.study import sizing
 from artiscope.study.digests import code_digest, file_digest
 from artiscope.study.interpreter import shell_safe_python

@@ -1,6 +1,8 @@
+import gzip
 import hashlib
 import io
 import os
+import stat
 import tarfile
 import threading
 import zipfile
@@ -11,27 +13,34 @@ from chains import snakemake, write_config
 
 from artiscope import limits
 from artiscope.errors import FileError
+from artiscope.sources import download
+from artiscope.sources.addresses import without_secrets
 from artiscope.sources.fetch import fetch
-from artiscope.sources.listing import fingerprint, list_files
+from artiscope.sources.listing import change_mark, list_files
 from artiscope.sources.manifest import source_root
 
 
-def tar_bytes(names=("a.lab", "b.lab"), mode="w:gz", link=None):
+def tar_bytes(names=("a.lab", "b.lab"), mode="w:gz", links=(), kind=tarfile.SYMTYPE):
     with tarfile.open(fileobj=(stream := io.BytesIO()), mode=mode) as tar:
         for name in names:
             member = tarfile.TarInfo(name)
-            if link:
-                member.type, member.linkname = tarfile.SYMTYPE, link
-            else:
-                member.size = 4
+            member.size = 4
             tar.addfile(member, io.BytesIO(b"data"))
+        for name, target in links:
+            member = tarfile.TarInfo(name)
+            member.type, member.linkname = kind, target
+            tar.addfile(member)
     return stream.getvalue()
 
 
-def zip_bytes(names=("a.lab", "b.lab")):
+def zip_bytes(names=("a.lab", "b.lab"), links=()):
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         for name in names:
             archive.writestr(name, "data")
+        for name, target in links:
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (stat.S_IFLNK | 0o777) << 16
+            archive.writestr(member, target)
     return stream.getvalue()
 
 
@@ -41,11 +50,15 @@ GOOD = tar_bytes()
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(download, "_SECONDS_BEFORE_RETRIES", (0, 0))
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             served.requests += 1
-            self.send_response(served.status)
+            served.seen = (self.path, self.headers["Authorization"])
+            self.send_response(served.first_statuses.pop(0) if served.first_statuses else served.status)
+            if served.encoding:
+                self.send_header("Content-Encoding", served.encoding)
             self.send_header("Content-Length", str(served.declared or len(served.body)))
             self.end_headers()
             self.wfile.write(served.body)
@@ -55,6 +68,7 @@ def server(monkeypatch):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as served:
         served.requests, served.status, served.body, served.declared = 0, 200, GOOD, None
+        served.first_statuses, served.encoding = [], None
         served.url = f"http://127.0.0.1:{served.server_port}/corpus.tar.gz"
         threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
         yield served
@@ -114,12 +128,16 @@ def test_a_bad_download_leaves_nothing_to_trust(tmp_path, server, fault, expecte
     ("content", "cause"),
     [
         (tar_bytes(["../../../escaped"]), "outside"),
-        (tar_bytes(["link"], link="../../.."), "outside"),
+        (tar_bytes(links=[("link", "../../..")]), "outside"),
+        (tar_bytes(links=[("link", "/elsewhere")]), "outside"),
+        (tar_bytes(links=[("here", "."), ("here/up", "..")]), "both a file and a folder or link"),
+        (tar_bytes(links=[("c.lab", "gone.lab")], kind=tarfile.LNKTYPE), "lacks gone.lab, which c.lab links to"),
+        (zip_bytes(links=[("link", "../..")]), "outside"),
         (zip_bytes(["../../../escaped"]), "outside"),
         (tar_bytes(mode="w")[:1024], "not a whole"),
         (zip_bytes()[:-30], "not a whole"),
     ],
-    ids=["tar path", "tar link", "zip path", "tar cut between members", "zip cut"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_archives_are_refused(tmp_path, content, cause):
     (tmp_path / "archive").write_bytes(content)
@@ -141,11 +159,92 @@ def test_mac_litter_is_ignored(tmp_path):
     assert fetched(tmp_path, tmp_path / "archive") == ["a.lab"]
 
 
-def test_the_fingerprint_sees_a_rewrite_that_keeps_size_and_date(tmp_path):
+def test_the_change_mark_sees_a_rewrite_that_keeps_size_and_date(tmp_path):
     (file := tmp_path / "a.lab").write_text("one")
-    before, status = fingerprint(tmp_path), file.stat()
-    assert fingerprint(tmp_path) == before
+    before, status = change_mark(tmp_path), file.stat()
+    assert change_mark(tmp_path) == before
     while file.stat().st_ctime_ns == status.st_ctime_ns:
         file.write_text("two")
         os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert fingerprint(tmp_path) != before
+    assert change_mark(tmp_path) != before
+
+
+@pytest.mark.parametrize(
+    ("name", "stored", "sent"),
+    [
+        ("corpus.tar.gz", GOOD, GOOD),
+        ("corpus.tar.gz", GOOD, gzip.compress(GOOD)),
+        ("corpus.tar", gzip.decompress(GOOD), GOOD),
+        ("corpus.zip", (ZIP := zip_bytes()), gzip.compress(ZIP)),
+    ],
+    ids=["mislabelled tar.gz", "compressed twice", "tar", "zip"],
+)
+def test_the_checksum_is_of_the_stored_file_whatever_the_content_encoding(tmp_path, server, name, stored, sent):
+    server.body, server.encoding = sent, "gzip"
+    url = server.url.replace("corpus.tar.gz", name)
+    assert fetched(tmp_path, url, hashlib.sha256(stored).hexdigest()) == ["a.lab", "b.lab"]
+
+
+def test_a_busy_server_is_asked_again_and_a_missing_file_is_not(tmp_path, server):
+    server.first_statuses = [404]
+    with pytest.raises(FileError, match="status 404"):
+        fetched(tmp_path, server.url)
+    server.first_statuses = [503, 429]
+    assert fetched(tmp_path, server.url) == ["a.lab", "b.lab"]
+    assert server.requests == 4
+
+
+def test_the_size_guard_counts_the_bytes_that_arrive(tmp_path, server, monkeypatch):
+    monkeypatch.setattr(limits, "SOURCE_BYTES", len(GOOD))
+    assert fetched(tmp_path, server.url) == ["a.lab", "b.lab"]
+    server.body, server.encoding = gzip.compress(b"x" * 10_000), "gzip"
+    with pytest.raises(FileError, match="is over"):
+        fetched(tmp_path, server.url + ".zip")
+
+
+def test_colleagues_can_read_a_download(tmp_path, server):
+    before = os.umask(0o022)
+    try:
+        fetched(tmp_path, server.url)
+    finally:
+        os.umask(before)
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (tmp_path / "downloads").iterdir()] == [0o644]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        tar_bytes(["raw/a.lab"], links=[("labels/b.lab", "../raw/a.lab")]),
+        tar_bytes(["./raw/a.lab"], links=[("./labels/b.lab", "./raw/a.lab")], kind=tarfile.LNKTYPE),
+        zip_bytes(["raw/a.lab"], links=[("labels/b.lab", "../raw/a.lab")]),
+    ],
+    ids=["symbolic", "hard", "zip"],
+)
+def test_a_link_that_stays_inside_the_archive_is_followed(tmp_path, content):
+    (tmp_path / "archive").write_bytes(content)
+    assert fetched(tmp_path, tmp_path / "archive") == ["b.lab", "a.lab"]
+    assert (source_root(tmp_path / "out") / "labels/b.lab").read_text() == "data"
+
+
+def test_tar_archives_need_no_extraction_filter(tmp_path, monkeypatch):
+    """Python had none before 3.11.4."""
+    for name in ("data_filter", "FilterError", "TarFile.extract", "TarFile.extractall"):
+        monkeypatch.delattr(f"tarfile.{name}", raising=False)
+    (tmp_path / "archive").write_bytes(GOOD)
+    assert fetched(tmp_path, tmp_path / "archive") == ["a.lab", "b.lab"]
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("https://me:secret@host.example/a.zip?token=secret#secret", "https://host.example/a.zip"),
+        ("https://secret@host.example:8080/a.zip;session=secret", "https://host.example:8080/a.zip"),
+        ("https://me:se/cr@et@host.example/a.zip", "https://host.example/a.zip"),
+        ("https://me:sec#ret@host.example/a.zip", "https://..."),
+        ("ftp://me:secret@host.example/a.zip", "ftp://host.example/a.zip"),
+        ("https://host.example/v@2/a.zip", "https://host.example/v@2/a.zip"),
+        ("recordings/me@lab?#1", "recordings/me@lab?#1"),
+    ],
+)
+def test_an_address_is_shown_without_its_secrets(source, shown):
+    assert without_secrets(source) == shown

@@ -6,7 +6,8 @@ from artiscope.demo.articulation import write_speaker
 from artiscope.demo.voices import write_voices
 from artiscope.errors import FileError
 from artiscope.files import StrPath, atomic
-from artiscope.sources.manifest import FILES, folder_checksum, write_manifest
+from artiscope.sources.listing import content_checksum
+from artiscope.sources.manifest import FILES, write_manifest
 
 
 def generate(source: str, target: StrPath, seed: int) -> None:
@@ -20,4 +21,4 @@ def generate(source: str, target: StrPath, seed: int) -> None:
         else:
             write_voices(files, seed)
         (files / "README.txt").write_text("Synthetic data made by artiscope's demo. Nobody spoke these.\n")
-        write_manifest(scratch, source, folder_checksum(files))
+        write_manifest(scratch, source, content_checksum(files))

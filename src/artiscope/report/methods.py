@@ -11,8 +11,9 @@ from artiscope import __version__
 from artiscope.files import read_json, sha256
 from artiscope.report.blocks import Block, Listing, Paragraph, Section, table
 from artiscope.resources import table_path
-from artiscope.sources.listing import without_secrets
-from artiscope.sources.manifest import MANIFEST, folder_checksum
+from artiscope.sources.addresses import without_secrets
+from artiscope.sources.listing import content_checksum
+from artiscope.sources.manifest import MANIFEST
 from artiscope.study.plan import Study
 
 _PACKAGES = (
@@ -90,5 +91,5 @@ def _checksums(study: Study) -> pd.DataFrame:
         for key, kind in (("labels", ""), ("corrections", ""), ("phones", "phones"), ("feature_table", "features")):
             if name := getattr(entry, key, None):
                 path = table_path(kind, name) if kind else Path(name)
-                rows.append((entry.name, f"{key}: {name}", folder_checksum(path) if path.is_dir() else sha256(path)))
+                rows.append((entry.name, f"{key}: {name}", content_checksum(path) if path.is_dir() else sha256(path)))
     return pd.DataFrame(rows, columns=["for", "input", "SHA-256"])

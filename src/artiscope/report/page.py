@@ -10,7 +10,7 @@ from artiscope.report.findings import agreement_findings, continuum_findings, ro
 from artiscope.report.methods import methods_section
 from artiscope.report.result_sections import continuum_results, headline_threshold, published_results, role_results
 from artiscope.report.results import Tables, corpus_tables, role_tables
-from artiscope.sources.listing import is_demo
+from artiscope.sources.addresses import is_demo
 from artiscope.study.plan import Study
 
 

@@ -1,43 +1,108 @@
-"""Unpacking tar and zip archives, whole and inside their folder."""
+"""Unpacking tar and zip archives, whole and inside their folder.
+
+Members are written here and not by `tarfile`, which checks their paths only from Python 3.11.4 on. Links are made
+after everything else, so that nothing is ever written through one.
+"""
 
 import gzip
 import lzma
+import os
+import posixpath
+import shutil
+import stat
 import tarfile
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from artiscope import limits
 from artiscope.errors import FileError
 
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError)
+# zipfile raises RuntimeError for passwords and unknown compression.
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
+_NAME_CLASHES = (FileExistsError, IsADirectoryError, NotADirectoryError)
 _OUTSIDE = "it would write outside its own folder", "Do not trust this archive; get the corpus elsewhere."
+_GET_AGAIN = "Get it again, or name an unpacked folder."
+_LONGEST_LINK = 4096
+
+
+class _Destination:
+    """The folder that is being filled."""
+
+    def __init__(self, folder: Path, shown_as: str) -> None:
+        self.folder = folder
+        self.shown_as = shown_as
+        self.links: dict[Path, Path] = {}
+
+    def place(self, name: str) -> Path:
+        inside = PurePosixPath(posixpath.normpath(name))
+        if inside.is_absolute() or ".." in inside.parts:
+            raise FileError(self.shown_as, *_OUTSIDE)
+        return self.folder / inside
+
+    def add_file(self, name: str, content: IO[bytes]) -> None:
+        path = self.place(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with content, path.open("wb") as stream:
+            shutil.copyfileobj(content, stream)
+
+    def add_symbolic_link(self, name: str, target: str) -> None:
+        self._add_link(name, posixpath.join(posixpath.dirname(name), target))
+
+    def add_hard_link(self, name: str, target: str) -> None:
+        original = self.place(target)
+        if not (original.is_file() or original in self.links):
+            raise FileError(self.shown_as, f"it is incomplete: it lacks {target}, which {name} links to", _GET_AGAIN)
+        if original != self.place(name):
+            self._add_link(name, target)
+
+    def _add_link(self, name: str, target: str) -> None:
+        link = self.place(name)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        self.links[link] = self.place(target)
+
+    def make_links(self) -> None:
+        for link, target in self.links.items():
+            link.symlink_to(os.path.relpath(target, link.parent))
+
+    def require_room(self, size: int, count: int) -> None:
+        if size > limits.SOURCE_BYTES or count > limits.SOURCE_FILES:
+            raise FileError(
+                self.shown_as,
+                f"it unpacks to over {limits.SOURCE_BYTES / 1e9:.0f} GB or {limits.SOURCE_FILES} files",
+                "Unpack the part you need, and name that folder.",
+            )
 
 
 def unpack(archive: Path, folder: Path, shown_as: str) -> None:
     """Unpack into `folder`. Messages name the archive `shown_as`."""
     folder.mkdir(parents=True)
+    destination = _Destination(folder, shown_as)
     try:
-        (_unpack_tar if tarfile.is_tarfile(archive) else _unpack_zip)(archive, folder, shown_as)
-    except tarfile.FilterError:
-        raise FileError(shown_as, *_OUTSIDE) from None
-    except (*_DAMAGE, RuntimeError):  # zipfile raises the last for passwords and unknown compression
-        raise FileError(
-            shown_as, "it is not a whole, unencrypted tar or zip archive", "Get it again, or name an unpacked folder."
-        ) from None
+        if tarfile.is_tarfile(archive):
+            _unpack_tar(archive, destination)
+        else:
+            _unpack_zip(archive, destination)
+        destination.make_links()
+    except _DAMAGE:
+        raise FileError(shown_as, "it is not a whole, unencrypted tar or zip archive", _GET_AGAIN) from None
+    except _NAME_CLASHES:
+        raise FileError(shown_as, "it gives one name to both a file and a folder or link", _GET_AGAIN) from None
 
 
-def _unpack_tar(archive: Path, folder: Path, shown_as: str) -> None:
+def _unpack_tar(archive: Path, destination: _Destination) -> None:
     with tarfile.open(archive) as tar:
         size = 0
         for count, member in enumerate(tar, 1):
             size += member.size
-            _check_size(shown_as, size, count)
-            _check_inside(shown_as, member.name)
-            if member.islnk() or member.issym():
-                # Links with '..' are how archives have got past tarfile's own filter.
-                _check_inside(shown_as, member.linkname)
-            tar.extract(member, folder, filter="data")
+            destination.require_room(size, count)
+            if member.issym():
+                destination.add_symbolic_link(member.name, member.linkname)
+            elif member.islnk():
+                destination.add_hard_link(member.name, member.linkname)
+            elif member.isfile() and (content := tar.extractfile(member)):
+                destination.add_file(member.name, content)
         # tarfile takes a missing end marker for the end, and stops short of gzip's checksum.
         stream = tar.fileobj
         stream.seek(tar.offset)
@@ -47,25 +112,14 @@ def _unpack_tar(archive: Path, folder: Path, shown_as: str) -> None:
             pass
 
 
-def _unpack_zip(archive: Path, folder: Path, shown_as: str) -> None:
+def _unpack_zip(archive: Path, destination: _Destination) -> None:
     with zipfile.ZipFile(archive) as zipped:
         members = zipped.infolist()
-        _check_size(shown_as, sum(member.file_size for member in members), len(members))
+        destination.require_room(sum(member.file_size for member in members), len(members))
         for member in members:
-            _check_inside(shown_as, member.filename)
-        zipped.extractall(folder)
-
-
-def _check_inside(shown_as: str, name: str) -> None:
-    path = PurePosixPath(name)
-    if path.is_absolute() or ".." in path.parts:
-        raise FileError(shown_as, *_OUTSIDE)
-
-
-def _check_size(shown_as: str, size: int, count: int) -> None:
-    if size > limits.SOURCE_BYTES or count > limits.SOURCE_FILES:
-        raise FileError(
-            shown_as,
-            f"it unpacks to over {limits.SOURCE_BYTES / 1e9:.0f} GB or {limits.SOURCE_FILES} files",
-            "Unpack the part you need, and name that folder.",
-        )
+            unix_mode = member.external_attr >> 16
+            if stat.S_ISLNK(unix_mode):
+                target = zipped.open(member).read(_LONGEST_LINK)
+                destination.add_symbolic_link(member.filename, os.fsdecode(target))
+            elif not member.is_dir():
+                destination.add_file(member.filename, zipped.open(member))

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from artiscope.config import Config
 from artiscope.errors import ArtiscopeError, listing, suggestion
 from artiscope.resources import shipped, table_path
-from artiscope.sources.listing import is_demo, is_url
+from artiscope.sources.addresses import is_demo, is_url
 
 _ENTRIES = ("speakers", "corpora")
 

@@ -9,7 +9,8 @@ from typing import Any
 from artiscope.config import AudioSettings, Config, LabelSettings, Method, Origin, Scale, SpeakerLabelSettings
 from artiscope.continuum.feature_table import corpus_features
 from artiscope.resources import shipped, table_path
-from artiscope.sources.listing import fingerprint, is_demo, is_url, without_secrets
+from artiscope.sources.addresses import is_demo, is_url, without_secrets
+from artiscope.sources.listing import change_mark
 from artiscope.study.digests import file_digest
 
 SYSTEMS = ("baseline", "extr", "regr")
@@ -33,7 +34,7 @@ class Study:
         if path is None or is_url(path):
             return None
         if path not in self._fingerprints:
-            self._fingerprints[path] = fingerprint(Path(path))
+            self._fingerprints[path] = change_mark(Path(path))
         return self._fingerprints[path]
 
     def label_settings(self, speaker: str) -> dict[str, Any]:
