@@ -1,9 +1,14 @@
+import os
 import re
+import subprocess
+import sys
 
 import pytest
+from snakemake.cli import parse_args
+from snakemake.utils import available_cpu_count
 
 from artiscope import __version__
-from artiscope.cli import main
+from artiscope.cli import main, run_command
 from artiscope.resources import WORKFLOW_DIR
 
 
@@ -39,3 +44,41 @@ def test_the_library_examples_print_what_the_docs_say(tmp_path, monkeypatch, cap
     for code, printed in examples:
         exec(code, {})
         assert capsys.readouterr().out == printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cores", "jobs"),
+    [
+        ([], available_cpu_count(), None),
+        (["--cores", "3"], 3, None),
+        (["-j", "1"], None, 1),
+        (["-kj1"], None, 1),
+        (["--profile", "cluster"], 16, 50),
+        (["--profile=cluster", "-j", "1"], 16, 1),
+        (["--profile", "patient"], available_cpu_count(), None),
+    ],
+)
+def test_all_cores_are_used_only_if_nothing_says_otherwise(tmp_path, monkeypatch, arguments, cores, jobs):
+    monkeypatch.chdir(tmp_path)
+    for name, settings in (("cluster", "cores: 16\njobs: 50"), ("patient", "latency-wait: 9")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "config.yaml").write_text(settings)
+    _, options = parse_args(run_command(arguments)[3:])
+    assert (options.cores, options.jobs) == (cores, jobs)
+
+
+def test_a_fit_and_a_run_need_no_writable_home(tmp_path):
+    (tmp_path / "file").touch()
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(tmp_path / "file/home"))
+    environment = os.environ | nowhere | {"NUMBA_CACHE_DIR": ""}
+    fit = (
+        "from artiscope.svm import loops, train;"
+        "print(train([[0], [1]], [0, 1], gamma=1, c=1, engine='blocked').predict([[1]]), loops.gather.stats.cache_path)"
+    )
+    done = subprocess.run([sys.executable, "-c", fit], env=environment, capture_output=True, text=True)
+    assert done.stdout == "[1] None\n", done.stderr
+
+    main(["init", str(tmp_path)])
+    run = [sys.executable, "-c", "from artiscope.cli import main; main(['run', '--dry-run'])"]
+    done = subprocess.run(run, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

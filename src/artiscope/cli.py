@@ -1,13 +1,16 @@
 """The `artiscope` command."""
 
 import argparse
+import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from artiscope import __version__
+from artiscope.caches import user_cache
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.files import write_text
 from artiscope.resources import WORKFLOW_DIR
@@ -18,6 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Everything after `run` is Snakemake's, except for a lone request for help.
     if given[:1] == ["run"] and given[1:] not in (["-h"], ["--help"]):
         command = run_command(given[1:])
+        if user_cache("snakemake") is None:
+            os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").resolve())
         os.execv(command[0], command)
     options = _parser().parse_args(given)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
@@ -44,8 +49,9 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser(
         "run",
         help="run the workflow in the current folder",
-        description="Run the workflow on config.yaml in the current folder, on all cores unless --cores says "
-        "otherwise. Further arguments go to Snakemake, as in: artiscope run --dry-run --configfile other.yaml",
+        description="Run the workflow on config.yaml in the current folder, on all cores unless --cores, --jobs or "
+        "a profile says otherwise. Further arguments go to Snakemake, as in: "
+        "artiscope run --dry-run --configfile other.yaml",
     )
     predict = commands.add_parser("predict", help="score new audio with trained continuums")
     predict.add_argument("models", type=Path, help="a folder such as results/continuum/<corpus>")
@@ -57,17 +63,21 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def run_command(arguments: Sequence[str]) -> list[str]:
-    # Snakemake takes the last --cores, so the user's wins.
-    return [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--cores",
-        "all",
-        "--snakefile",
-        str(WORKFLOW_DIR / "Snakefile"),
-        *arguments,
-    ]
+    given = ["--snakefile", str(WORKFLOW_DIR / "Snakefile"), *arguments]
+    cores = [] if _sets_parallelism(given) else ["--cores=all"]
+    return [sys.executable, "-m", "snakemake", *cores, *given]
+
+
+def _sets_parallelism(arguments: list[str]) -> bool:
+    """Whether the arguments, or a profile, say how much may run at once. Snakemake's own parser knows the spellings."""
+    from snakemake.cli import parse_args
+
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            _, options = parse_args(arguments)
+    except (Exception, SystemExit):
+        return True  # Snakemake will say what is wrong.
+    return options.cores is not None or options.jobs is not None
 
 
 def init(folder: Path, *, papers: bool, slurm: bool) -> None:

@@ -2,11 +2,13 @@
 
 import numba
 import numpy as np
-import platformdirs
 
-# numba would otherwise keep its compiled code inside the installation.
-numba.config.CACHE_DIR = numba.config.CACHE_DIR or platformdirs.user_cache_dir("artiscope")  # type: ignore[attr-defined]
-_compiled = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nsz", "nnan"})
+from artiscope.caches import user_cache
+
+# numba would otherwise keep its compiled code inside the installation. With nowhere to keep it, each process compiles.
+_CACHE = numba.config.CACHE_DIR or str(user_cache("artiscope") or "")  # type: ignore[attr-defined]
+numba.config.CACHE_DIR = _CACHE  # type: ignore[attr-defined]
+_compiled = numba.njit(cache=bool(_CACHE), nogil=True, error_model="numpy", fastmath={"contract", "nsz", "nnan"})
 
 # Positive floats order as their bits do. With an index in place of the lowest bits, an argmax becomes
 # an integer maximum, which compilers vectorise.
