@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from measuring import peak_mb
 
-from artiscope.config import Method, SearchLimits
+from artiscope.channels import Channel
+from artiscope.config import RoleSettings, SearchLimits
 from artiscope.roles.estimation import estimate
 from artiscope.roles.exhaustive import exhaustive_orders
 from artiscope.roles.samples import Samples
@@ -23,8 +24,8 @@ def synthetic(channels: int, phones: int = 44, tokens: int = 300) -> Statistics:
     mixing = np.eye(channels) + 0.3 * random.standard_normal((channels, channels))
     centres, spreads = random.normal(0, 0.5, (phones, 1, channels)), random.lognormal(0, 0.3, (phones, 1, channels))
     positions = random.normal(centres, spreads, (phones, tokens, channels)).reshape(-1, channels) @ mixing
-    labels, names = np.repeat(np.arange(phones), tokens), [f"S{index}x" for index in range(channels)]
-    return estimate(Samples.of(positions, map(str, labels), names, labels), 1, Method())
+    labels, names = np.repeat(np.arange(phones), tokens), [Channel(f"S{index}") for index in range(channels)]
+    return estimate(Samples.of(positions, map(str, labels), names, labels), 1, RoleSettings())
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-from artiscope.config import Method, SearchLimits
+from artiscope.config import RoleSettings, SearchLimits
 from artiscope.roles.held_out import held_out_table
 from artiscope.roles.samples import Samples
 from artiscope.study.jobs import job
@@ -11,7 +11,7 @@ with job(snakemake.log[0]):
         Samples.load(inputs.samples),
         read_table(inputs.phones),
         int(wildcards.dimension),
-        Method(**params.method),
+        RoleSettings(**params.method),
         SearchLimits(**params.limits),
         float(wildcards.threshold),
         folds=params.folds,

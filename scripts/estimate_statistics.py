@@ -1,4 +1,4 @@
-from artiscope.config import Method
+from artiscope.config import RoleSettings
 from artiscope.roles.correlations import correlation_table
 from artiscope.roles.estimation import estimate, grand_distribution
 from artiscope.roles.samples import Samples
@@ -9,7 +9,7 @@ from artiscope.tables import write_table
 inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
 
 with job(snakemake.log[0]):
-    samples, method, dimension = (Samples.load(inputs.samples), Method(**params.method), int(wildcards.dimension))
+    samples, method, dimension = (Samples.load(inputs.samples), RoleSettings(**params.method), int(wildcards.dimension))
     articulators, columns = samples.articulators(dimension)
     statistics = estimate(samples, dimension, method)
     write_table(outputs.shifts, shift_table(statistics))

@@ -1,7 +1,7 @@
 import pandas as pd
 
 from artiscope.config import Scale
-from artiscope.continuum.evaluation import Evaluation, Trained, evaluate
+from artiscope.continuum.evaluation import Evaluation, FeatureResults, evaluate
 from artiscope.continuum.systems import Scores
 from artiscope.files import read_json
 from artiscope.formats.delimited import column_key
@@ -19,7 +19,7 @@ with job(snakemake.log[0]):
     )
     counts, systems, evaluations = read_json(inputs.counts), params.systems, []
     for feature, scale in params.scales.items():
-        trained = Trained(
+        trained = FeatureResults(
             feature,
             Scale(**scale),
             {system: next(scores) for system in systems},

@@ -1,4 +1,4 @@
-from artiscope.config import Method
+from artiscope.config import RoleSettings
 from artiscope.roles.samples import Samples
 from artiscope.roles.stability import stability_table
 from artiscope.study.jobs import job
@@ -10,7 +10,7 @@ with job(snakemake.log[0]):
     table = stability_table(
         Samples.load(inputs.samples),
         int(wildcards.dimension),
-        Method(**params.method),
+        RoleSettings(**params.method),
         float(wildcards.threshold),
         resamples=params.resamples,
         seed=params.seed,

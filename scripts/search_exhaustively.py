@@ -1,6 +1,6 @@
 from artiscope.config import SearchLimits
 from artiscope.files import write_json
-from artiscope.roles.exhaustive import exhaustive_orders, search_depth
+from artiscope.roles.exhaustive import exhaustive_orders
 from artiscope.roles.statistics import Statistics
 from artiscope.study.jobs import job
 
@@ -9,6 +9,5 @@ inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemak
 with job(snakemake.log[0]):
     statistics, limits = Statistics.load(inputs.statistics), SearchLimits(**params.limits)
     phones, threshold = statistics.searched(), statistics.dependence_threshold
-    search_depth(phones, threshold, limits)  # so that every share refuses at once if any must
-    share = dict(list(phones.items())[int(wildcards.share) - 1 :: int(wildcards.shares)])
-    write_json(outputs.orders, exhaustive_orders(share, threshold, limits))
+    share, shares = int(wildcards.share), int(wildcards.shares)
+    write_json(outputs.orders, exhaustive_orders(phones, threshold, limits, share=share, shares=shares))

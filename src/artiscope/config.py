@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from artiscope.engines import Engine
+
 MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "um": 0.001}
 
 
@@ -51,7 +53,6 @@ Direction = Annotated[
     BeforeValidator(lambda word: re.sub(r"(?<=up)wards?$|(?<=down)wards?$|s$", "", str(word).lower())),
 ]
 Grand = Annotated[Literal["tokens", "balanced", "all_frames"], BeforeValidator(_lower)]
-Engine = Literal["auto", "libsvm", "blocked"]
 
 
 class Settings(BaseModel):
@@ -175,7 +176,7 @@ class Pruning(Settings):
     significance: Annotated[float, Field(gt=0, le=1)] = 0.05
 
 
-class Method(Pruning):
+class RoleSettings(Pruning):
     """All that decides a phone's roles, apart from the convergence threshold."""
 
     min_tokens: Annotated[int, Field(ge=4)] = 15
@@ -188,7 +189,7 @@ class SearchLimits(Settings):
     memory_mb: Annotated[int, Field(ge=500)] = 4000
 
 
-class Roles(Method, SearchLimits):
+class Roles(RoleSettings, SearchLimits):
     dimensions: Annotated[
         list[Annotated[int, Field(ge=1, le=3)]],
         BeforeValidator(_listed),

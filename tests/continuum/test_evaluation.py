@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from artiscope.config import Scale
 from artiscope.continuum.cuts import best_cuts, classify
-from artiscope.continuum.evaluation import Trained, evaluate
+from artiscope.continuum.evaluation import FeatureResults, evaluate
 from artiscope.continuum.grid import choose_parameters
 from artiscope.continuum.intervals import interval, speaker_resamples
 from artiscope.continuum.systems import Scores, score_direction
@@ -53,7 +53,7 @@ def evaluated(speakers, scores):
     )
     scored = Scores(truth[truth < 3], who[truth < 3], np.tile(scores, speakers), np.empty(0))
     fit = {"engine": "libsvm", "training_frames": 200, "support_vectors": 50}
-    trained = Trained(
+    trained = FeatureResults(
         "height",
         Scale(values=["low", "mid", "high"]),
         {"baseline": baseline, "extr": scored, "regr": scored},

@@ -3,16 +3,15 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from artiscope.config import Method, SearchLimits
-from artiscope.roles.divergence import Gaussian
+from artiscope.channels import coordinates
+from artiscope.config import RoleSettings, SearchLimits
 from artiscope.roles.estimation import estimate
+from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.held_out import held_out_table, log_likelihood
 from artiscope.roles.samples import Samples
 from artiscope.roles.stability import stability_table
 from artiscope.roles.sweep import matched_thresholds
-
-CHANNELS = ["Ax", "Ay", "Bx", "By"]
 
 
 def planted(counts, shifts, utterances=100):
@@ -20,7 +19,7 @@ def planted(counts, shifts, utterances=100):
     phones = np.repeat(list(counts), list(counts.values()))
     positions = random.normal(size=(len(phones), 4))
     positions[:, 1] += [shifts.get(phone, 0) for phone in phones]
-    return Samples.of(positions, phones, CHANNELS, random.integers(utterances, size=len(phones)))
+    return Samples.of(positions, phones, coordinates("AB", 2), random.integers(utterances, size=len(phones)))
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +28,9 @@ def samples():
 
 
 def test_frequencies_follow_the_planted_effects(samples):
-    statistics = estimate(samples, 1, Method(min_tokens=5))
+    statistics = estimate(samples, 1, RoleSettings(min_tokens=5))
     threshold = statistics.phone("borderline").initial().max_divergence
-    table = stability_table(samples, 1, Method(min_tokens=5), threshold, resamples=200, seed=0)
+    table = stability_table(samples, 1, RoleSettings(min_tokens=5), threshold, resamples=200, seed=0)
     table = table.set_index(["phone", "articulator"])
     assert table.frequency["strong", "Ay"] > 0.98
     assert 0.3 < table.frequency["borderline", "Ay"] < 0.7
@@ -46,8 +45,8 @@ def test_frequencies_follow_the_planted_effects(samples):
 
 def test_too_few_utterances_give_no_frequency_and_no_held_out_fit():
     samples = planted({"strong": 80, "none": 800}, {"strong": 3}, utterances=2)
-    assert stability_table(samples, 1, Method(), 1.7, resamples=20, seed=0).frequency.isna().all()
-    assert held_out_table(samples, pd.DataFrame(), 1, Method(), SearchLimits(), 1.7, folds=5, seed=0).empty
+    assert stability_table(samples, 1, RoleSettings(), 1.7, resamples=20, seed=0).frequency.isna().all()
+    assert held_out_table(samples, pd.DataFrame(), 1, RoleSettings(), SearchLimits(), 1.7, folds=5, seed=0).empty
 
 
 def test_log_likelihood_is_scipys():
@@ -61,11 +60,17 @@ def test_log_likelihood_is_scipys():
 
 def test_held_out_fit_rewards_true_roles_and_punishes_noise(samples):
     phones = pd.DataFrame({"phone": samples.phones, "critical": "Bx"})
-    gains = held_out_table(samples, phones, 1, Method(), SearchLimits(), 1.0, folds=5, seed=0).set_index("method").gain
+    gains = (
+        held_out_table(samples, phones, 1, RoleSettings(), SearchLimits(), 1.0, folds=5, seed=0)
+        .set_index("method")
+        .gain
+    )
     assert gains["grand"] == 0
     assert min(gains["dfs"], gains["es"]) > 0.1 > abs(gains["ipa"])
     noise = planted(dict.fromkeys(map(str, range(40)), 8), {})
-    overfitted = held_out_table(noise, pd.DataFrame(), 1, Method(min_tokens=4), SearchLimits(), 0.1, folds=5, seed=0)
+    overfitted = held_out_table(
+        noise, pd.DataFrame(), 1, RoleSettings(min_tokens=4), SearchLimits(), 0.1, folds=5, seed=0
+    )
     assert overfitted.set_index("method").gain["dfs"] < 0
 
 

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from artiscope.config import SearchLimits
-from artiscope.errors import ArtiscopeError
 from artiscope.roles import search_cost, sets
-from artiscope.roles.divergence import Gaussian
 from artiscope.roles.exhaustive import exhaustive_orders, search_depth
+from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.model import Phone
 
@@ -113,15 +112,15 @@ def test_max_level_stops_the_search_for_any_number_of_channels():
     assert exhaustive_orders(unconverging(72), FLOOR, SearchLimits(max_level=2)) == {"p": [[], [71], [71, 70]]}
 
 
-def test_a_search_that_cannot_fit_is_refused_with_a_level_that_does():
-    with pytest.raises(ArtiscopeError, match=r"roles.max_level: (\d+)") as refusal:
-        exhaustive_orders(unconverging(24), FLOOR, SearchLimits())
-    level = int(str(refusal.value).split("max_level: ")[1].split("`")[0])
-    assert search_depth(unconverging(24), FLOOR, SearchLimits(max_level=level)) == level >= 6
+def test_a_search_that_cannot_fit_goes_as_deep_as_does():
+    assert 6 <= search_depth(unconverging(24), FLOOR, SearchLimits()) < 24
+    small = SearchLimits(memory_mb=500)
+    depth = search_depth(unconverging(24), FLOOR, small)
+    assert search_cost.projected_mb(24, 1, depth, 500) <= 500 < search_cost.projected_mb(24, 1, depth + 1, 500)
+    assert exhaustive_orders(unconverging(24), FLOOR, small)["p"][-1] == list(range(23, 23 - depth, -1))
 
 
 def test_states_are_counted_as_well_as_projected(monkeypatch):
     monkeypatch.setattr(search_cost, "_STATES_PER_SET", 0)
     monkeypatch.setattr(search_cost, "state_bytes", lambda *_: 3e6)
-    with pytest.raises(ArtiscopeError, match="max_level: 2"):
-        exhaustive_orders(unconverging(12), FLOOR, SearchLimits(memory_mb=500))
+    assert exhaustive_orders(unconverging(12), FLOOR, SearchLimits(memory_mb=500)) == {"p": [[], [11], [11, 10]]}

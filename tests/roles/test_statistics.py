@@ -4,12 +4,14 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, linalg, stats
 
-from artiscope.config import Method, Pruning
+from artiscope.channels import coordinates
+from artiscope.config import Pruning, RoleSettings
 from artiscope.roles import find_roles
 from artiscope.roles.comparisons import agreement, parameter_counts
 from artiscope.roles.correlations import correlation_table, pruned_covariance
-from artiscope.roles.divergence import Gaussian, divergence
+from artiscope.roles.divergence import divergence
 from artiscope.roles.estimation import estimate
+from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.ipa import expected_orders, ipa_note, ipa_table
 from artiscope.roles.samples import Samples
 from artiscope.roles.shifts import shift_table
@@ -30,7 +32,7 @@ def data():
 
 @pytest.fixture(scope="module")
 def samples(data):
-    return Samples.of(*data, CHANNELS, np.arange(len(data[1])) % 50)
+    return Samples.of(*data, coordinates("AB", 2), np.arange(len(data[1])) % 50)
 
 
 def test_divergence_is_the_integral_that_defines_it():
@@ -71,19 +73,19 @@ def test_only_the_weak_canonical_correlation_is_pruned():
 def test_repeats_count_as_copies(samples, data):
     repeats = np.random.default_rng(0).integers(0, 3, 50)
     rows = np.repeat(np.arange(len(data[1])), repeats[np.arange(len(data[1])) % 50])
-    weighted = estimate(samples, 2, Method(), repeats.astype(float))
+    weighted = estimate(samples, 2, RoleSettings(), repeats.astype(float))
     copied = data[0][rows][data[1][rows] == "up"]
     assert_allclose(weighted.phone("up").joint.covariance, np.cov(copied.T, bias=True))
     assert_allclose(weighted.grand_mean, data[0][rows].mean(axis=0))
 
 
 def test_a_balanced_grand_weighs_phones_alike(samples):
-    statistics = estimate(samples, 1, Method(grand="balanced"))
+    statistics = estimate(samples, 1, RoleSettings(grand="balanced"))
     assert_allclose(statistics.grand_mean, statistics.means.mean(axis=0))
 
 
 def test_shifts_are_welchs_test(samples, data):
-    shifts = shift_table(estimate(samples, 1, Method())).query("phone == 'up'")
+    shifts = shift_table(estimate(samples, 1, RoleSettings())).query("phone == 'up'")
     expected = stats.ttest_ind(data[0][:200], data[0], equal_var=False)
     assert_allclose(shifts.t, expected.statistic)
     assert_allclose(shifts.p, expected.pvalue)
@@ -105,7 +107,7 @@ def test_a_phone_cut_off_by_max_level_is_marked(data):
 
 
 def test_evaluation_divergence(samples):
-    statistics = estimate(samples, 1, Method())
+    statistics = estimate(samples, 1, RoleSettings())
     phone, rare = statistics.phone("up"), statistics.phone("rare")
     one = np.diag(statistics.grand_covariance.diagonal()) * (1 + 1 / 2004)
     two, shift = phone.joint.covariance * (1 + 1 / 200), phone.joint.mean - statistics.grand_mean
@@ -120,9 +122,9 @@ def test_evaluation_divergence(samples):
 
 def test_ipa_baselines(samples):
     phones = pd.DataFrame({"phone": ["up", "plain", "rare"], "critical": ["ay Vx Ax", "", ""]})
-    statistics = estimate(samples, 1, Method())
+    statistics = estimate(samples, 1, RoleSettings())
     assert expected_orders(phones, statistics)["up"] == [1, 0]
-    assert expected_orders(phones, estimate(samples, 2, Method()))["up"] == [0]
+    assert expected_orders(phones, estimate(samples, 2, RoleSettings()))["up"] == [0]
     fits = ipa_table(statistics, expected_orders(phones, statistics)).query("phone == 'up'").set_index("method")
     assert fits.evaluation_divergence["ipa_dependent"] < fits.evaluation_divergence["ipa"]
     assert "without Vx" in ipa_note(phones, CHANNELS)
@@ -143,3 +145,13 @@ def test_parameter_counts_by_hand():
     # Seven 2D articulators: 14 means and 105 covariances; two critical ones: 4 and 10.
     counts = parameter_counts(levels, 7, 2, [1.0]).iloc[0]
     assert (counts.full_parameters, counts.model_parameters) == (2 * 7 * 5, 119 + 2 * 14)
+
+
+def test_a_channel_that_is_no_coordinate_counts_in_1d_only(data):
+    positions, phones = data
+    aperture = np.random.default_rng(2).normal(np.where(phones == "up", -4, 0))
+    wider = np.column_stack([aperture, positions])
+    roles = find_roles(wider, phones, ["LA", *CHANNELS]).set_index(["phone", "articulator"])
+    assert roles.loc[("up", "LA"), ["role", "direction"]].tolist() == ["critical", "lower"]
+    in_2d = find_roles(wider, phones, ["LA", *CHANNELS], dimension=2)
+    pd.testing.assert_frame_equal(in_2d, find_roles(*data, CHANNELS, dimension=2))

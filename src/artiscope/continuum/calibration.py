@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from artiscope.continuum.cuts import best_cuts
-from artiscope.continuum.description import Description
+from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.frames import AudioFrames, class_names
 from artiscope.continuum.mfcc import MFCC_SETTINGS
 from artiscope.continuum.split import Split
@@ -14,12 +14,12 @@ from artiscope.svm.model import Model
 
 def describe(
     system: System, model: Model, model_path: Path, frames: AudioFrames, split: Split, *, synthetic: bool, threads: int
-) -> Description:
+) -> ModelDescription:
     cuts = []
     if system.name != "baseline":
         scores = system.score(model, frames, split, split.calibration, threads)
         cuts = best_cuts(scores.output, scores.truth, len(system.scale.values)).tolist()
-    return Description.model_validate(
+    return ModelDescription.model_validate(
         {
             "feature": system.feature,
             "system": system.name,

@@ -14,7 +14,7 @@ from artiscope.svm.model import Model
 _RETRAIN = "Copy the folder again, or delete it and run the workflow."
 
 
-class Description(BaseModel, allow_inf_nan=False):
+class ModelDescription(BaseModel, allow_inf_nan=False):
     format_version: Literal[1] = 1
     feature: str
     system: str
@@ -36,10 +36,10 @@ class Description(BaseModel, allow_inf_nan=False):
         return self
 
 
-def load_described(model_path: Path) -> tuple[Model, Description]:
+def load_described(model_path: Path) -> tuple[Model, ModelDescription]:
     path = model_path.with_suffix(".json")
     try:
-        description = Description.model_validate_json(read_bytes(path))
+        description = ModelDescription.model_validate_json(read_bytes(path))
     except ValidationError as error:
         if any(detail["loc"] == ("format_version",) for detail in error.errors()):
             raise FileError(path, "a newer artiscope wrote it", "Upgrade artiscope.") from None

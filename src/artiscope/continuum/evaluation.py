@@ -17,7 +17,7 @@ PROTOCOLS = ("paper", "held_out")
 
 
 @dataclass(frozen=True)
-class Trained:
+class FeatureResults:
     """One feature's three systems, on the test speakers."""
 
     feature: str
@@ -36,7 +36,7 @@ class Evaluation(NamedTuple):
     scores: pd.DataFrame
 
 
-def evaluate(trained: Trained, seed: int) -> Evaluation:
+def evaluate(trained: FeatureResults, seed: int) -> Evaluation:
     values, baseline = trained.scale.values, trained.scores["baseline"]
     on = baseline.truth < len(values)
     truth, speakers = baseline.truth[on], np.unique(baseline.speakers, return_inverse=True)[1]
@@ -78,7 +78,7 @@ def evaluate(trained: Trained, seed: int) -> Evaluation:
 
 
 def _cut_points(
-    trained: Trained, truth: np.ndarray, baseline: np.ndarray
+    trained: FeatureResults, truth: np.ndarray, baseline: np.ndarray
 ) -> tuple[dict[tuple[str, str], np.ndarray], dict[tuple[str, str], str]]:
     values = trained.scale.values
     matched = [values.index(value) for value in trained.scale.matched or (values[0], values[-1])]
@@ -147,7 +147,7 @@ def _model_table(fits: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
     return table.assign(support_vector_share=100 * table.support_vectors / table.training_frames)
 
 
-def _score_summary(trained: Trained) -> pd.DataFrame:
+def _score_summary(trained: FeatureResults) -> pd.DataFrame:
     """Where each value's test scores lie, which shows whether a system keeps the values in order."""
     rows = []
     for system in ("extr", "regr"):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.arrays import Stored
+from artiscope.arrays import ArrayFile
 from artiscope.config import Scale
 from artiscope.continuum.feature_table import OFF_CONTINUUM
 from artiscope.continuum.mfcc import stack_context
@@ -12,7 +12,7 @@ from artiscope.formats.delimited import column_key
 
 
 @dataclass(frozen=True)
-class AudioFrames(Stored):
+class AudioFrames(ArrayFile):
     utterances: list[str]
     bounds: np.ndarray  # utterance u has the frames bounds[u]:bounds[u + 1]
     base: np.ndarray  # (frames, 39)

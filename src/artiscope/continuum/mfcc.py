@@ -14,7 +14,7 @@ CONTEXT_FRAMES = 3
 BASE_WIDTH = 3 * CEPSTRA
 WIDTH = BASE_WIDTH * (2 * CONTEXT_FRAMES + 1)
 
-# Stored beside each model, which is only valid for vectors made this way.
+# ArrayFile beside each model, which is only valid for vectors made this way.
 MFCC_SETTINGS = {
     "sample_rate": SAMPLE_RATE,
     "window": "hamming",

@@ -11,7 +11,7 @@ import pandas as pd
 from praatio import textgrid
 
 from artiscope.continuum.cuts import classify
-from artiscope.continuum.description import Description, load_described
+from artiscope.continuum.description import ModelDescription, load_described
 from artiscope.continuum.mfcc import STEP_SECONDS, frame_times, mfcc_frames, rescale, stack_context
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.files import atomic
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 _SCORING = ("extr", "regr")
 _CHUNK_FRAMES = 50_000
 
-Systems = dict[str, tuple[Model, Description]]
+Systems = dict[str, tuple[Model, ModelDescription]]
 
 
 def load_continuums(folder: Path) -> dict[str, Systems]:
@@ -47,7 +47,7 @@ def predict(continuums: dict[str, Systems], samples: np.ndarray, rate: int) -> p
 
 
 def _predict_rows(feature: str, systems: Systems, base: np.ndarray, rows: np.ndarray) -> pd.DataFrame:
-    def vectors(description: Description, chosen: np.ndarray) -> np.ndarray:
+    def vectors(description: ModelDescription, chosen: np.ndarray) -> np.ndarray:
         stacked = stack_context(base, np.array([0, len(base)]), chosen)
         return rescale(stacked, np.array(description.low), np.array(description.high))
 

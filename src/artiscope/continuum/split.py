@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from artiscope.arrays import Stored
+from artiscope.arrays import ArrayFile
 from artiscope.config import SplitSettings
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.mfcc import rescale
@@ -17,7 +17,7 @@ _CHUNK_FRAMES = 50_000
 
 
 @dataclass(frozen=True)
-class Split(Stored):
+class Split(ArrayFile):
     training: np.ndarray  # rows of the frames
     calibration: np.ndarray
     test: np.ndarray

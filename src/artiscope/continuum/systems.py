@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from artiscope.arrays import Stored
-from artiscope.config import Engine, Scale
+from artiscope.arrays import ArrayFile
+from artiscope.config import Scale
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.split import Split
+from artiscope.engines import Engine
 from artiscope.errors import ArtiscopeError, listing
 from artiscope.svm.model import Model
 from artiscope.svm.training import train
 
 
 @dataclass(frozen=True)
-class Scores(Stored):
+class Scores(ArrayFile):
     """A system's output for frames with known classes. Only the baseline sees frames off the continuum."""
 
     truth: np.ndarray

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from artiscope.channels import names_of
 from artiscope.ema.frames import Frames
 
 
@@ -16,7 +17,7 @@ def sensor_means(frames: Frames, window: int) -> pd.DataFrame:
         {
             "utterance": np.repeat(frames.utterances, len(frames.channels)),
             "order": np.repeat(np.arange(1, len(means) + 1), len(frames.channels)),
-            "channel": frames.channels * len(means),
+            "channel": names_of(frames.channels) * len(means),
             "mean": means.to_numpy().ravel(),
             "trend": trend.to_numpy().ravel(),
         }

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from artiscope import limits
+from artiscope.channels import AXES, Channel
 from artiscope.config import Smoothing, TrackSettings
 from artiscope.ema import coordinates
 from artiscope.ema.anatomy import anatomy_warnings
@@ -160,7 +161,9 @@ def _analysed_sensors(
 
 def _require_alive(sensors: list[str], positions: np.ndarray) -> None:
     ranges = np.fmax.reduce(positions) - np.fmin.reduce(positions)
-    if dead := [sensors[sensor] + "xyz"[axis] for sensor, axis in np.argwhere(~(ranges > _CONSTANT_MM))]:
+    if dead := [
+        Channel.coordinate(sensors[sensor], AXES[axis]).name for sensor, axis in np.argwhere(~(ranges > _CONSTANT_MM))
+    ]:
         raise ArtiscopeError(
             f"these channels are dead or constant in every track: {listing(dead)}. List the live sensors in "
             "`sensors`, or set `lateral: false` if only z is dead"

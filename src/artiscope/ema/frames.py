@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.arrays import Stored
+from artiscope.arrays import ArrayFile
+from artiscope.channels import Channel, coordinates
 
 FRAME_RATE = 100
 _ON_A_FRAME = 1e-4
 
 
 @dataclass(frozen=True)
-class Frames(Stored):
+class Frames(ArrayFile):
     utterances: list[str]  # in recording order
     bounds: np.ndarray  # utterance u has the frames bounds[u]:bounds[u + 1]
     first_frames: np.ndarray  # its first is at first_frames[u] / 100 s
@@ -21,8 +22,8 @@ class Frames(Stored):
     head_misfit: np.ndarray  # (frames,): how far the reference sensors are from rigid, in mm; else zero
 
     @property
-    def channels(self) -> list[str]:
-        return [sensor + axis for sensor in self.sensors for axis in "xyz"[: self.positions.shape[2]]]
+    def channels(self) -> list[Channel]:
+        return coordinates(self.sensors, self.positions.shape[2])
 
     @property
     def by_channel(self) -> np.ndarray:

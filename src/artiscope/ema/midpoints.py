@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from artiscope.channels import names_of
 from artiscope.config import Grand, SamplingSettings
 from artiscope.ema.drift import sensor_means, without_drift
 from artiscope.ema.frames import Frames
@@ -52,7 +53,7 @@ def sample_midpoints(
         "",
     )
     used = (tokens.reason == "").to_numpy()
-    channels = pd.DataFrame(positions[used], columns=frames.channels, index=tokens.index[used])
+    channels = pd.DataFrame(positions[used], columns=names_of(frames.channels), index=tokens.index[used])
     table = tokens.loc[used, TOKEN_COLUMNS].join(channels)
     try:
         samples = Samples.of(positions[used], table.phone, frames.channels, utterances[used], phone_order)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from artiscope.channels import Channel
 from artiscope.errors import FileError
 from artiscope.formats.delimited import refuse_misspelt_columns
 from artiscope.formats.phone_tables import read_phone_table
@@ -39,7 +40,7 @@ def describe_phones(seen: list[tuple[str, Path]], table: str | None, spelling: S
 def _entry(path: Path, phone: str, row: dict[str, str]) -> dict[str, str]:
     channels = [name for name in re.split(r"[\s,;]+", row.get("critical", "")) if name not in ("", "-")]
     for channel in channels:
-        if not re.fullmatch(r".+[xyzXYZ]", channel):
+        if not Channel.named(channel).axis:
             raise FileError(path, f"'{channel}', for '{phone}', is not a channel", "Write sensor and axis, as in TTy.")
     return {"ipa": row.get("ipa") or phone, "class": row.get("class", "").lower(), "critical": " ".join(channels)}
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from artiscope import limits
+from artiscope.channels import AXES
 from artiscope.errors import FileError
 
 _COORDINATE = re.compile(r"(.+?)[_ .]p?([xyz])(?:\s*[(\[]mm[)\]])?", re.IGNORECASE)
@@ -42,7 +43,7 @@ class Labels(NamedTuple):
 def coordinate_of(channel: str) -> tuple[str, int] | None:
     """The sensor and axis that a name such as `tt_x` stands for."""
     match = _COORDINATE.fullmatch(channel.strip())
-    return (match[1], "xyz".index(match[2].lower())) if match else None
+    return (match[1], AXES.index(match[2].lower())) if match else None
 
 
 def group_channels(path: Path, names: list[str], values: np.ndarray) -> tuple[list[str], np.ndarray]:

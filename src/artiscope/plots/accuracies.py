@@ -7,12 +7,14 @@ import pandas as pd
 
 from artiscope.continuum.paper_tables import SYSTEM_NAMES, paper_tables
 from artiscope.plots import style
-from artiscope.plots.style import BLUE, GREY, VERMILION, Plate
+from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
 
 _ROWS = [(system, "held_out") for system in SYSTEM_NAMES] + [("extr", "paper"), ("regr", "paper")]
 
 
-def accuracy_figures(accuracy: pd.DataFrame, confusion: pd.DataFrame, models: pd.DataFrame) -> Iterator[Plate]:
+def accuracy_figures(
+    accuracy: pd.DataFrame, confusion: pd.DataFrame, models: pd.DataFrame
+) -> Iterator[CaptionedFigure]:
     yield _accuracies(accuracy)
     for number, (title, table) in enumerate(paper_tables(accuracy, models).items(), 1):
         yield _table(f"table-{number}", title, table)
@@ -22,7 +24,7 @@ def accuracy_figures(accuracy: pd.DataFrame, confusion: pd.DataFrame, models: pd
         yield _confusions(f"confusion-{number}", feature, rows)
 
 
-def _accuracies(accuracy: pd.DataFrame) -> Plate:
+def _accuracies(accuracy: pd.DataFrame) -> CaptionedFigure:
     figure, axes = style.grid(accuracy.feature.nunique(), 3, 2.5, sharex=True, sharey=True)
     for panel, (feature, table) in zip(axes, accuracy.groupby("feature", sort=False), strict=True):
         for value, label, marker, colour, offset in (
@@ -45,14 +47,14 @@ def _accuracies(accuracy: pd.DataFrame) -> Plate:
         if accuracy.low.notna().any()
         else "There are too few test speakers for intervals."
     )
-    return Plate(
+    return CaptionedFigure(
         "accuracy",
         figure,
         f"Test accuracy, with held-out cut points unless marked. Dotted lines are the restricted baseline's. {bars}",
     )
 
 
-def _table(name: str, title: str, table: pd.DataFrame) -> Plate:
+def _table(name: str, title: str, table: pd.DataFrame) -> CaptionedFigure:
     figure, ((axes,),) = style.panels(1, 1, 0.2 * (len(table) + 2) + 0.35)
     axes.set(xlim=(0, table.shape[1]), ylim=(len(table) + 2, 0))
     axes.set_title(title, loc="left", fontsize=8)
@@ -64,10 +66,10 @@ def _table(name: str, title: str, table: pd.DataFrame) -> Plate:
         for row, cell in enumerate(table[heading]):
             axes.text(x, row + 2.55, style.text(cell), ha=align, va="center")
     axes.hlines([0, 2, len(table) + 2], 0, table.shape[1], color="black", linewidth=[1, 0.5, 1], clip_on=False)
-    return Plate(name, figure, f"{title}.")
+    return CaptionedFigure(name, figure, f"{title}.")
 
 
-def _confusions(name: str, feature: str, confusion: pd.DataFrame) -> Plate:
+def _confusions(name: str, feature: str, confusion: pd.DataFrame) -> CaptionedFigure:
     systems = [system for system in SYSTEM_NAMES if system != "majority"]
     values = list(confusion.value.unique())
     answers = [list(confusion[confusion.system == system].predicted.unique()) for system in systems]
@@ -89,7 +91,7 @@ def _confusions(name: str, feature: str, confusion: pd.DataFrame) -> Plate:
         panel.set_title(SYSTEM_NAMES[system])
     axes[0].set_ylabel(f"True {style.text(feature)}")
     figure.supxlabel("Predicted", fontsize=8)
-    return Plate(
+    return CaptionedFigure(
         name,
         figure,
         f"Confusions for {feature}, in percent of each true value's test frames, with held-out cut points.",

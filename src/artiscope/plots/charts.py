@@ -11,7 +11,7 @@ from matplotlib.colors import to_hex, to_rgb
 from matplotlib.patches import Patch
 
 from artiscope.plots import style
-from artiscope.plots.style import BLUE, GREY, ORANGE, PALE, SKY, Plate
+from artiscope.plots.style import BLUE, GREY, ORANGE, PALE, SKY, CaptionedFigure
 
 _PHONES_PER_PAGE = 64
 _ROW_INCHES = 0.17
@@ -26,7 +26,7 @@ class _Cell(NamedTuple):
     label: str = ""
 
 
-def role_charts(roles: pd.DataFrame, stability: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Plate]:
+def role_charts(roles: pd.DataFrame, stability: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
     fills = {"critical": BLUE, "dependent": PALE, "redundant": "white", "too_few_tokens": _LIGHT_GREY}
     cells = {}
     for row in roles.merge(stability, on=["phone", "articulator"]).itertuples():
@@ -51,7 +51,7 @@ def _arrow(direction: str) -> str:
     return _ARROWS.get(" ".join(word for word in words if word not in ("left", "right")), "") + lateral
 
 
-def ipa_charts(roles: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Plate]:
+def ipa_charts(roles: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
     if ipa.empty:
         return
     expected = dict(zip(ipa.phone, ipa.critical.str.split(), strict=True))
@@ -78,7 +78,7 @@ def ipa_charts(roles: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame) -> 
 
 def agreement_charts(
     roles: Mapping[tuple[str, int, float], pd.DataFrame], phones: Sequence[pd.DataFrame]
-) -> Iterator[Plate]:
+) -> Iterator[CaptionedFigure]:
     """Keys are speaker, dimension and threshold."""
     inventory = pd.concat(phones).drop_duplicates("phone")
     for dimension, threshold in dict.fromkeys(key[1:] for key in roles):
@@ -107,7 +107,7 @@ def agreement_charts(
 
 def _charts(
     name: str, cells: Mapping[tuple[str, str], _Cell], phones: pd.DataFrame, legend: Mapping[str, str], caption: str
-) -> Iterator[Plate]:
+) -> Iterator[CaptionedFigure]:
     articulators = list(dict.fromkeys(articulator for _, articulator in cells))
     shown = phones[phones.phone.isin({phone for phone, _ in cells})]
     class_of, symbols = dict(zip(shown.phone, shown["class"], strict=True)), style.symbols(shown)
@@ -144,4 +144,4 @@ def _charts(
             top += size
         handles = [Patch(facecolor=fill, edgecolor=GREY, linewidth=0.5) for fill in legend.values()]
         figure.legend(handles, list(legend), loc="outside lower center", ncols=len(legend))
-        yield Plate(stem, figure, caption)
+        yield CaptionedFigure(stem, figure, caption)

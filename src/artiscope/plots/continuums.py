@@ -10,10 +10,10 @@ from matplotlib.lines import Line2D
 
 from artiscope.continuum.systems import Scores
 from artiscope.plots import style
-from artiscope.plots.style import COLOURS, GREY, LINES, Plate
+from artiscope.plots.style import COLOURS, GREY, LINES, CaptionedFigure
 
 
-def geometry_figures(geometry: pd.DataFrame) -> Iterator[Plate]:
+def geometry_figures(geometry: pd.DataFrame) -> Iterator[CaptionedFigure]:
     figure, axes = style.grid(geometry.feature.nunique(), 3, 2.6)
     for panel, (feature, rows) in zip(axes, geometry.groupby("feature", sort=False), strict=True):
         first, last, handles = rows.iloc[0], rows.iloc[-1], []
@@ -31,7 +31,7 @@ def geometry_figures(geometry: pd.DataFrame) -> Iterator[Plate]:
         )
         panel.set_aspect("equal", adjustable="datalim")
         panel.margins(0.1)
-    yield Plate(
+    yield CaptionedFigure(
         "geometry",
         figure,
         "Class means in the space of the 39 unscaled MFCC values (the paper's Fig. 1), against the straight line "
@@ -39,7 +39,9 @@ def geometry_figures(geometry: pd.DataFrame) -> Iterator[Plate]:
     )
 
 
-def score_figures(scores: Mapping[str, Mapping[str, Scores]], values: Mapping[str, list[str]]) -> Iterator[Plate]:
+def score_figures(
+    scores: Mapping[str, Mapping[str, Scores]], values: Mapping[str, list[str]]
+) -> Iterator[CaptionedFigure]:
     for number, (feature, systems) in enumerate(scores.items(), 1):
         figure, axes = style.panels(len(systems), 2, 4.8, width_ratios=[1.6, 1])
         names = [style.text(value) for value in values[feature]]
@@ -53,7 +55,7 @@ def score_figures(scores: Mapping[str, Mapping[str, Scores]], values: Mapping[st
             _roc_curves(curves, groups, names, strokes)
         handles = [Line2D([], [], **stroke) for stroke in strokes]  # type: ignore[arg-type]
         figure.legend(handles, names, loc="outside upper center", ncols=min(len(names), 5))
-        yield Plate(
+        yield CaptionedFigure(
             f"scores-{number}",
             figure,
             f"Test scores for {feature}, and ROC curves for neighbouring values, with the area under each (the "

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from artiscope.files import StrPath, atomic, write_json
-from artiscope.plots.style import VERMILION, Plate
+from artiscope.plots.style import VERMILION, CaptionedFigure
 
 
-def save_figures(folder: StrPath, plates: Iterable[Plate], *, synthetic: bool) -> None:
+def save_figures(folder: StrPath, figures: Iterable[CaptionedFigure], *, synthetic: bool) -> None:
     with atomic(folder) as scratch:
         scratch.mkdir()
         captions = {}
-        for name, figure, caption in plates:
+        for name, figure, caption in figures:
             if synthetic:
                 figure.text(1, 1, "Synthetic data", color=VERMILION, ha="right", va="bottom", in_layout=True)
             # Laid out once, not again for each format.

@@ -13,9 +13,10 @@ from numpy.polynomial import polynomial
 from artiscope.config import Grand
 from artiscope.ema.anatomy import LOWER_LIP, TONGUE, UPPER_LIP
 from artiscope.plots import style
-from artiscope.plots.style import BLUE, GREY, VERMILION, Plate
-from artiscope.roles.divergence import Gaussian, divergence
+from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
+from artiscope.roles.divergence import divergence
 from artiscope.roles.estimation import fit, grand_distribution, grand_pool
+from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.samples import Samples
 
 _PHONES_PER_SHEET = 23
@@ -25,7 +26,7 @@ _FEWEST_FOR_ELLIPSE = 3
 
 def recording_figures(
     samples: Samples, phones: pd.DataFrame, sensor_means: pd.DataFrame, grand_kind: Grand, examples: Sequence[str]
-) -> Iterator[Plate]:
+) -> Iterator[CaptionedFigure]:
     sensors, columns = samples.articulators(2)
     positions, symbols = samples.positions[:, columns], style.symbols(phones)
     tokens = {phone: positions[samples.span(index)] for index, phone in enumerate(samples.phones)}
@@ -50,7 +51,7 @@ def _fitted(tokens: np.ndarray) -> Gaussian:
 
 def _outlines(
     name: str, tokens: dict[str, np.ndarray], sensors: list[str], grand: Gaussian, everything: np.ndarray
-) -> Plate:
+) -> CaptionedFigure:
     figure, axes = style.midsagittal_grid(len(tokens) + 1, 4 if len(tokens) > 8 else 3, grand.mean, grand.covariance)
     tongue = [index for index, sensor in enumerate(sensors) if re.fullmatch(TONGUE, sensor, re.IGNORECASE)]
     roof = _roof(everything.reshape(len(everything), -1, 2)[:, tongue].reshape(-1, 2))
@@ -63,7 +64,7 @@ def _outlines(
         _configuration(panel, sensors, tongue, _fitted(own).marginals(2), color=BLUE, linewidth=1)
         panel.set_title(f"[{symbol}]  n = {len(own)}")
     style.label_midsagittal(figure, axes)
-    return Plate(
+    return CaptionedFigure(
         name,
         figure,
         "Midsagittal configurations (the paper's Fig. 2): each phone in blue over the grand distribution in grey, as "
@@ -118,7 +119,7 @@ def _contrast(tokens: dict[str, np.ndarray], grand: Gaussian, examples: Sequence
 
 def _scatter(
     tokens: dict[str, np.ndarray], everything: np.ndarray, grand: Gaussian, sensors: list[str], channel: int
-) -> Plate:
+) -> CaptionedFigure:
     figure, ((cloud, bars),) = style.panels(1, 2, 3.2)
     sensor, pair = style.text(sensors[channel // 2]), slice(channel - channel % 2, channel - channel % 2 + 2)
     groups: list[tuple[Any, ...]] = [("Grand", everything, grand, GREY, ".", "-")] + [
@@ -152,7 +153,7 @@ def _scatter(
     bars.set(xlabel=f"{sensor}{'xy'[channel % 2]} (mm)", ylabel="Density (1/mm)")
     handles = [Line2D([], [], color=colour, linestyle=line, marker=marker) for *_, colour, marker, line in groups]
     figure.legend(handles, [group[0] for group in groups], loc="outside upper center", ncols=3)
-    return Plate(
+    return CaptionedFigure(
         "distributions",
         figure,
         f"Tokens of {sensor} (the paper's Fig. 4), with ellipses of two standard deviations, and histograms with the "
@@ -160,7 +161,7 @@ def _scatter(
     )
 
 
-def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> Plate:
+def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> CaptionedFigure:
     figure, axes = style.grid(len(channels), 3 if any(c.endswith("z") for c in channels) else 4, 1.15, sharex=True)
     for panel, channel in zip(axes, channels, strict=True):
         rows = sensor_means[sensor_means.channel == channel]
@@ -170,7 +171,7 @@ def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> Pl
         panel.locator_params(nbins=3)
     figure.supxlabel("Utterance, in order of file name", fontsize=8)
     figure.supylabel("Mean position (mm)", fontsize=8)
-    return Plate(
+    return CaptionedFigure(
         name,
         figure,
         "Each channel's mean in each utterance before any drift correction, with the running median. A slope is drift; "

@@ -9,14 +9,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from artiscope.plots import style
-from artiscope.plots.style import BLUE, GREEN, GREY, VERMILION, Plate
+from artiscope.plots.style import BLUE, GREEN, GREY, VERMILION, CaptionedFigure
 from artiscope.roles.statistics import Statistics
 
 _MOST_NUMBERED = 24
 _PAIRS_SHOWN = 3
 
 
-def search_figures(statistics: Statistics, correlations: pd.DataFrame, convergence: pd.DataFrame) -> Iterator[Plate]:
+def search_figures(
+    statistics: Statistics, correlations: pd.DataFrame, convergence: pd.DataFrame
+) -> Iterator[CaptionedFigure]:
     if len(statistics.articulators) > 1:
         yield _correlations(statistics, correlations)
         if statistics.dimension > 1 and correlations.correlation.any():
@@ -26,7 +28,7 @@ def search_figures(statistics: Statistics, correlations: pd.DataFrame, convergen
         yield _dfs_against_es(convergence)
 
 
-def _correlations(statistics: Statistics, correlations: pd.DataFrame) -> Plate:
+def _correlations(statistics: Statistics, correlations: pd.DataFrame) -> CaptionedFigure:
     names, dimension = statistics.articulators, statistics.dimension
     figure, (axes,) = style.panels(1, dimension, 5.6 / dimension + 0.3, 6.4 if dimension == 1 else style.PAGE_WIDTH)
     colours, lowest = ("RdBu_r", -1) if dimension == 1 else ("Reds", 0)
@@ -48,14 +50,14 @@ def _correlations(statistics: Statistics, correlations: pd.DataFrame) -> Plate:
                 column, row, label, ha="center", va="center", color=colour, fontsize=min(7, 95 / len(names) / dimension)
             )
     figure.colorbar(image, ax=axes, shrink=0.7, label="Correlation")
-    return Plate(
+    return CaptionedFigure(
         "correlations",
         figure,
         "Grand correlations after pruning (the paper's Fig. 3). Blank cells are weak or not significant.",
     )
 
 
-def _canonical_directions(statistics: Statistics, correlations: pd.DataFrame) -> Plate:
+def _canonical_directions(statistics: Statistics, correlations: pd.DataFrame) -> CaptionedFigure:
     """The strongest links of the tree that joins all articulators, so that the same group is not shown thrice."""
     names, grand = statistics.articulators, statistics.grand.marginals(statistics.dimension)
     group, pairs = {name: {name} for name in names}, []
@@ -91,7 +93,7 @@ def _canonical_directions(statistics: Statistics, correlations: pd.DataFrame) ->
         loc="outside upper center",
         ncols=3,
     )
-    return Plate(
+    return CaptionedFigure(
         "canonical",
         figure,
         "Directions of the canonical correlations of the most closely linked sensors, named front to back, inside "
@@ -106,7 +108,7 @@ def _sweep_panels() -> tuple[Figure, dict[str, Axes]]:
     return figure, dict(zip(("evaluation_divergence", "median_evaluation_divergence"), axes, strict=True))
 
 
-def _convergence(convergence: pd.DataFrame) -> Plate:
+def _convergence(convergence: pd.DataFrame) -> CaptionedFigure:
     figure, axes = _sweep_panels()
     marks = {"dfs": ("DFS", ".-", BLUE), "grand": ("Grand", "s", "black"), "ipa": ("IPA", "^", VERMILION)}
     marks["ipa_dependent"] = ("IPA with dependents", "o", GREEN)
@@ -122,7 +124,7 @@ def _convergence(convergence: pd.DataFrame) -> Plate:
                     markersize=5 - 2 * (method == "dfs"),
                 )
     figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=4)
-    return Plate(
+    return CaptionedFigure(
         "convergence",
         figure,
         "Fit against complexity as the threshold falls from 5.0 (the paper's Fig. 8); lower is better. Rare phones "
@@ -130,16 +132,16 @@ def _convergence(convergence: pd.DataFrame) -> Plate:
     )
 
 
-def _dfs_against_es(convergence: pd.DataFrame) -> Plate:
+def _dfs_against_es(convergence: pd.DataFrame) -> CaptionedFigure:
     figure, axes = _sweep_panels()
     for column, panel in axes.items():
         for method, line, colour in (("dfs", "-", BLUE), ("es", "--", VERMILION)):
             rows = convergence[convergence.method == method]
             panel.plot(rows.critical_dimensions, rows[column], line, color=colour, label=method.upper())
         if len(cut := rows[rows.unconverged > 0]):
-            panel.plot(cut.critical_dimensions, cut[column], "x", color=VERMILION, label="ES stopped at max_level")
+            panel.plot(cut.critical_dimensions, cut[column], "x", color=VERMILION, label="ES stopped early")
     figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    return Plate(
+    return CaptionedFigure(
         "dfs-against-es",
         figure,
         "The greedy search against the exhaustive one, over the same thresholds (the paper's Fig. 10).",

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.lines import Line2D
 
+from artiscope.channels import Channel, coordinates, sensors_of
 from artiscope.plots import style
-from artiscope.plots.style import BLUE, GREY, VERMILION, Plate
+from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
 from artiscope.roles.comparisons import critical_lists
-from artiscope.roles.divergence import Gaussian, block_diagonal
-from artiscope.roles.samples import sensors_of
+from artiscope.roles.gaussian import Gaussian, block_diagonal
 from artiscope.roles.statistics import Statistics
 
 _MOST_STEPS = 7
@@ -24,7 +24,7 @@ _STROKES: dict[str, dict[str, Any]] = {
 
 def step_figures(
     statistics: Statistics, roles: pd.DataFrame, phones: pd.DataFrame, examples: Sequence[str]
-) -> Iterator[Plate]:
+) -> Iterator[CaptionedFigure]:
     """For the first example phone, or else the phone whose first critical articulator diverges most."""
     lists = critical_lists(roles)
     candidates = [*examples, *roles[roles["rank"] == 1].sort_values("divergence", ascending=False).phone]
@@ -53,15 +53,15 @@ def step_figures(
     symbol = style.symbols(phones)[name]
     handles = [Line2D([], [], **stroke) for stroke in _STROKES.values()]
     figure.legend(handles, ["Grand", f"Phone [{symbol}]", "Model"], loc="outside upper center", ncols=3)
-    yield Plate(
+    yield CaptionedFigure(
         "steps",
         figure,
         f"The model of [{symbol}] moves from the grand distribution to the phone's (the paper's Fig. 6).",
     )
 
 
-def _by_sensor(distributions: Gaussian, channels: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def _by_sensor(distributions: Gaussian, channels: list[Channel]) -> tuple[np.ndarray, np.ndarray]:
     """Each sensor's midsagittal mean and covariance. In 1D its x and y are independent."""
     mean, covariance = distributions.mean.ravel(), block_diagonal(distributions.covariance)
-    pairs = [[channels.index(sensor + axis) for axis in "xy"] for sensor in sensors_of(channels)]
+    pairs = [[channels.index(channel) for channel in coordinates([sensor], 2)] for sensor in sensors_of(channels)]
     return mean[pairs], np.array([covariance[np.ix_(pair, pair)] for pair in pairs])

@@ -39,7 +39,7 @@ mpl.rcParams.update(
 T = TypeVar("T")
 
 
-class Plate(NamedTuple):
+class CaptionedFigure(NamedTuple):
     name: str  # the file's stem; never a user's text
     figure: Figure
     caption: str

@@ -59,7 +59,10 @@ def _search_findings(tables: Tables, threshold: float) -> list[str]:
             f"ES finds the same set as DFS for {agreement.same_set:.0f}% of {agreement.phones:.0f} phones."
         )
     if stopped := es.phone[es.converged.eq(False)].nunique():
-        sentences.append(f"ES had not converged by max_level for {stopped} phones.")
+        sentences.append(
+            f"For {stopped} phones ES stopped before it converged, at the depth that `roles.max_level` and "
+            "`roles.memory_mb` allow. DFS is not affected."
+        )
     return sentences
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pydantic import ValidationError
 
+from artiscope.channels import Channel
 from artiscope.config import Roles
 from artiscope.errors import ArtiscopeError
 from artiscope.roles.estimation import estimate
@@ -39,7 +40,8 @@ def find_roles(
         raise ArtiscopeError(str(error)) from None
     if search not in ("dfs", "es"):
         raise ArtiscopeError(f"Unknown search '{search}'. Use dfs or es.")
-    samples = Samples.of(np.asarray(positions, float), phones, list(channels), np.arange(len(phones)))
+    named = [Channel.named(name) for name in channels]
+    samples = Samples.of(np.asarray(positions, float), phones, named, np.arange(len(phones)))
     statistics = estimate(samples, dimension, method)
     searched = statistics.searched()
     orders = greedy_orders(searched, threshold) if search == "dfs" else exhaustive_orders(searched, threshold, method)

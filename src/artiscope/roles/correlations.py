@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
+from artiscope.channels import AXES
 from artiscope.config import Pruning
-from artiscope.roles.divergence import Gaussian
+from artiscope.roles.gaussian import Gaussian
 
 
 class Canonical(NamedTuple):
@@ -60,5 +61,5 @@ def correlation_table(grand: Gaussian, articulators: list[str], pruning: Pruning
         # One decomposition serves both orders of a pair, so that the two directions go together.
         upper = np.triu(np.ones(canonical.values.shape[:2], bool))[:, :, None, None]
         vectors = np.where(upper, canonical.left, canonical.right.transpose(1, 0, 3, 2))
-        table[list("xyz"[:dimension])] = (canonical.roots[:, None] @ vectors)[first, second, :, component]
+        table[list(AXES[:dimension])] = (canonical.roots[:, None] @ vectors)[first, second, :, component]
     return table[first != second]

@@ -1,35 +1,10 @@
 """Equation 1: the symmetric Kullback-Leibler divergence between Gaussians."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from artiscope.roles.gaussian import Gaussian
+
 _SINGULAR = 1e-12
-
-
-class Gaussian(NamedTuple):
-    """One Gaussian, or a stack of them along leading axes."""
-
-    mean: np.ndarray  # (..., K)
-    covariance: np.ndarray  # (..., K, K), maximum likelihood
-    n: np.ndarray | float  # (...), the sample size
-
-    def inflated(self) -> np.ndarray:
-        """The covariance with the standard error of the mean added."""
-        return self.covariance * np.asarray(1 + 1 / self.n)[..., None, None]
-
-    def marginals(self, dimension: int) -> "Gaussian":
-        """A joint Gaussian over all channels as a stack with one entry for each articulator."""
-        count = len(self.mean) // dimension
-        each = np.arange(count)
-        blocks = self.covariance.reshape(count, dimension, count, dimension)[each, :, each, :]
-        return Gaussian(self.mean.reshape(count, dimension), blocks, self.n)
-
-
-def block_diagonal(blocks: np.ndarray) -> np.ndarray:
-    """The articulators' covariances (articulators, K, K) as one over all channels."""
-    count, dimension, _ = blocks.shape
-    return np.einsum("ab,akl->akbl", np.eye(count), blocks).reshape(count * dimension, -1)
 
 
 def divergence(first: Gaussian, second: Gaussian) -> np.ndarray:

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from artiscope.config import Grand, Method
+from artiscope.config import Grand, RoleSettings
 from artiscope.errors import ArtiscopeError
 from artiscope.roles.correlations import pruned_covariance
-from artiscope.roles.divergence import Gaussian
+from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.samples import Samples
 from artiscope.roles.statistics import Statistics
 
 
-def estimate(samples: Samples, dimension: int, method: Method, repeats: np.ndarray | None = None) -> Statistics:
+def estimate(samples: Samples, dimension: int, method: RoleSettings, repeats: np.ndarray | None = None) -> Statistics:
     """Maximum-likelihood statistics. `repeats` counts each utterance that many times."""
     articulators, columns = samples.articulators(dimension)
     weights = np.ones(len(samples.positions)) if repeats is None else repeats[samples.utterances]

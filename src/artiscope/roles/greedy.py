@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from artiscope.roles.model import Model, Orders, Phone
+from artiscope.roles.model import Orders, Phone, PhoneModel
 
 
-def greedy_search(phone: Phone, threshold: float) -> Model:
+def greedy_search(phone: Phone, threshold: float) -> PhoneModel:
     """Take the articulator with the largest divergence while that exceeds the threshold."""
     model = phone.initial()
     while model.max_divergence > threshold:

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from artiscope.config import Method, SearchLimits
-from artiscope.roles.divergence import Gaussian, positive_definite
+from artiscope.config import RoleSettings, SearchLimits
+from artiscope.roles.divergence import positive_definite
 from artiscope.roles.estimation import estimate
 from artiscope.roles.exhaustive import exhaustive_orders
+from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.ipa import expected_orders
 from artiscope.roles.samples import Samples
@@ -18,7 +19,7 @@ def held_out_table(
     samples: Samples,
     phones: pd.DataFrame,
     dimension: int,
-    method: Method,
+    method: RoleSettings,
     limits: SearchLimits,
     threshold: float,
     *,

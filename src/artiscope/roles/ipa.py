@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from artiscope.channels import coordinates, names_of
 from artiscope.roles.statistics import Statistics
 
 VOWEL_CLASSES = ("vowel", "diphthong")
@@ -11,9 +12,12 @@ def expected_orders(phones: pd.DataFrame, statistics: Statistics) -> dict[str, l
     """Each phone's listed articulators that this speaker has, in the table's order; empty if there are none at all."""
     if "critical" not in phones:
         return {}
-    owner = {channel.casefold(): index // statistics.dimension for index, channel in enumerate(statistics.channels)}
-    if statistics.dimension == 2:
-        owner = {channel[:-1] + "z": index for channel, index in owner.items()} | owner
+    owner = {}
+    for index, channel in enumerate(statistics.channels):
+        # In 2D and 3D, any coordinate of a sensor stands for all of it.
+        meant_by = [channel] if statistics.dimension == 1 else coordinates([channel.sensor], 3)
+        for name in names_of(meant_by):
+            owner[name.casefold()] = index // statistics.dimension
     orders = {
         phone: list(dict.fromkeys(owner[channel] for channel in critical.casefold().split() if channel in owner))
         for phone, critical in zip(phones.phone, phones.critical, strict=True)

@@ -1,23 +1,37 @@
-"""A phone's model, and the step that adds a critical articulator to it (Figure 5 of the paper)."""
+"""Figure 5 of the paper: a phone's model, and the step that adds a critical articulator to it.
+
+| In Figure 5                                   | Here                                |
+|-----------------------------------------------|-------------------------------------|
+| Global statistics: M, Σ, N                    | `Phone.grand`                       |
+| Phone statistics: μ, Σ^φ, ν                   | `Phone.joint`                       |
+| Model statistics: m, S, n                     | `PhoneModel.distributions`          |
+| Critical articulator list: C                  | `PhoneModel.critical`               |
+| Identification divergence: J, by computeIdiv  | `PhoneModel.divergences`            |
+| Initialise model                              | `Phone.initial`                     |
+| The main loop, with θ_C                       | `greedy.greedy_search`              |
+| Add critical articulator; set distribution    | `Phone.step`                        |
+| updateDep, with θ_D                           | `Phone.step`, `Phone.conditional`   |
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.roles.divergence import Gaussian, block_diagonal, divergence, positive_definite
+from artiscope.roles.divergence import divergence, positive_definite
+from artiscope.roles.gaussian import Gaussian, block_diagonal
 
 # For each phone, the critical list at each level from 0.
 Orders = dict[str, list[list[int]]]
 
 
 @dataclass(frozen=True)
-class Model:
+class PhoneModel:
     critical: tuple[int, ...]
     chosen_at: tuple[float, ...]  # each critical articulator's divergence when it was chosen
     distributions: Gaussian  # one for each articulator
-    divergences: np.ndarray
-    dependent: np.ndarray
+    divergences: np.ndarray  # of each articulator's distribution from the phone's
+    dependent: np.ndarray  # True for each dependent articulator
 
     @property
     def max_divergence(self) -> float:
@@ -28,70 +42,110 @@ class Phone:
     """A phone's statistics beside the grand ones: all that a search needs."""
 
     def __init__(self, grand: Gaussian, joint: Gaussian, dimension: int, dependence_threshold: float) -> None:
-        self.grand, self.joint, self.dimension = grand, joint, dimension
+        self.grand = grand
+        self.joint = joint
+        self.dimension = dimension
         self.dependence_threshold = dependence_threshold
-        self.size = len(grand.mean) // dimension
-        self.neutral, self.target = grand.marginals(dimension), joint.marginals(dimension)
+        self.size = len(grand.mean) // dimension  # the number of articulators
+        # The same two distributions, articulator by articulator.
+        self.neutral = grand.marginals(dimension)
+        self.target = joint.marginals(dimension)
 
-    def initial(self) -> Model:
+    def initial(self) -> PhoneModel:
         """Every articulator follows the grand distribution."""
         distributions = self.neutral._replace(n=np.full(self.size, self.grand.n))
-        return Model((), (), distributions, divergence(distributions, self.target), np.zeros(self.size, bool))
+        return PhoneModel(
+            critical=(),
+            chosen_at=(),
+            distributions=distributions,
+            divergences=divergence(distributions, self.target),
+            dependent=np.zeros(self.size, bool),
+        )
 
-    def step(self, model: Model, articulator: int, *, update_dependents: bool = True) -> Model:
-        """The C step, then the D step."""
+    def step(self, model: PhoneModel, articulator: int, *, update_dependents: bool = True) -> PhoneModel:
+        """One pass of the main loop, with `articulator` as the one chosen."""
+        # The C step: the articulator joins the list, and takes the phone's own distribution.
         critical = (*model.critical, articulator)
         is_critical = np.zeros(self.size, bool)
         is_critical[list(critical)] = True
-        updated = (model.divergences > self.dependence_threshold) & ~is_critical & update_dependents
-        columns = channels_of(np.array(sorted(critical)), self.dimension)
-        conditional = self.conditional(columns, regression_weights(self.grand.covariance, columns))
-        distributions = _replaced(_replaced(model.distributions, updated, conditional), is_critical, self.target)
-        correlated = self.grand.covariance[:, columns].reshape(self.size, -1).any(axis=1)
-        return Model(
-            critical,
-            (*model.chosen_at, float(model.divergences[articulator])),
-            distributions,
-            np.where(is_critical, 0.0, divergence(distributions, self.target)),
-            (model.dependent | (updated & correlated)) & ~is_critical,
-        )
+        distributions = model.distributions.replaced(is_critical, self.target)
+        dependent = model.dependent & ~is_critical
 
-    def follow(self, order: Iterable[int], *, update_dependents: bool = True) -> Model:
+        # The D step: those that were still far from the phone follow the whole critical list.
+        if update_dependents:
+            was_far = model.divergences > self.dependence_threshold
+            updated = was_far & ~is_critical
+            critical_channels = channels_of(np.flatnonzero(is_critical), self.dimension)
+            weights = regression_weights(self.grand.covariance, critical_channels)
+            distributions = distributions.replaced(updated, self.conditional(critical_channels, weights))
+            dependent = dependent | (updated & self._correlated_with(critical_channels))
+
+        divergences = divergence(distributions, self.target)
+        divergences[is_critical] = 0
+        chosen_at = (*model.chosen_at, float(model.divergences[articulator]))
+        return PhoneModel(critical, chosen_at, distributions, divergences, dependent)
+
+    def follow(self, order: Iterable[int], *, update_dependents: bool = True) -> PhoneModel:
         model = self.initial()
         for articulator in order:
             model = self.step(model, articulator, update_dependents=update_dependents)
         return model
 
-    def conditional(self, columns: np.ndarray, weights: np.ndarray) -> Gaussian:
-        """Equations 2 and 3 for every articulator, given the critical channels (..., c) and their weights."""
-        shift = (self.joint.mean - self.grand.mean)[columns]
-        excess = (self.joint.covariance - self.grand.covariance)[columns[..., :, None], columns[..., None, :]]
-        stacked = (*columns.shape[:-1], self.size, self.dimension, -1)
-        added = np.einsum("...kc,...lc->...kl", (weights @ excess).reshape(stacked), weights.reshape(stacked))
-        moved = (weights @ shift[..., None]).reshape(stacked[:-1])
-        return Gaussian(self.neutral.mean + moved, self.neutral.covariance + added, self.joint.n)
+    def conditional(self, critical_channels: np.ndarray, weights: np.ndarray) -> Gaussian:
+        """Equations 2 and 3: each articulator's distribution, given that the critical ones have the phone's.
 
-    def evaluation_divergence(self, model: Model) -> float:
+        `weights` is W = Σ_iC Σ_CC⁻¹. The exhaustive search passes many critical sets at once, along leading axes.
+        """
+        sets = critical_channels.shape[:-1]
+
+        # Update mean: m_i = M_i + W (μ_C − M_C)
+        shift = self.joint.mean - self.grand.mean
+        critical_shift = shift[critical_channels]
+        induced_shift = weights @ critical_shift[..., None]
+        mean = self.neutral.mean + induced_shift.reshape(*sets, self.size, self.dimension)
+
+        # Update variance: S_i = Σ_i + W (Σ^φ_CC − Σ_CC) Wᵀ
+        excess = self.joint.covariance - self.grand.covariance
+        critical_excess = _among(excess, critical_channels)
+        by_articulator = (*sets, self.size, self.dimension, -1)
+        left = (weights @ critical_excess).reshape(by_articulator)
+        right = weights.reshape(by_articulator)
+        induced_excess = np.einsum("...kc,...lc->...kl", left, right)
+        covariance = self.neutral.covariance + induced_excess
+
+        # Update sample size: n_i = ν
+        return Gaussian(mean, covariance, self.joint.n)
+
+    def _correlated_with(self, channels: np.ndarray) -> np.ndarray:
+        """True for each articulator that pruning has left a correlation with any of the channels."""
+        covariances = self.grand.covariance[:, channels]
+        return np.count_nonzero(covariances.reshape(self.size, -1), axis=1) > 0
+
+    def evaluation_divergence(self, model: PhoneModel) -> float:
         """The divergence of the block-diagonal model from the phone's full covariance; NaN if that is singular."""
         if self.joint.n <= len(self.joint.mean) or not positive_definite(self.joint.covariance):
             return np.nan
-        whole = Gaussian(model.distributions.mean.ravel(), block_diagonal(model.distributions.inflated()), np.inf)
-        return float(divergence(whole, self.joint))
+        mean = model.distributions.mean.ravel()
+        covariance = block_diagonal(model.distributions.inflated())
+        # Each block is inflated by its own sample size already.
+        whole_model = Gaussian(mean, covariance, n=np.inf)
+        return float(divergence(whole_model, self.joint))
 
 
 def channels_of(articulators: np.ndarray, dimension: int) -> np.ndarray:
-    return (articulators[..., None] * dimension + np.arange(dimension)).reshape(*articulators.shape[:-1], -1)
+    """The numbers of the articulators' channels: in 2D, articulator 3 has the channels 6 and 7."""
+    channels = articulators[..., None] * dimension + np.arange(dimension)
+    return channels.reshape(*articulators.shape[:-1], -1)
 
 
-def regression_weights(covariance: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """The weights (..., channels, c) that predict every channel from the critical channels (..., c)."""
-    within = covariance[columns[..., :, None], columns[..., None, :]]
-    return np.ascontiguousarray(np.linalg.solve(within, covariance[columns]).swapaxes(-1, -2))
+def regression_weights(covariance: np.ndarray, critical_channels: np.ndarray) -> np.ndarray:
+    """W = Σ_iC Σ_CC⁻¹, which predicts every channel from the critical ones: (..., channels, critical channels)."""
+    among_critical = _among(covariance, critical_channels)
+    critical_with_all = covariance[critical_channels]
+    transposed = np.linalg.solve(among_critical, critical_with_all)
+    return np.ascontiguousarray(transposed.swapaxes(-1, -2))
 
 
-def _replaced(distributions: Gaussian, where: np.ndarray, new: Gaussian) -> Gaussian:
-    return Gaussian(
-        np.where(where[:, None], new.mean, distributions.mean),
-        np.where(where[:, None, None], new.covariance, distributions.covariance),
-        np.where(where, new.n, distributions.n),
-    )
+def _among(matrix: np.ndarray, channels: np.ndarray) -> np.ndarray:
+    """The rows and columns of those channels."""
+    return matrix[channels[..., :, None], channels[..., None, :]]

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from artiscope.roles.model import Model, Orders, Phone
+from artiscope.roles.model import Orders, Phone, PhoneModel
 from artiscope.roles.statistics import Statistics
 
 _COLUMNS = ["phone", "tokens", "articulator", "role", "rank", "divergence", "direction", "converged"]
 
 
-def answer(phone: Phone, orders: list[list[int]], threshold: float) -> Model:
+def answer(phone: Phone, orders: list[list[int]], threshold: float) -> PhoneModel:
     """The model of the first level at or under the threshold, or else of the last level searched."""
     for order in orders:
         if (model := phone.follow(order)).max_divergence <= threshold:

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from artiscope.arrays import Stored
+from artiscope.arrays import ArrayFile
+from artiscope.channels import Channel, coordinates, names_of, sensors_of
 from artiscope.errors import ArtiscopeError, listing
 
 # Real channels correlate up to about 0.99; only arithmetic ties them closer than this eigenvalue allows.
@@ -14,8 +15,8 @@ _COLLINEAR = 1e-5
 
 
 @dataclass(frozen=True)
-class Samples(Stored):
-    channels: list[str]
+class Samples(ArrayFile):
+    channels: list[Channel]
     phones: list[str]
     bounds: np.ndarray  # phone p has the tokens bounds[p]:bounds[p + 1]
     positions: np.ndarray  # (tokens, channels)
@@ -28,12 +29,12 @@ class Samples(Stored):
         cls,
         positions: np.ndarray,
         phones: Iterable[str],
-        channels: list[str],
+        channels: list[Channel],
         utterances: np.ndarray,
         order: Iterable[str] | None = None,
     ) -> Self:
         labels = [str(phone) for phone in phones]
-        _check(positions, len(labels), channels)
+        _check(positions, len(labels), names_of(channels))
         present = set(labels)
         names = [phone for phone in order or sorted(present) if phone in present]
         index = {phone: code for code, phone in enumerate(names)}
@@ -62,19 +63,18 @@ class Samples(Stored):
     def articulators(self, dimension: int) -> tuple[list[str], list[int]]:
         """The articulators' names, and their channels' columns, articulator by articulator."""
         if dimension == 1:
-            return self.channels, list(range(len(self.channels)))
+            return names_of(self.channels), list(range(len(self.channels)))
         sensors = sensors_of(self.channels)
-        wanted = [sensor + axis for sensor in sensors for axis in "xyz"[:dimension]]
-        if missing := [channel for channel in wanted if channel not in self.channels]:
+        wanted = names_of(coordinates(sensors, dimension))
+        present = names_of(self.channels)
+        if not sensors:
+            raise ArtiscopeError(f"A {dimension}D analysis needs channels named by sensor and axis, as in TTx.")
+        if missing := [channel for channel in wanted if channel not in present]:
             raise ArtiscopeError(
                 f"A {dimension}D analysis needs the channels {listing(missing)}. "
                 f"Remove {dimension} from `roles.dimensions`, or supply them and leave `lateral` on."
             )
-        return sensors, [self.channels.index(channel) for channel in wanted]
-
-
-def sensors_of(channels: list[str]) -> list[str]:
-    return list(dict.fromkeys(channel[:-1] for channel in channels))
+        return sensors, [present.index(channel) for channel in wanted]
 
 
 def _check(positions: np.ndarray, tokens: int, channels: list[str]) -> None:

@@ -2,7 +2,7 @@
 
 from math import comb, factorial
 
-from artiscope.errors import ArtiscopeError
+from artiscope.config import SearchLimits
 
 _INTERPRETER_BYTES = 350e6
 # The most states for each set that we have seen in real and simulated data. The search also counts its own.
@@ -35,17 +35,10 @@ def projected_mb(articulators: int, dimension: int, depth: int, memory_mb: int) 
     return (table_bytes(articulators, dimension, depth, memory_mb) + at_once * state_bytes(articulators, depth)) / 1e6
 
 
-def require_fit(articulators: int, dimension: int, depth: int, memory_mb: int) -> None:
-    fitting = 0
-    while fitting < depth and projected_mb(articulators, dimension, fitting + 1, memory_mb) <= memory_mb:
-        fitting += 1
-    if fitting < depth:
-        raise refusal(articulators, dimension, depth, memory_mb, fitting)
-
-
-def refusal(articulators: int, dimension: int, depth: int, memory_mb: int, fitting: int) -> ArtiscopeError:
-    return ArtiscopeError(
-        f"The {dimension}D exhaustive search over {articulators} articulators may reach level {depth}, which does not "
-        f"fit in {memory_mb} MB. In the config, set `roles.max_level: {fitting}` or less (each level less is "
-        "quicker too), raise `roles.memory_mb`, or analyse fewer channels with `sensors` or `lateral: false`."
-    )
+def allowed_depth(articulators: int, dimension: int, needed: int, limits: SearchLimits) -> int:
+    """The deepest level, up to the one `needed`, that `max_level` allows and that is projected to fit in memory."""
+    deepest = needed if limits.max_level is None else min(needed, limits.max_level)
+    for depth in range(1, deepest + 1):
+        if projected_mb(articulators, dimension, depth, limits.memory_mb) > limits.memory_mb:
+            return depth - 1
+    return deepest

@@ -7,7 +7,6 @@ from scipy.special import stdtr
 from artiscope.roles.statistics import Statistics
 
 SIGNIFICANCE = 0.05
-_WORDS = {"x": ("forward", "backward"), "y": ("down", "up"), "z": ("right", "left")}
 
 
 def shift_table(statistics: Statistics) -> pd.DataFrame:
@@ -22,8 +21,7 @@ def shift_table(statistics: Statistics) -> pd.DataFrame:
         t = shift / np.sqrt(error + grand_error)
         p = 2 * stdtr((error + grand_error) ** 2 / (error**2 / freedom + grand_error**2 / grand_freedom), -np.abs(t))
         for index, channel in enumerate(statistics.channels):
-            word = _WORDS.get(channel[-1:], ("lower", "higher"))[int(shift[index] > 0)]
             articulator = statistics.articulators[index // statistics.dimension]
-            direction = word if p[index] < SIGNIFICANCE else "none"
-            rows.append((name, articulator, channel, shift[index], t[index], p[index], direction))
+            direction = channel.direction(shift[index]) if p[index] < SIGNIFICANCE else "none"
+            rows.append((name, articulator, channel.name, shift[index], t[index], p[index], direction))
     return pd.DataFrame(rows, columns=["phone", "articulator", "channel", "shift", "t", "p", "direction"])

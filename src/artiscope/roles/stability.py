@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from artiscope.config import Method
-from artiscope.roles.divergence import Gaussian, divergence
+from artiscope.config import RoleSettings
+from artiscope.roles.divergence import divergence
 from artiscope.roles.estimation import estimate, grand_pool
+from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.samples import Samples
 from artiscope.roles.sets import chunks
@@ -17,7 +18,7 @@ _COLUMNS = ["phone", "articulator", "frequency", "resamples", "threshold_low", "
 
 
 def stability_table(
-    samples: Samples, dimension: int, method: Method, threshold: float, *, resamples: int, seed: int
+    samples: Samples, dimension: int, method: RoleSettings, threshold: float, *, resamples: int, seed: int
 ) -> pd.DataFrame:
     statistics, random = estimate(samples, dimension, method), np.random.default_rng(seed)
     searched = statistics.searched()
@@ -39,7 +40,12 @@ def stability_table(
 
 
 def _bootstrap(
-    samples: Samples, whole: Statistics, method: Method, threshold: float, resamples: int, random: np.random.Generator
+    samples: Samples,
+    whole: Statistics,
+    method: RoleSettings,
+    threshold: float,
+    resamples: int,
+    random: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
     """How often each articulator was critical for each phone, and how many resamples had enough of the phone."""
     utterances = samples.used_utterances

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.arrays import Stored
+from artiscope.arrays import ArrayFile
+from artiscope.channels import Channel
 from artiscope.errors import ArtiscopeError
-from artiscope.roles.divergence import Gaussian
+from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.model import Phone
 
 
 @dataclass(frozen=True)
-class Statistics(Stored):
+class Statistics(ArrayFile):
     articulators: list[str]
-    channels: list[str]  # articulator by articulator
+    channels: list[Channel]  # articulator by articulator
     phones: list[str]
     grand_mean: np.ndarray
     grand_covariance: np.ndarray  # pruned

@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from artiscope.config import AudioSettings, Config, LabelSettings, Method, Origin, Scale, SpeakerLabelSettings
+from artiscope.config import AudioSettings, Config, LabelSettings, Origin, RoleSettings, Scale, SpeakerLabelSettings
 from artiscope.continuum.feature_table import corpus_features
 from artiscope.resources import shipped, table_path
 from artiscope.sources.addresses import is_demo, is_url, without_secrets
@@ -54,7 +54,7 @@ class Study:
         return [self.fingerprint(entry.labels), file_digest(entry.corrections), file_digest(table)]
 
     def method(self, speaker: str) -> dict[str, Any]:
-        return self.config.roles.part(Method) | {"grand": self.speakers[speaker].grand or self.config.roles.grand}
+        return self.config.roles.part(RoleSettings) | {"grand": self.speakers[speaker].grand or self.config.roles.grand}
 
     def scale(self, feature: str, *, with_matched: bool = False) -> dict[str, Any]:
         """`matched` only places cut points, so changing it retrains nothing."""

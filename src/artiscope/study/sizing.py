@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from artiscope.config import Continuum, SearchLimits
 from artiscope.continuum.mfcc import WIDTH
+from artiscope.engines import KERNEL_VALUES_PER_MINUTE, engine_for
 from artiscope.files import StrPath, read_json
 from artiscope.formats.delimited import column_key
 from artiscope.roles import search_cost
@@ -20,7 +21,6 @@ from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, us
 _BASE_MB, _BASE_MINUTES = 700, 10
 _FRAMES_PER_THREAD = 5_000
 _STATES_PER_MINUTE = 5e6
-_KERNEL_VALUES_PER_MINUTE = {"auto": 1e9, "blocked": 1e9, "libsvm": 5e7}
 
 
 class Needs(NamedTuple):
@@ -52,12 +52,11 @@ def search_needs(greedy: StrPath, dimension: int, limits: SearchLimits, searches
     if not Path(greedy).exists():
         return Needs(1, _BASE_MB, _BASE_MINUTES)
     found = read_json(greedy)
-    size, limit = found["articulators"], math.inf if limits.max_level is None else limits.max_level
-    depths = [int(min(len(orders) - 1, limit)) for orders in found["orders"].values()]
-    memory = search_cost.projected_mb(size, dimension, max(depths), limits.memory_mb)
-    states = (
-        sum(sum(search_cost.projected_states(size, depth)) for depth in depths) if memory <= limits.memory_mb else 0
-    )
+    size = found["articulators"]
+    needed = [len(orders) - 1 for orders in found["orders"].values()]
+    deepest = search_cost.allowed_depth(size, dimension, max(needed), limits)
+    memory = search_cost.projected_mb(size, dimension, deepest, limits.memory_mb)
+    states = sum(sum(search_cost.projected_states(size, min(depth, deepest))) for depth in needed)
     minutes = _BASE_MINUTES + searches * states * size / 14 / _STATES_PER_MINUTE
     return Needs(1, math.ceil(min(2 * memory, limits.memory_mb)), math.ceil(minutes))
 
@@ -70,7 +69,7 @@ def training_needs(counts: StrPath, feature: str, system: str, settings: Continu
     # Enough for either engine, and for a kernel in float64.
     memory: float = bytes_without_cache(rows, WIDTH, settings.threads, 8) + useful_cache_bytes(rows, 8)
     memory += LIBSVM_BYTES_PER_VALUE * rows * WIDTH + 100e6
-    minutes = _BASE_MINUTES + rows**2 / _KERNEL_VALUES_PER_MINUTE[settings.engine]
+    minutes = _BASE_MINUTES + rows**2 / KERNEL_VALUES_PER_MINUTE[engine_for(settings.engine, rows, WIDTH)]
     threads = min(settings.threads, rows // _FRAMES_PER_THREAD + 1)
     return Needs(threads, math.ceil(min(memory / 1e6, settings.memory_mb)), math.ceil(minutes))
 

@@ -87,15 +87,25 @@ class KernelRows:
         self.workers.spread(copy, len(slots), _GATHER_ROWS)
 
     def _admit(self, points: np.ndarray, free: np.ndarray) -> np.ndarray:
-        """A slot for each point, or -1. Settled rows go before empty slots, as untouched memory costs nothing."""
-        empty = self.owner < 0
-        settled = ~empty & ~free[self.owner] & (self.last_used < self.round - _SETTLED_ROUNDS)
-        order = np.lexsort((self.last_used * ~empty, free[self.owner] & ~empty, ~empty, ~settled))
-        taken = order[: len(points)]
+        """A slot for each point, or -1. If there are too few slots, the free points get them."""
+        taken = self._slots_to_reuse(free)[: len(points)]
         self._evict(taken)
-        admitted = points[np.argsort(~free[points], kind="stable")][: len(taken)]
-        self.slot_of[admitted], self.owner[taken], self.last_used[taken] = taken, admitted, self.round
+        free_first = points[np.argsort(~free[points], kind="stable")]
+        admitted = free_first[: len(taken)]
+        self.slot_of[admitted] = taken
+        self.owner[taken] = admitted
+        self.last_used[taken] = self.round
         return self.slot_of[points]
+
+    def _slots_to_reuse(self, free: np.ndarray) -> np.ndarray:
+        """All slots, the least valuable first. Settled rows go before empty slots: untouched memory costs nothing."""
+        empty = self.owner < 0
+        holds_free = ~empty & free[self.owner]
+        holds_bound = ~empty & ~holds_free
+        settled = holds_bound & (self.last_used < self.round - _SETTLED_ROUNDS)
+        worth = np.select([settled, empty, holds_bound, holds_free], [0, 1, 2, 3])
+        last_used = np.where(empty, 0, self.last_used)
+        return np.lexsort((last_used, worth))
 
     def _evict(self, slots: np.ndarray) -> None:
         owners = self.owner[slots]

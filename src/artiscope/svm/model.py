@@ -1,4 +1,4 @@
-"""A trained RBF machine, laid out as in LIBSVM."""
+"""A trained RBF machine: scoring, voting, saving and loading."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,20 +11,13 @@ from artiscope.errors import ArtiscopeError
 from artiscope.files import StrPath
 from artiscope.svm import model_file
 from artiscope.svm.kernel import TILE_ROWS, Kernel, Workers, as_rows, block
-from artiscope.svm.problem import Kind
+from artiscope.svm.solution import Solution
 
 _SCORED_ROWS = 256
 
 
 @dataclass(frozen=True)
-class Model:
-    kind: Kind
-    gamma: float
-    support_vectors: np.ndarray  # (vectors, width), grouped by class
-    coefficients: np.ndarray  # (classes - 1, vectors)
-    rho: np.ndarray  # (pairs of classes,)
-    labels: np.ndarray  # (classes,); empty for regression
-    class_counts: np.ndarray  # support vectors of each class
+class Model(Solution):
     engine: str | None = None  # not kept in the file
 
     def save(self, path: StrPath) -> None:
@@ -34,7 +27,7 @@ class Model:
     @classmethod
     def load(cls, path: StrPath) -> "Model":
         """Read a file written by `save`, refusing one that is cut short or damaged."""
-        return cls(**model_file.read_model(path))
+        return cls(**vars(model_file.read_model(path)))
 
     def predict(self, features: ArrayLike, *, threads: int | None = None) -> np.ndarray:
         """Class labels, or regression values, for features (rows, width)."""

@@ -6,22 +6,21 @@ LIBSVM's own functions report no full disk and load half a file, so the format i
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from artiscope.errors import FileError
 from artiscope.files import StrPath, atomic
+from artiscope.svm.problem import Kind
+from artiscope.svm.solution import Solution
 
-if TYPE_CHECKING:
-    from artiscope.svm.model import Model
-
-_SVM_TYPES = {"svc": "c_svc", "svr": "epsilon_svr"}
+_SVM_TYPES: dict[Kind, str] = {"svc": "c_svc", "svr": "epsilon_svr"}
 _HEADER_LINES = 12
 _CHUNK_LINES = 2000
 
 
-def write_model(path: StrPath, model: "Model") -> None:
+def write_model(path: StrPath, model: Solution) -> None:
     header: dict[str, list[Any]] = {
         "svm_type": [_SVM_TYPES[model.kind]],
         "kernel_type": ["rbf"],
@@ -42,8 +41,7 @@ def write_model(path: StrPath, model: "Model") -> None:
             stream.write(line % (*coefficients.tolist(), *vector.tolist()))
 
 
-def read_model(path: StrPath) -> dict[str, Any]:
-    """The fields of a `Model`."""
+def read_model(path: StrPath) -> Solution:
     try:
         with Path(path).open(encoding="ascii") as stream:
             return _parse(stream)
@@ -53,7 +51,7 @@ def read_model(path: StrPath) -> dict[str, Any]:
         ) from None
 
 
-def _parse(lines: Iterator[str]) -> dict[str, Any]:
+def _parse(lines: Iterator[str]) -> Solution:
     header = {}
     for line in islice(lines, _HEADER_LINES):
         key, *items = line.split()
@@ -75,12 +73,12 @@ def _parse(lines: Iterator[str]) -> dict[str, Any]:
     consistent = kind == "svr" or (len(labels) == len(counts) == classes and counts.sum() == total)
     if not (complete and consistent and header["kernel_type"] == ["rbf"] and np.isfinite(table.sum())):
         raise ValueError
-    return {
-        "kind": kind,
-        "gamma": float(header["gamma"][0]),
-        "support_vectors": table[:, classes - 1 :],
-        "coefficients": table[:, : classes - 1].T.copy(),
-        "rho": rho,
-        "labels": labels,
-        "class_counts": counts,
-    }
+    return Solution(
+        kind=kind,
+        gamma=float(header["gamma"][0]),
+        support_vectors=table[:, classes - 1 :],
+        coefficients=table[:, : classes - 1].T.copy(),
+        rho=rho,
+        labels=labels,
+        class_counts=counts,
+    )

@@ -1,20 +1,16 @@
 """The entry point: check the problem, choose an engine, share out the memory."""
 
 import math
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from artiscope.errors import ArtiscopeError
+from artiscope.engines import ENGINES, Engine, engine_for
+from artiscope.errors import ArtiscopeError, listing
 from artiscope.svm.kernel import Kernel, Workers
 from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
 from artiscope.svm.model import Model, as_features
 from artiscope.svm.problem import Kind, Problem
-
-# LIBSVM's time grows as rows^2 x width, and is a few seconds here.
-_LIBSVM_WORK = 4000**2 * 273
-_LEAST_WIDTH = 30
 
 
 def train(
@@ -25,7 +21,7 @@ def train(
     gamma: float,
     c: float,
     epsilon: float = 0.1,
-    engine: Literal["auto", "libsvm", "blocked"] = "auto",
+    engine: Engine = "auto",
     threads: int | None = None,
     memory_mb: int = 3500,
 ) -> Model:
@@ -39,8 +35,7 @@ def train(
     _check(problem)
     rows, width = problem.features.shape
     threads = Workers(threads).threads
-    if engine == "auto":
-        engine = "libsvm" if rows**2 * max(width, _LEAST_WIDTH) <= _LIBSVM_WORK else "blocked"
+    engine = engine_for(engine, rows, width)
     if engine == "libsvm":
         from artiscope.svm.libsvm_engine import train_libsvm
 
@@ -53,7 +48,7 @@ def train(
         itemsize = np.dtype(kernel.dtype).itemsize
         needed = bytes_without_cache(rows, width, threads, max(itemsize, problem.features.itemsize))
         return train_blocked(problem, kernel, threads, _cache_bytes(rows, itemsize, needed, memory_mb))
-    raise ArtiscopeError(f"Unknown engine '{engine}'. Use auto, libsvm or blocked.")
+    raise ArtiscopeError(f"Unknown engine '{engine}'. Use one of {listing(ENGINES)}.")
 
 
 def _cache_bytes(rows: int, itemsize: int, needed: int, memory_mb: int) -> int:

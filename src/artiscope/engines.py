@@ -1,0 +1,19 @@
+"""The engines that can fit an SVM, and which of them suits a problem."""
+
+from typing import Literal, get_args
+
+Engine = Literal["auto", "libsvm", "blocked"]
+ENGINES = get_args(Engine)
+
+# For sizing jobs: about a tenth of what one current core does.
+KERNEL_VALUES_PER_MINUTE = {"libsvm": 5e7, "blocked": 1e9}
+# LIBSVM's time grows as rows^2 x width, and is a few seconds here.
+_LIBSVM_WORK = 4000**2 * 273
+_LEAST_WIDTH = 30
+
+
+def engine_for(asked: Engine, rows: int, width: int) -> Engine:
+    if asked != "auto":
+        return asked
+    is_small = rows**2 * max(width, _LEAST_WIDTH) <= _LIBSVM_WORK
+    return "libsvm" if is_small else "blocked"
