@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.27")
 
 # A file given with --configfile stands alone: the demo's entries must not leak into it.
 if not workflow.overwrite_configfiles:
@@ -16,16 +16,10 @@ include: "rules/continuum.smk"
 include: "rules/report.smk"
 
 
-onstart:
-    begin()
-
-
-onerror:
-    show_failures()
-
-
 rule all:
     default_target: True
     input:
-        result_tables(),
-        RESULTS / "report.html",
+        STUDY.public_results(),
+
+
+include: "rules/tracking.smk"

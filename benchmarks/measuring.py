@@ -7,10 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
+from artiscope.acoustics.extraction import extract_vectors
+from artiscope.acoustics.vectors import MFCC
 from artiscope.config import PAPER_FEATURES, AudioSettings, Scale
-from artiscope.continuum.extraction import extract_audio_frames
-from artiscope.continuum.mfcc import rescale
-from artiscope.labelling.ledger import Ledger
+from artiscope.continuum.feature_table import FeatureTable
+from artiscope.continuum.frames import label_frames
+from artiscope.continuum.scaling import rescale
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.spelling import Spelling
+from artiscope.corpus.stage import index_audio
 from artiscope.sources.fetch import fetch
 from artiscope.sources.manifest import source_root
 
@@ -22,11 +27,16 @@ def peak_mb(who: int = resource.RUSAGE_SELF) -> float:
 
 def corpus_problem(source: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """Every labelled frame of an ARPAbet corpus, scaled, with each feature's classes."""
-    settings = AudioSettings(spelling="arpabet", feature_table="arpabet", speaker_folder=1, scrambled_audio="flag")
+    settings = AudioSettings(spelling="arpabet", speaker_folder=1)
+    ledger = Ledger("benchmark")
     with tempfile.TemporaryDirectory() as scratch:
         fetch(source, Path(scratch, "source"), expected=None, downloads=scratch)
-        frames = extract_audio_frames(source_root(Path(scratch, "source")), settings, Ledger("benchmark"))
-    rows = np.flatnonzero(frames.phone_of >= 0)
-    vectors = frames.vectors(rows)
-    classes = {name: frames.classes(name, Scale(values=spec["values"]), rows) for name, spec in PAPER_FEATURES.items()}
+        root = source_root(Path(scratch, "source"))
+        corpus = index_audio(root, settings, ledger)
+        audio = extract_vectors(root, corpus.utterances, MFCC, None, ledger)
+    table = FeatureTable.read("arpabet")
+    labels = label_frames(audio, corpus.utterances, corpus.tokens, table, Spelling(settings), ledger).labels
+    rows = np.flatnonzero(labels.phone_of >= 0)
+    vectors = audio.with_context(rows)
+    classes = {name: labels.classes(name, Scale(values=spec["values"]), rows) for name, spec in PAPER_FEATURES.items()}
     return rescale(vectors, vectors.min(axis=0), vectors.max(axis=0)), classes

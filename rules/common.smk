@@ -1,31 +1,42 @@
+import os
 import shlex
 import sys
 from pathlib import Path
 
-from artiscope.config import SamplingSettings, SearchLimits, SplitSettings, TrackSettings
+from artiscope import __version__, layout
+from artiscope.config import SamplingSettings, SearchLimits, SpellingSettings, SplitSettings, TrackSettings
+from artiscope.continuum.systems import SYSTEMS
 from artiscope.errors import ArtiscopeError
-from artiscope.resources import IS_CHECKOUT, PACKAGE_DIR
-from artiscope.sources.addresses import is_demo
-from artiscope.study import sizing
-from artiscope.study.digests import code_digest, file_digest
-from artiscope.study.interpreter import shell_safe_python
-from artiscope.study.jobs import begin_run, failure_messages
-from artiscope.study.loading import load_config
-from artiscope.study.plan import SYSTEMS, Study
+from artiscope.pipeline import records, sizing
+from artiscope.pipeline.failures import disk_problem
+from artiscope.pipeline.interpreter import shell_safe_python
+from artiscope.pipeline.loading import load_config
+from artiscope.pipeline.plan import Study, is_local, url_variable, user_files
+from artiscope.resources import IS_CHECKOUT, PACKAGE_DIR, REPORT_TEMPLATE, shipped
+from artiscope.roles.lists import SEARCHES
+from artiscope.sources.addresses import is_demo, is_url, without_secrets
 
-try:
-    STUDY = Study(load_config(config, list(dict.fromkeys(map(str, workflow.configfiles)))))
-except ArtiscopeError as error:
-    raise WorkflowError(str(error)) from None
+
+def explained(action, *arguments):
+    """Snakemake shows a WorkflowError without a traceback."""
+    try:
+        return action(*arguments)
+    except ArtiscopeError as error:
+        raise WorkflowError(str(error)) from None
+    except OSError as error:
+        raise WorkflowError(disk_problem(error)) from None
+
+
+STUDY = explained(Study, explained(load_config, config, list(dict.fromkeys(map(str, workflow.configfiles)))))
+
+# A URL may hold a password, and Snakemake would copy the config into every job's script and into its own report.
+config.clear()
+workflow.configfiles.clear()
+os.environ.update(STUDY.secret_environment())
 
 CONFIG = STUDY.config
 RESULTS = STUDY.results
-LOGS = RESULTS / "logs"
-FIGURES = RESULTS / "figures"
-EMA = RESULTS / "ema/{speaker}"
-ROLES = RESULTS / "roles/{speaker}/{dimension}d"
-CORPUS = RESULTS / "continuum/{corpus}"
-FEATURE = CORPUS / "{feature}"
+LOGS = RESULTS / records.LOGS
 ENVIRONMENT = "../envs/artiscope.yaml"
 
 # Snakemake puts this path into commands without quotes, which fails in a folder with a space in its name.
@@ -37,6 +48,8 @@ if IS_CHECKOUT:
 
 
 wildcard_constraints:
+    section="speakers|corpora",
+    name="[^/]+",
     speaker="[^/]+",
     corpus="[^/]+",
     feature="[^/]+",
@@ -44,23 +57,18 @@ wildcard_constraints:
     point="[^/]+",
     dimension="[123]",
     threshold=r"[0-9][0-9.e+-]*",
-    method="dfs|es",
+    method="|".join(SEARCHES),
     system="|".join(SYSTEMS),
 
 
-locks = []
+def at(pattern, **keys):
+    """One result, by its pattern in layout.py. The keys that are not given are wildcards."""
+    return RESULTS / layout.filled(pattern, **keys)
 
 
-def begin():
-    try:
-        locks.append(begin_run(RESULTS))
-    except ArtiscopeError as error:
-        raise WorkflowError(str(error)) from None
-
-
-def show_failures():
-    for message in failure_messages(RESULTS) if locks else []:
-        print(f"\n{message}\n", file=sys.stderr)
+def every(*patterns, **keys):
+    """An input function: those results for every value that the config gives the keys that are still open."""
+    return lambda w: [path for pattern in patterns for path in STUDY.paths(pattern, **dict(w.items()), **keys)]
 
 
 def constant(value):
@@ -86,58 +94,14 @@ def training_needs(wildcards, input):
 
 
 def scoring_needs(input):
-    return sizing.scoring_needs(input.model, input.frames, CONFIG.continuum)
+    return sizing.scoring_needs(input.model, input.vectors, CONFIG.continuum)
 
 
-def for_speakers(*patterns):
-    return expand(
-        patterns,
-        speaker=list(STUDY.speakers),
-        dimension=CONFIG.roles.dimensions,
-        threshold=CONFIG.roles.thresholds,
-    )
+def fetched(wildcards):
+    return STUDY.sources[wildcards.source].source
 
 
-def for_corpora(*patterns):
-    return expand(patterns, corpus=list(STUDY.corpora))
-
-
-def for_systems(pattern, systems=SYSTEMS):
-    """An input function: the pattern for each of a corpus's features and systems."""
-    return lambda wildcards: expand(
-        pattern, corpus=wildcards.corpus, feature=STUDY.features[wildcards.corpus], system=systems
-    )
-
-
-def grid_trials(wildcards):
-    points = list(STUDY.grid(wildcards.feature, wildcards.system))
-    return expand(rules.try_parameters.output.trial, point=points, **wildcards)
-
-
-def result_tables():
-    per_speaker = [
-        *rules.check_quality.output,
-        *rules.sample_midpoints.output,
-        *rules.estimate_statistics.output,
-        *rules.sweep_thresholds.output,
-        *rules.compare_searches.output,
-        *rules.resample_stability.output,
-        *rules.cross_validate.output,
-        *expand(rules.assign_roles.output, method=["dfs", "es"], allow_missing=True),
-    ]
-    per_corpus = [*rules.split_frames.output, *rules.measure_geometry.output, *rules.evaluate_systems.output]
-    grids = [
-        expand(rules.tabulate_grid.output, corpus=corpus, feature=feature, system=system)
-        for corpus, features in STUDY.features.items()
-        for feature in features
-        for system in SYSTEMS
-        if STUDY.grid(feature, system)
-    ]
-    summaries = [*rules.compare_speakers.output, *rules.compare_publications.output]
-    return sorted({*for_speakers(*per_speaker), *for_corpora(*per_corpus), *sum(grids, []), *summaries})
-
-
-def figure_folders():
-    per_speaker = [*rules.plot_speaker.output, *rules.plot_searches.output, *rules.plot_roles.output]
-    agreement = rules.plot_agreement.output if len(STUDY.speakers) > 1 else []
-    return sorted({*for_speakers(*per_speaker), *for_corpora(*rules.plot_continuum.output), *agreement})
+def report_category(wildcards):
+    """Snakemake asks for this when it makes its own report, which must not show old figures under new settings."""
+    explained(TRACKER.require_all_current)
+    return "Report"

@@ -1,13 +1,15 @@
-rule compute_mfccs:
-    """MFCC frames with their phones."""
+rule compute_vectors:
+    """One vector for each frame of audio. Labels are joined to them afterwards."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
+        utterances=at(layout.of_corpus(layout.UTTERANCES)),
+        ledger=at(layout.of_corpus(layout.CORPUS_LEDGER)),
     output:
-        frames=CORPUS / "frames.npz",
-        excluded=CORPUS / "excluded.tsv",
-        ledger=CORPUS / "frames.json",
+        vectors=at(layout.VECTORS),
+        excluded=at(layout.EXCLUDED_AUDIO),
+        ledger=at(layout.VECTORS_LEDGER),
     log:
-        LOGS / "compute_mfccs/{corpus}.log",
+        LOGS / "compute_vectors/{corpus}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -15,20 +17,25 @@ rule compute_mfccs:
         mem_mb=memory(3),
         runtime=minutes(2),
     params:
-        audio=lambda w: STUDY.audio_settings(w.corpus),
-        code=code_digest("compute_mfccs"),
+        channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
+        reads=lambda w: STUDY.recordings_in_place(STUDY.corpora[w.corpus]),
     script:
-        "../scripts/compute_mfccs.py"
+        "../scripts/compute_vectors.py"
 
 
 rule split_frames:
-    """Split by speaker, and take the scaling from the training frames."""
+    """Give each frame its phone's feature values, split by speaker, and take the scaling from the training frames."""
     input:
-        frames=rules.compute_mfccs.output.frames,
+        vectors=rules.compute_vectors.output.vectors,
+        ledger=rules.compute_vectors.output.ledger,
+        utterances=at(layout.of_corpus(layout.UTTERANCES)),
+        tokens=at(layout.of_corpus(layout.TOKENS)),
     output:
-        split=CORPUS / "split.npz",
-        speakers=CORPUS / "speakers.tsv",
-        counts=CORPUS / "training_counts.json",
+        labels=at(layout.FRAME_LABELS),
+        ledger=at(layout.AUDIO_LEDGER),
+        split=at(layout.SPLIT),
+        speakers=at(layout.SPEAKER_SETS),
+        counts=at(layout.TRAINING_COUNTS),
     log:
         LOGS / "split_frames/{corpus}.log",
     conda:
@@ -38,10 +45,12 @@ rule split_frames:
         mem_mb=memory(2),
         runtime=minutes(1),
     params:
+        feature_table=lambda w: STUDY.corpora[w.corpus].feature_table,
+        reads=lambda w: [user_files(STUDY.corpora[w.corpus])["feature_table"]],
+        spelling=lambda w: STUDY.corpora[w.corpus].part(SpellingSettings),
         settings=lambda w: STUDY.corpora[w.corpus].part(SplitSettings),
         max_training=CONFIG.continuum.max_training_frames,
         seed=CONFIG.seed,
-        code=code_digest("split_frames"),
     script:
         "../scripts/split_frames.py"
 
@@ -49,10 +58,11 @@ rule split_frames:
 rule measure_geometry:
     """Distances between the class means."""
     input:
-        frames=rules.compute_mfccs.output.frames,
+        vectors=rules.compute_vectors.output.vectors,
+        labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
     output:
-        geometry=CORPUS / "geometry.tsv",
+        geometry=at(layout.GEOMETRY),
     log:
         LOGS / "measure_geometry/{corpus}.log",
     conda:
@@ -63,7 +73,6 @@ rule measure_geometry:
         runtime=minutes(1),
     params:
         scales=lambda w: STUDY.scales(w.corpus),
-        code=code_digest("measure_geometry"),
     script:
         "../scripts/measure_geometry.py"
 
@@ -71,11 +80,12 @@ rule measure_geometry:
 rule try_parameters:
     """One grid point's accuracy on the calibration speakers."""
     input:
-        frames=rules.compute_mfccs.output.frames,
+        vectors=rules.compute_vectors.output.vectors,
+        labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
         counts=rules.split_frames.output.counts,
     output:
-        trial=FEATURE / "grid/{system}/{point}.json",
+        trial=at(layout.TRIAL),
     log:
         LOGS / "try_parameters/{corpus}/{feature}-{system}-{point}.log",
     conda:
@@ -88,7 +98,6 @@ rule try_parameters:
         scale=lambda w: STUDY.scale(w.feature),
         parameters=lambda w: STUDY.grid(w.feature, w.system)[w.point],
         engine=CONFIG.continuum.engine,
-        code=code_digest("try_parameters"),
     script:
         "../scripts/try_parameters.py"
 
@@ -96,16 +105,14 @@ rule try_parameters:
 rule tabulate_grid:
     """A system's grid points side by side."""
     input:
-        trials=grid_trials,
+        trials=every(layout.TRIAL),
     output:
-        grid=FEATURE / "{system}-grid.tsv",
+        grid=at(layout.GRID),
     log:
         LOGS / "tabulate_grid/{corpus}/{feature}-{system}.log",
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        code=code_digest("tabulate_grid"),
     script:
         "../scripts/tabulate_grid.py"
 
@@ -113,13 +120,14 @@ rule tabulate_grid:
 rule train_system:
     """Fit one SVM, with the best grid point if there is a grid."""
     input:
-        frames=rules.compute_mfccs.output.frames,
+        vectors=rules.compute_vectors.output.vectors,
+        labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
         counts=rules.split_frames.output.counts,
-        trials=grid_trials,
+        trials=every(layout.TRIAL),
     output:
-        model=FEATURE / "{system}.model",
-        fit=FEATURE / "work/{system}-fit.json",
+        model=at(layout.MODEL),
+        fit=at(layout.FIT),
     log:
         LOGS / "train_system/{corpus}/{feature}-{system}.log",
     conda:
@@ -132,7 +140,6 @@ rule train_system:
         scale=lambda w: STUDY.scale(w.feature),
         parameters=lambda w: STUDY.parameters(w.feature, w.system),
         engine=CONFIG.continuum.engine,
-        code=code_digest("train_system"),
     script:
         "../scripts/train_system.py"
 
@@ -140,12 +147,13 @@ rule train_system:
 rule score_system:
     """Set the cut points on the calibration speakers, and score the test speakers."""
     input:
-        frames=rules.compute_mfccs.output.frames,
+        vectors=rules.compute_vectors.output.vectors,
+        labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
         model=rules.train_system.output.model,
     output:
-        description=FEATURE / "{system}.json",
-        scores=FEATURE / "work/{system}-scores.npz",
+        description=at(layout.MODEL_DESCRIPTION),
+        scores=at(layout.SCORES),
     log:
         LOGS / "score_system/{corpus}/{feature}-{system}.log",
     conda:
@@ -157,7 +165,6 @@ rule score_system:
     params:
         scale=lambda w: STUDY.scale(w.feature),
         synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
-        code=code_digest("score_system"),
     script:
         "../scripts/score_system.py"
 
@@ -165,16 +172,15 @@ rule score_system:
 rule evaluate_systems:
     """Accuracies under both protocols, with intervals."""
     input:
-        counts=rules.split_frames.output.counts,
-        fits=for_systems(rules.train_system.output.fit),
-        descriptions=for_systems(rules.score_system.output.description),
-        scores=for_systems(rules.score_system.output.scores),
+        every(layout.TRAINING_COUNTS, layout.FIT, layout.MODEL_DESCRIPTION, layout.SCORES),
     output:
-        accuracy=CORPUS / "accuracy.tsv",
-        confusion=CORPUS / "confusion.tsv",
-        cuts=CORPUS / "cuts.tsv",
-        models=CORPUS / "models.tsv",
-        scores=CORPUS / "scores.tsv",
+        accuracy=at(layout.ACCURACY),
+        confusion=at(layout.CONFUSION),
+        cuts=at(layout.CUTS),
+        models=at(layout.MODELS),
+        scores=at(layout.SCORE_SUMMARY),
+        histograms=at(layout.SCORE_HISTOGRAMS),
+        roc=at(layout.ROC_CURVES),
     log:
         LOGS / "evaluate_systems/{corpus}.log",
     conda:
@@ -186,7 +192,5 @@ rule evaluate_systems:
     params:
         scales=lambda w: STUDY.scales(w.corpus),
         seed=CONFIG.seed,
-        systems=SYSTEMS,
-        code=code_digest("evaluate_systems"),
     script:
         "../scripts/evaluate_systems.py"

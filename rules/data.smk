@@ -1,18 +1,18 @@
 rule fetch_source:
     """Download, check and unpack a source. Local, because compute nodes often have no network."""
     output:
-        folder=directory(RESULTS / "sources/fetched/{source}"),
+        folder=directory(at(layout.FETCHED_SOURCE)),
     log:
         LOGS / "fetch_source/{source}.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        source=lambda w: STUDY.sources[f"fetched/{w.source}"].source,
-        sha256=lambda w: STUDY.sources[f"fetched/{w.source}"].sha256,
-        fingerprint=lambda w: STUDY.fingerprint(STUDY.sources[f"fetched/{w.source}"].source),
-        downloads=lambda w: CONFIG.downloads_dir,
-        code=code_digest("fetch_source"),
+        source=lambda w: without_secrets(fetched(w)),
+        url_variable=lambda w: url_variable(w.source) if is_url(fetched(w)) else None,
+        sha256=lambda w: STUDY.sources[w.source].sha256,
+        downloads=lambda w: CONFIG.downloads_dir if is_url(fetched(w)) else "",
+        reads=lambda w: [fetched(w)] if is_local(fetched(w)) else [],
     script:
         "../scripts/fetch_source.py"
 
@@ -20,39 +20,39 @@ rule fetch_source:
 rule generate_demo:
     """Write a synthetic corpus in real file formats."""
     output:
-        folder=directory(RESULTS / "sources/generated/{source}"),
+        folder=directory(at(layout.GENERATED_SOURCE)),
     log:
         LOGS / "generate_demo/{source}.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        source=lambda w: STUDY.sources[f"generated/{w.source}"].source,
+        source=lambda w: STUDY.sources[w.source].source,
         seed=CONFIG.seed,
-        code=code_digest("generate_demo"),
     script:
         "../scripts/generate_demo.py"
 
 
-rule correct_labels:
-    """Pair a speaker's tracks with their labels, and apply the corrections."""
+rule index_corpus:
+    """Pair tracks or audio with their labels, which are then spelt, corrected and checked."""
     input:
-        source=lambda w: STUDY.source_folder(STUDY.speakers[w.speaker]),
+        source=lambda w: STUDY.source_folder(STUDY.entry(w.section, w.name)),
     output:
-        recordings=EMA / "work/recordings.tsv",
-        tokens=EMA / "work/tokens.tsv",
-        phones=EMA / "work/phones.tsv",
-        ledger=EMA / "work/labels.json",
+        utterances=at(layout.UTTERANCES),
+        tokens=at(layout.TOKENS),
+        phones=at(layout.PHONE_SET),
+        ledger=at(layout.CORPUS_LEDGER),
     log:
-        LOGS / "correct_labels/{speaker}.log",
+        LOGS / "index_corpus/{name}/{section}.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(0.2),
-        runtime=minutes(1),
+        mem_mb=memory(3),
+        runtime=minutes(2),
     params:
-        labels=lambda w: STUDY.label_settings(w.speaker),
-        code=code_digest("correct_labels"),
+        settings=lambda w: STUDY.corpus_settings(w.section, w.name),
+        bite_recording=lambda w: STUDY.bite_recording(w.section, w.name),
+        reads=lambda w: STUDY.corpus_files(w.section, w.name),
     script:
-        "../scripts/correct_labels.py"
+        "../scripts/index_corpus.py"

@@ -2,12 +2,11 @@ rule extract_frames:
     """Read, smooth and resample the tracks, and put them in the head's frame of reference."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.speakers[w.speaker]),
-        recordings=rules.correct_labels.output.recordings,
-        tokens=rules.correct_labels.output.tokens,
-        ledger=rules.correct_labels.output.ledger,
+        utterances=at(layout.of_speaker(layout.UTTERANCES)),
+        ledger=at(layout.of_speaker(layout.CORPUS_LEDGER)),
     output:
-        frames=EMA / "work/frames.npz",
-        ledger=EMA / "work/frames.json",
+        frames=at(layout.FRAMES),
+        ledger=at(layout.FRAMES_LEDGER),
     log:
         LOGS / "extract_frames/{speaker}.log",
     conda:
@@ -19,7 +18,7 @@ rule extract_frames:
     params:
         settings=lambda w: STUDY.speakers[w.speaker].part(TrackSettings),
         smoothing=CONFIG.ema.model_dump(),
-        code=code_digest("extract_frames"),
+        reads=lambda w: STUDY.recordings_in_place(STUDY.speakers[w.speaker]),
     script:
         "../scripts/extract_frames.py"
 
@@ -29,12 +28,12 @@ rule check_quality:
     input:
         frames=rules.extract_frames.output.frames,
         ledger=rules.extract_frames.output.ledger,
-        recordings=rules.correct_labels.output.recordings,
-        tokens=rules.correct_labels.output.tokens,
+        utterances=at(layout.of_speaker(layout.UTTERANCES)),
+        tokens=at(layout.of_speaker(layout.TOKENS)),
     output:
-        findings=EMA / "quality.tsv",
-        excluded=EMA / "excluded.tsv",
-        ledger=EMA / "work/quality.json",
+        findings=at(layout.QUALITY),
+        excluded=at(layout.EXCLUDED_TRACKS),
+        ledger=at(layout.SPEAKER_LEDGER),
     log:
         LOGS / "check_quality/{speaker}.log",
     conda:
@@ -43,8 +42,6 @@ rule check_quality:
     resources:
         mem_mb=memory(4),
         runtime=minutes(1),
-    params:
-        code=code_digest("check_quality"),
     script:
         "../scripts/check_quality.py"
 
@@ -53,17 +50,18 @@ rule sample_midpoints:
     """Take one position for each phone token."""
     input:
         frames=rules.extract_frames.output.frames,
-        tokens=rules.correct_labels.output.tokens,
-        phones=rules.correct_labels.output.phones,
+        tokens=at(layout.of_speaker(layout.TOKENS)),
+        phones=at(layout.of_speaker(layout.PHONE_SET)),
         findings=rules.check_quality.output.findings,
         ledger=rules.check_quality.output.ledger,
     output:
-        midpoints=EMA / "midpoints.tsv",
-        dropped=EMA / "dropped_tokens.tsv",
-        phones=EMA / "phones.tsv",
-        outliers=EMA / "outliers.tsv",
-        sensor_means=EMA / "sensor_means.tsv",
-        samples=EMA / "work/samples.npz",
+        midpoints=at(layout.MIDPOINTS),
+        dropped=at(layout.DROPPED_TOKENS),
+        phones=at(layout.PHONES),
+        outliers=at(layout.OUTLIERS),
+        sensor_means=at(layout.SENSOR_MEANS),
+        samples=at(layout.SAMPLES),
+        portrait=at(layout.PORTRAIT),
     log:
         LOGS / "sample_midpoints/{speaker}.log",
     conda:
@@ -74,7 +72,6 @@ rule sample_midpoints:
         runtime=minutes(1),
     params:
         settings=lambda w: STUDY.speakers[w.speaker].part(SamplingSettings),
-        grand=lambda w: STUDY.method(w.speaker)["grand"],
-        code=code_digest("sample_midpoints"),
+        grand=lambda w: STUDY.role_settings(w.speaker)["grand"],
     script:
         "../scripts/sample_midpoints.py"

@@ -1,12 +1,12 @@
 rule plot_speaker:
     """Midsagittal outlines, scatter and histograms, and sensor drift."""
     input:
-        samples=rules.sample_midpoints.output.samples,
+        portrait=rules.sample_midpoints.output.portrait,
         phones=rules.sample_midpoints.output.phones,
         sensor_means=rules.sample_midpoints.output.sensor_means,
     output:
         figures=report(
-            directory(FIGURES / "ema/{speaker}"),
+            directory(at(layout.SPEAKER_FIGURES)),
             patterns=["{name}.png"],
             category="{speaker}",
             subcategory="Recordings",
@@ -20,10 +20,8 @@ rule plot_speaker:
         mem_mb=memory(10),
         runtime=minutes(2),
     params:
-        grand=lambda w: STUDY.method(w.speaker)["grand"],
         examples=lambda w: STUDY.speakers[w.speaker].example_phones,
         synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
-        code=code_digest("plot_speaker"),
     script:
         "../scripts/plot_speaker.py"
 
@@ -31,12 +29,12 @@ rule plot_speaker:
 rule plot_searches:
     """Correlations, and convergence over the thresholds."""
     input:
-        statistics=rules.estimate_statistics.output.statistics,
+        stages=rules.search_greedily.output.stages,
         correlations=rules.estimate_statistics.output.correlations,
         convergence=rules.sweep_thresholds.output.convergence,
     output:
         figures=report(
-            directory(FIGURES / "roles/{speaker}/{dimension}d/searches"),
+            directory(at(layout.SEARCH_FIGURES)),
             patterns=["{name}.png"],
             category="{speaker}",
             subcategory="{dimension}D",
@@ -51,7 +49,6 @@ rule plot_searches:
         runtime=minutes(2),
     params:
         synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
-        code=code_digest("plot_searches"),
     script:
         "../scripts/plot_searches.py"
 
@@ -59,14 +56,14 @@ rule plot_searches:
 rule plot_roles:
     """At one threshold: the role chart, the IPA comparison and a model converging."""
     input:
-        statistics=rules.estimate_statistics.output.statistics,
+        stages=rules.search_greedily.output.stages,
         phones=rules.sample_midpoints.output.phones,
-        roles=ROLES / "dfs-{threshold}.tsv",
+        roles=at(layout.ROLES, method="dfs"),
         stability=rules.resample_stability.output.stability,
         ipa=rules.sweep_thresholds.output.ipa,
     output:
         figures=report(
-            directory(FIGURES / "roles/{speaker}/{dimension}d/{threshold}"),
+            directory(at(layout.ROLE_FIGURES)),
             patterns=["{name}.png"],
             category="{speaker}",
             subcategory="{dimension}D, threshold {threshold}",
@@ -82,7 +79,6 @@ rule plot_roles:
     params:
         examples=lambda w: STUDY.speakers[w.speaker].example_phones,
         synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
-        code=code_digest("plot_roles"),
     script:
         "../scripts/plot_roles.py"
 
@@ -90,11 +86,10 @@ rule plot_roles:
 rule plot_agreement:
     """Where the speakers agree."""
     input:
-        roles=rules.compare_speakers.input.roles,
-        phones=[RESULTS / "ema" / speaker / "phones.tsv" for speaker in STUDY.speakers],
+        every(layout.CRITICAL_COUNTS, layout.PHONES),
     output:
         figures=report(
-            directory(FIGURES / "agreement"),
+            directory(at(layout.AGREEMENT_FIGURES)),
             patterns=["{name}.png"],
             category="All speakers",
             subcategory="Agreement",
@@ -109,10 +104,7 @@ rule plot_agreement:
         runtime=minutes(2),
     params:
         speakers=list(STUDY.speakers),
-        dimensions=CONFIG.roles.dimensions,
-        thresholds=CONFIG.roles.thresholds,
         synthetic=any(is_demo(speaker.source) for speaker in CONFIG.speakers),
-        code=code_digest("plot_agreement"),
     script:
         "../scripts/plot_agreement.py"
 
@@ -124,10 +116,11 @@ rule plot_continuum:
         accuracy=rules.evaluate_systems.output.accuracy,
         confusion=rules.evaluate_systems.output.confusion,
         models=rules.evaluate_systems.output.models,
-        scores=for_systems(rules.score_system.output.scores, ["regr", "extr"]),
+        histograms=rules.evaluate_systems.output.histograms,
+        roc=rules.evaluate_systems.output.roc,
     output:
         figures=report(
-            directory(FIGURES / "continuum/{corpus}"),
+            directory(at(layout.CONTINUUM_FIGURES)),
             patterns=["{name}.png"],
             category="{corpus}",
             subcategory="Continuums",
@@ -141,9 +134,7 @@ rule plot_continuum:
         mem_mb=memory(10),
         runtime=minutes(2),
     params:
-        scales=lambda w: STUDY.scales(w.corpus),
         synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
-        code=code_digest("plot_continuum"),
     script:
         "../scripts/plot_continuum.py"
 
@@ -151,18 +142,10 @@ rule plot_continuum:
 rule compare_publications:
     """Published values beside ours, for the papers' own speakers and corpus."""
     input:
-        tables=sorted(
-            {
-                *for_speakers(
-                    *rules.estimate_statistics.output,
-                    *rules.sweep_thresholds.output,
-                    rules.sample_midpoints.output.phones,
-                ),
-                *for_corpora(*rules.evaluate_systems.output),
-            }
-        ),
+        every(layout.PHONES, layout.STATISTICS, layout.CORRELATIONS, layout.SHIFTS),
+        every(layout.LEVELS, layout.IPA, layout.MATCHED_THRESHOLD, layout.ACCURACY, layout.MODELS),
     output:
-        published=RESULTS / "summary/published.tsv",
+        published=at(layout.PUBLISHED),
     log:
         LOGS / "compare_publications/all.log",
     localrule: True
@@ -172,8 +155,7 @@ rule compare_publications:
         speakers={name: STUDY.published_subject(entry) for name, entry in STUDY.speakers.items()},
         corpora={name: STUDY.published_subject(entry) for name, entry in STUDY.corpora.items()},
         dimensions=CONFIG.roles.dimensions,
-        published=STUDY.published_digests(),
-        code=code_digest("compare_publications"),
+        reads=constant([str(path) for path in shipped("published").values()]),
     script:
         "../scripts/compare_publications.py"
 
@@ -181,19 +163,21 @@ rule compare_publications:
 rule write_report:
     """One self-contained page."""
     input:
-        tables=result_tables(),
-        figures=figure_folders(),
-        sources=[STUDY.source_folder(entry) for entry in STUDY.sources.values()],
+        [path for path in STUDY.public_results() if path != str(at(layout.REPORT))],
+        every(layout.SPEAKER_LEDGER, layout.MEAN_AGREEMENT, layout.AUDIO_LEDGER, layout.TRAINING_COUNTS),
+        [STUDY.source_folder(entry) for entry in STUDY.sources.values()],
     output:
-        page=report(RESULTS / "report.html", category="Report"),
+        page=report(at(layout.REPORT), category=report_category),
     log:
         LOGS / "write_report/all.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        config=constant(CONFIG.model_dump(mode="json")),
-        template=file_digest(PACKAGE_DIR / "report/report.html.jinja"),
-        code=code_digest("write_report"),
+        config=constant(STUDY.config_without_secrets()),
+        features=constant(STUDY.features),
+        inputs=constant(STUDY.inputs()),
+        version=__version__,
+        reads=constant([str(REPORT_TEMPLATE), *(each["file"] for each in STUDY.inputs() if "file" in each)]),
     script:
         "../scripts/write_report.py"

@@ -3,9 +3,9 @@ rule estimate_statistics:
     input:
         samples=rules.sample_midpoints.output.samples,
     output:
-        statistics=ROLES / "work/statistics.npz",
-        correlations=ROLES / "correlations.tsv",
-        shifts=ROLES / "shifts.tsv",
+        statistics=at(layout.STATISTICS),
+        correlations=at(layout.CORRELATIONS),
+        shifts=at(layout.SHIFTS),
     log:
         LOGS / "estimate_statistics/{speaker}/{dimension}d.log",
     conda:
@@ -15,8 +15,7 @@ rule estimate_statistics:
         mem_mb=memory(4),
         runtime=minutes(1),
     params:
-        method=lambda w: STUDY.method(w.speaker),
-        code=code_digest("estimate_statistics"),
+        method=lambda w: STUDY.role_settings(w.speaker),
     script:
         "../scripts/estimate_statistics.py"
 
@@ -26,14 +25,13 @@ rule search_greedily:
     input:
         statistics=rules.estimate_statistics.output.statistics,
     output:
-        orders=ROLES / "work/dfs.json",
+        orders=at(layout.ORDERS, method="dfs"),
+        stages=at(layout.STAGES),
     log:
         LOGS / "search_greedily/{speaker}/{dimension}d.log",
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        code=code_digest("search_greedily"),
     script:
         "../scripts/search_greedily.py"
 
@@ -44,7 +42,7 @@ rule search_exhaustively:
         statistics=rules.estimate_statistics.output.statistics,
         greedy=rules.search_greedily.output.orders,
     output:
-        orders=ROLES / "work/es/{share}-of-{shares}.json",
+        orders=at(layout.ORDERS_SHARE),
     log:
         LOGS / "search_exhaustively/{speaker}/{dimension}d-{share}-of-{shares}.log",
     conda:
@@ -55,7 +53,6 @@ rule search_exhaustively:
         runtime=lambda wildcards, input: search_needs(wildcards, input, 1 / int(wildcards.shares)).runtime,
     params:
         limits=CONFIG.roles.part(SearchLimits),
-        code=code_digest("search_exhaustively"),
     script:
         "../scripts/search_exhaustively.py"
 
@@ -63,21 +60,14 @@ rule search_exhaustively:
 rule gather_searches:
     """Join the shares of the exhaustive search."""
     input:
-        shares=expand(
-            rules.search_exhaustively.output.orders,
-            share=range(1, CONFIG.roles.search_jobs + 1),
-            shares=CONFIG.roles.search_jobs,
-            allow_missing=True,
-        ),
+        shares=every(layout.ORDERS_SHARE),
     output:
-        orders=ROLES / "work/es.json",
+        orders=at(layout.ORDERS, method="es"),
     log:
         LOGS / "gather_searches/{speaker}/{dimension}d.log",
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        code=code_digest("gather_searches"),
     script:
         "../scripts/gather_searches.py"
 
@@ -87,16 +77,14 @@ rule assign_roles:
     input:
         statistics=rules.estimate_statistics.output.statistics,
         shifts=rules.estimate_statistics.output.shifts,
-        orders=ROLES / "work/{method}.json",
+        orders=at(layout.ORDERS),
     output:
-        roles=ROLES / "{method}-{threshold}.tsv",
+        roles=at(layout.ROLES),
     log:
         LOGS / "assign_roles/{speaker}/{dimension}d-{method}-{threshold}.log",
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        code=code_digest("assign_roles"),
     script:
         "../scripts/assign_roles.py"
 
@@ -109,17 +97,15 @@ rule sweep_thresholds:
         dfs=rules.search_greedily.output.orders,
         es=rules.gather_searches.output.orders,
     output:
-        levels=ROLES / "levels.tsv",
-        ipa=ROLES / "ipa.tsv",
-        convergence=ROLES / "convergence.tsv",
-        matched=ROLES / "matched_threshold.tsv",
+        levels=at(layout.LEVELS),
+        ipa=at(layout.IPA),
+        convergence=at(layout.CONVERGENCE),
+        matched=at(layout.MATCHED_THRESHOLD),
     log:
         LOGS / "sweep_thresholds/{speaker}/{dimension}d.log",
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        code=code_digest("sweep_thresholds"),
     script:
         "../scripts/sweep_thresholds.py"
 
@@ -132,9 +118,9 @@ rule compare_searches:
         levels=rules.sweep_thresholds.output.levels,
         ipa=rules.sweep_thresholds.output.ipa,
     output:
-        agreement=ROLES / "agreement.tsv",
-        ipa_comparison=ROLES / "ipa_comparison.tsv",
-        parameters=ROLES / "parameters.tsv",
+        agreement=at(layout.SEARCH_AGREEMENT),
+        ipa_comparison=at(layout.IPA_COMPARISON),
+        parameters=at(layout.PARAMETERS),
     log:
         LOGS / "compare_searches/{speaker}/{dimension}d.log",
     localrule: True
@@ -142,7 +128,6 @@ rule compare_searches:
         ENVIRONMENT
     params:
         thresholds=CONFIG.roles.thresholds,
-        code=code_digest("compare_searches"),
     script:
         "../scripts/compare_searches.py"
 
@@ -152,7 +137,7 @@ rule resample_stability:
     input:
         samples=rules.sample_midpoints.output.samples,
     output:
-        stability=ROLES / "stability-{threshold}.tsv",
+        stability=at(layout.STABILITY),
     log:
         LOGS / "resample_stability/{speaker}/{dimension}d-{threshold}.log",
     conda:
@@ -162,10 +147,9 @@ rule resample_stability:
         mem_mb=memory(6),
         runtime=minutes(CONFIG.roles.resamples / 2),
     params:
-        method=lambda w: STUDY.method(w.speaker),
+        method=lambda w: STUDY.role_settings(w.speaker),
         resamples=CONFIG.roles.resamples,
         seed=CONFIG.seed,
-        code=code_digest("resample_stability"),
     script:
         "../scripts/resample_stability.py"
 
@@ -177,7 +161,7 @@ rule cross_validate:
         phones=rules.sample_midpoints.output.phones,
         greedy=rules.search_greedily.output.orders,
     output:
-        held_out=ROLES / "held_out-{threshold}.tsv",
+        held_out=at(layout.HELD_OUT),
     log:
         LOGS / "cross_validate/{speaker}/{dimension}d-{threshold}.log",
     conda:
@@ -187,11 +171,10 @@ rule cross_validate:
         mem_mb=lambda wildcards, input: search_needs(wildcards, input, CONFIG.roles.folds).mem_mb,
         runtime=lambda wildcards, input: search_needs(wildcards, input, CONFIG.roles.folds).runtime,
     params:
-        method=lambda w: STUDY.method(w.speaker),
+        method=lambda w: STUDY.role_settings(w.speaker),
         limits=CONFIG.roles.part(SearchLimits),
         folds=CONFIG.roles.folds,
         seed=CONFIG.seed,
-        code=code_digest("cross_validate"),
     script:
         "../scripts/cross_validate.py"
 
@@ -199,9 +182,11 @@ rule cross_validate:
 rule compare_speakers:
     """Agreement between the speakers' DFS roles."""
     input:
-        roles=for_speakers(ROLES / "dfs-{threshold}.tsv"),
+        roles=every(layout.ROLES, method="dfs"),
     output:
-        agreement=RESULTS / "summary/speaker_agreement.tsv",
+        agreement=at(layout.SPEAKER_AGREEMENT),
+        means=at(layout.MEAN_AGREEMENT),
+        counts=at(layout.CRITICAL_COUNTS),
     log:
         LOGS / "compare_speakers/all.log",
     localrule: True
@@ -211,6 +196,5 @@ rule compare_speakers:
         speakers=list(STUDY.speakers),
         dimensions=CONFIG.roles.dimensions,
         thresholds=CONFIG.roles.thresholds,
-        code=code_digest("compare_speakers"),
     script:
         "../scripts/compare_speakers.py"

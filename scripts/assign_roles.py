@@ -1,12 +1,12 @@
 from artiscope.files import read_json
+from artiscope.pipeline.jobs import job
 from artiscope.roles.role_table import role_table
 from artiscope.roles.statistics import Statistics
-from artiscope.study.jobs import job
 from artiscope.tables import read_table, write_table
 
-inputs, outputs, wildcards = snakemake.input, snakemake.output, snakemake.wildcards
+inputs, wildcards = snakemake.input, snakemake.wildcards
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     orders = read_json(inputs.orders)["orders"]
     write_table(
         outputs.roles,

@@ -1,11 +1,10 @@
-from pathlib import Path
-
-from artiscope.report.published import published_table
-from artiscope.study.jobs import job
+from artiscope.pipeline.inputs import declared_results
+from artiscope.pipeline.jobs import job
+from artiscope.published import published_table
 from artiscope.tables import write_table
 
-outputs, params = snakemake.output, snakemake.params
+params = snakemake.params
 
-with job(snakemake.log[0]):
-    results = Path(outputs.published).parents[1]
-    write_table(outputs.published, published_table(results, params.speakers, params.corpora, params.dimensions))
+with job(snakemake) as outputs:
+    table = published_table(declared_results(snakemake), params.speakers, params.corpora, params.dimensions)
+    write_table(outputs.published, table)

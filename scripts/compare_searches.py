@@ -1,11 +1,11 @@
+from artiscope.pipeline.jobs import job
 from artiscope.roles.comparisons import ipa_comparison, parameter_counts, search_agreement
 from artiscope.roles.statistics import Statistics
-from artiscope.study.jobs import job
 from artiscope.tables import read_table, write_table
 
-inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+inputs, params = snakemake.input, snakemake.params
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     statistics, thresholds = Statistics.load(inputs.statistics), params.thresholds
     levels, ipa, phones = map(read_table, (inputs.levels, inputs.ipa, inputs.phones))
     write_table(outputs.agreement, search_agreement(levels, thresholds))

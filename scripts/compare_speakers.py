@@ -1,12 +1,20 @@
 from itertools import product
 
-from artiscope.roles.comparisons import speaker_agreement
-from artiscope.study.jobs import job
-from artiscope.tables import read_table, write_table
+from artiscope import layout
+from artiscope.pipeline.inputs import declared_results
+from artiscope.pipeline.jobs import job
+from artiscope.roles.comparisons import critical_counts, mean_agreement, speaker_agreement
+from artiscope.tables import write_table
 
-inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+params = snakemake.params
 
-with job(snakemake.log[0]):
-    keys = product(params.speakers, params.dimensions, params.thresholds)
-    roles = dict(zip(keys, map(read_table, inputs.roles), strict=True))
-    write_table(outputs.agreement, speaker_agreement(roles))
+with job(snakemake) as outputs:
+    results = declared_results(snakemake).within(method="dfs")
+    roles = {}
+    for speaker, dimension, threshold in product(params.speakers, params.dimensions, params.thresholds):
+        table = results.table(layout.ROLES, speaker=speaker, dimension=dimension, threshold=threshold)
+        roles[speaker, dimension, threshold] = table
+    pairs = speaker_agreement(roles)
+    write_table(outputs.agreement, pairs)
+    write_table(outputs.means, mean_agreement(pairs))
+    write_table(outputs.counts, critical_counts(roles))

@@ -1,12 +1,12 @@
 from artiscope.config import RoleSettings, SearchLimits
+from artiscope.pipeline.jobs import job
 from artiscope.roles.held_out import held_out_table
 from artiscope.roles.samples import Samples
-from artiscope.study.jobs import job
 from artiscope.tables import read_table, write_table
 
-inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
+inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     table = held_out_table(
         Samples.load(inputs.samples),
         read_table(inputs.phones),

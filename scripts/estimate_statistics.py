@@ -1,14 +1,14 @@
 from artiscope.config import RoleSettings
+from artiscope.pipeline.jobs import job
 from artiscope.roles.correlations import correlation_table
 from artiscope.roles.estimation import estimate, grand_distribution
 from artiscope.roles.samples import Samples
 from artiscope.roles.shifts import shift_table
-from artiscope.study.jobs import job
 from artiscope.tables import write_table
 
-inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
+inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     samples, method, dimension = (Samples.load(inputs.samples), RoleSettings(**params.method), int(wildcards.dimension))
     articulators, columns = samples.articulators(dimension)
     statistics = estimate(samples, dimension, method)

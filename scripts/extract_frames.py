@@ -1,15 +1,15 @@
 from artiscope.config import Smoothing, TrackSettings
+from artiscope.corpus.ledger import Ledger
 from artiscope.ema.extraction import extract_frames
-from artiscope.labelling.ledger import Ledger
+from artiscope.pipeline.jobs import job
 from artiscope.sources.manifest import source_root
-from artiscope.study.jobs import job
 from artiscope.tables import read_table
 
-inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+inputs, params = snakemake.input, snakemake.params
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     ledger = Ledger.load(inputs.ledger)
-    recordings, tokens = read_table(inputs.recordings), read_table(inputs.tokens)
+    utterances = read_table(inputs.utterances)
     settings, smoothing = TrackSettings(**params.settings), Smoothing(**params.smoothing)
-    extract_frames(source_root(inputs.source), recordings, tokens, settings, smoothing, ledger).save(outputs.frames)
+    extract_frames(source_root(inputs.source), utterances, settings, smoothing, ledger).save(outputs.frames)
     ledger.save(outputs.ledger)

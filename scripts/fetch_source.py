@@ -1,7 +1,11 @@
+import os
+
+from artiscope.pipeline.jobs import job, own_record
 from artiscope.sources.fetch import fetch
-from artiscope.study.jobs import job
 
-outputs, params = snakemake.output, snakemake.params
+params = snakemake.params
 
-with job(snakemake.log[0]):
-    fetch(params.source, outputs.folder, expected=params.sha256, downloads=params.downloads)
+with job(snakemake) as outputs:
+    source = os.environ[params.url_variable] if params.url_variable else params.source
+    checksum = own_record(snakemake).files.get(source)
+    fetch(source, outputs.folder, expected=params.sha256, downloads=params.downloads, known=checksum)

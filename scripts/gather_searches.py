@@ -1,8 +1,8 @@
 from artiscope.files import read_json, write_json
-from artiscope.study.jobs import job
+from artiscope.pipeline.jobs import job
 
-inputs, outputs = snakemake.input, snakemake.output
+inputs = snakemake.input
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     orders = sorted(entry for share in inputs.shares for entry in read_json(share).items())
     write_json(outputs.orders, {"orders": dict(orders)})

@@ -1,7 +1,7 @@
 from artiscope.demo.generate import generate
-from artiscope.study.jobs import job
+from artiscope.pipeline.jobs import job
 
-outputs, params = snakemake.output, snakemake.params
+params = snakemake.params
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     generate(params.source, outputs.folder, params.seed)

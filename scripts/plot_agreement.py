@@ -1,14 +1,13 @@
-from itertools import product
-
+from artiscope import layout
+from artiscope.pipeline.inputs import declared_results
+from artiscope.pipeline.jobs import job
 from artiscope.plots.charts import agreement_charts
 from artiscope.plots.gallery import save_figures
-from artiscope.study.jobs import job
-from artiscope.tables import read_table
 
-inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+params = snakemake.params
 
-with job(snakemake.log[0]):
-    keys = product(params.speakers, params.dimensions, params.thresholds)
-    roles = dict(zip(keys, map(read_table, inputs.roles), strict=True))
-    figures = agreement_charts(roles, [read_table(path) for path in inputs.phones])
+with job(snakemake) as outputs:
+    results = declared_results(snakemake)
+    phones = [results.table(layout.PHONES, speaker=speaker) for speaker in params.speakers]
+    figures = agreement_charts(results.table(layout.CRITICAL_COUNTS), phones)
     save_figures(outputs.figures, figures, synthetic=params.synthetic)

@@ -1,21 +1,17 @@
 from itertools import chain
 
-from artiscope.continuum.systems import Scores
+from artiscope.pipeline.jobs import job
 from artiscope.plots.accuracies import accuracy_figures
 from artiscope.plots.continuums import geometry_figures, score_figures
 from artiscope.plots.gallery import save_figures
-from artiscope.study.jobs import job
 from artiscope.tables import read_table
 
-inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+inputs, params = snakemake.input, snakemake.params
 
-with job(snakemake.log[0]):
-    values = {feature: scale["values"] for feature, scale in params.scales.items()}
-    loaded = map(Scores.load, inputs.scores)
-    scores = {feature: {"regr": next(loaded), "extr": next(loaded)} for feature in values}
+with job(snakemake) as outputs:
     figures = chain(
-        accuracy_figures(*map(read_table, (inputs.accuracy, inputs.confusion, inputs.models))),
+        accuracy_figures(read_table(inputs.accuracy), read_table(inputs.confusion), read_table(inputs.models)),
         geometry_figures(read_table(inputs.geometry)),
-        score_figures(scores, values),
+        score_figures(read_table(inputs.histograms), read_table(inputs.roc)),
     )
     save_figures(outputs.figures, figures, synthetic=params.synthetic)

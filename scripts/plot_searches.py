@@ -1,13 +1,13 @@
+from artiscope.pipeline.jobs import job
 from artiscope.plots.gallery import save_figures
 from artiscope.plots.searches import search_figures
-from artiscope.roles.statistics import Statistics
-from artiscope.study.jobs import job
+from artiscope.roles.stages import Stages
 from artiscope.tables import read_table
 
-inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+inputs, params = snakemake.input, snakemake.params
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     figures = search_figures(
-        Statistics.load(inputs.statistics), read_table(inputs.correlations), read_table(inputs.convergence)
+        Stages.load(inputs.stages), read_table(inputs.correlations), read_table(inputs.convergence)
     )
     save_figures(outputs.figures, figures, synthetic=params.synthetic)

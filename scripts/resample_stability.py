@@ -1,12 +1,12 @@
 from artiscope.config import RoleSettings
+from artiscope.pipeline.jobs import job
 from artiscope.roles.samples import Samples
 from artiscope.roles.stability import stability_table
-from artiscope.study.jobs import job
 from artiscope.tables import write_table
 
-inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
+inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     table = stability_table(
         Samples.load(inputs.samples),
         int(wildcards.dimension),

@@ -1,13 +1,14 @@
 from artiscope.config import SamplingSettings
+from artiscope.corpus.ledger import Ledger
 from artiscope.ema.frames import Frames
 from artiscope.ema.midpoints import phone_inventory, sample_midpoints
-from artiscope.labelling.ledger import Ledger
-from artiscope.study.jobs import job
+from artiscope.ema.portrait import portray
+from artiscope.pipeline.jobs import job
 from artiscope.tables import read_table, write_table
 
-inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+inputs, params = snakemake.input, snakemake.params
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     phones = read_table(inputs.phones)
     midpoints = sample_midpoints(
         Frames.load(inputs.frames),
@@ -24,3 +25,4 @@ with job(snakemake.log[0]):
     write_table(outputs.outliers, midpoints.outliers)
     write_table(outputs.sensor_means, midpoints.sensor_means)
     midpoints.samples.save(outputs.samples)
+    portray(midpoints.samples, params.grand).save(outputs.portrait)

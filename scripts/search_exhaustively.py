@@ -1,12 +1,12 @@
 from artiscope.config import SearchLimits
 from artiscope.files import write_json
+from artiscope.pipeline.jobs import job
 from artiscope.roles.exhaustive import exhaustive_orders
 from artiscope.roles.statistics import Statistics
-from artiscope.study.jobs import job
 
-inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
+inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     statistics, limits = Statistics.load(inputs.statistics), SearchLimits(**params.limits)
     phones, threshold = statistics.searched(), statistics.dependence_threshold
     share, shares = int(wildcards.share), int(wildcards.shares)

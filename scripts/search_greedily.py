@@ -1,11 +1,13 @@
 from artiscope.files import write_json
+from artiscope.pipeline.jobs import job
 from artiscope.roles.greedy import greedy_orders
+from artiscope.roles.stages import greedy_stages
 from artiscope.roles.statistics import Statistics
-from artiscope.study.jobs import job
 
-inputs, outputs = snakemake.input, snakemake.output
+inputs = snakemake.input
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     statistics = Statistics.load(inputs.statistics)
     orders = greedy_orders(statistics.searched(), statistics.dependence_threshold)
     write_json(outputs.orders, {"articulators": len(statistics.articulators), "orders": orders})
+    greedy_stages(statistics, orders).save(outputs.stages)

@@ -1,15 +1,29 @@
-from artiscope.config import SplitSettings
-from artiscope.continuum.frames import AudioFrames
+from artiscope.acoustics.vectors import Vectors
+from artiscope.config import SpellingSettings, SplitSettings
+from artiscope.continuum.feature_table import FeatureTable
+from artiscope.continuum.frames import label_frames
 from artiscope.continuum.split import speaker_table, split_frames, training_counts
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.spelling import Spelling
 from artiscope.files import write_json
-from artiscope.study.jobs import job
-from artiscope.tables import write_table
+from artiscope.pipeline.jobs import job
+from artiscope.tables import read_table, write_table
 
-inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
+inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
 
-with job(snakemake.log[0]):
-    frames = AudioFrames.load(inputs.frames)
+with job(snakemake) as outputs:
+    ledger = Ledger.load(inputs.ledger)
+    frames = label_frames(
+        Vectors.load(inputs.vectors),
+        read_table(inputs.utterances),
+        read_table(inputs.tokens),
+        FeatureTable.read(params.feature_table),
+        Spelling(SpellingSettings(**params.spelling)),
+        ledger,
+    )
     split = split_frames(wildcards.corpus, frames, SplitSettings(**params.settings), params.max_training, params.seed)
+    frames.labels.save(outputs.labels)
+    ledger.save(outputs.ledger)
     split.save(outputs.split)
     write_table(outputs.speakers, speaker_table(frames, split))
     write_json(outputs.counts, training_counts(frames, split))

@@ -1,13 +1,13 @@
 from artiscope.files import read_json
+from artiscope.pipeline.jobs import job
 from artiscope.roles.ipa import expected_orders, ipa_table
 from artiscope.roles.statistics import Statistics
 from artiscope.roles.sweep import convergence_table, level_table, matched_thresholds
-from artiscope.study.jobs import job
 from artiscope.tables import read_table, write_table
 
-inputs, outputs = snakemake.input, snakemake.output
+inputs = snakemake.input
 
-with job(snakemake.log[0]):
+with job(snakemake) as outputs:
     statistics = Statistics.load(inputs.statistics)
     levels = level_table(statistics, {"dfs": read_json(inputs.dfs)["orders"], "es": read_json(inputs.es)["orders"]})
     ipa = ipa_table(statistics, expected_orders(read_table(inputs.phones), statistics))

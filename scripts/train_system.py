@@ -1,18 +1,19 @@
 from artiscope.config import Scale
+from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.grid import choose_parameters
 from artiscope.continuum.split import Split
-from artiscope.continuum.systems import System
+from artiscope.continuum.systems import SYSTEMS
 from artiscope.files import read_json, write_json
-from artiscope.study.jobs import job
+from artiscope.pipeline.jobs import job
 
-inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
+inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
 
-with job(snakemake.log[0]):
-    system = System(wildcards.system, wildcards.feature, Scale(**params.scale))
+with job(snakemake) as outputs:
+    system = FeatureSystem(SYSTEMS[wildcards.system], wildcards.feature, Scale(**params.scale))
     trials = [read_json(trial) for trial in inputs.trials]
     model, fit = system.train(
-        system.training_set(AudioFrames.load(inputs.frames), Split.load(inputs.split)),
+        system.training_set(AudioFrames.load(inputs.vectors, inputs.labels), Split.load(inputs.split)),
         choose_parameters(trials) if trials else params.parameters,
         engine=params.engine,
         threads=snakemake.threads,

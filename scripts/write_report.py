@@ -1,10 +1,13 @@
 from artiscope.config import Config
 from artiscope.files import write_text
+from artiscope.pipeline.inputs import declared_results
+from artiscope.pipeline.jobs import job, own_record
+from artiscope.report.methods import input_table
 from artiscope.report.page import render
-from artiscope.study.jobs import job
-from artiscope.study.plan import Study
 
-outputs, params = snakemake.output, snakemake.params
+params = snakemake.params
 
-with job(snakemake.log[0]):
-    write_text(outputs.page, render(Study(Config(**params.config))))
+with job(snakemake) as outputs:
+    results = declared_results(snakemake)
+    inputs = input_table(results, params.inputs, own_record(snakemake).files)
+    write_text(outputs.page, render(results, Config(**params.config), params.features, inputs))

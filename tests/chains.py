@@ -1,33 +1,50 @@
 """The library's steps joined up as the rules join them, and the workflow itself."""
 
+import os
 import re
 import subprocess
+import sys
+import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
 import yaml
 
-from artiscope.cli import run_command
-from artiscope.continuum.extraction import extract_audio_frames
+from artiscope.acoustics.extraction import extract_vectors
+from artiscope.acoustics.vectors import MFCC
+from artiscope.continuum.feature_table import FeatureTable
+from artiscope.continuum.frames import label_frames
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.spelling import Spelling
+from artiscope.corpus.stage import index_audio, index_tracks
+from artiscope.corpus.tables import CorpusTables
 from artiscope.ema.extraction import extract_frames
-from artiscope.ema.labels import collect_labels
 from artiscope.ema.midpoints import sample_midpoints
 from artiscope.ema.quality import check_quality
-from artiscope.labelling.ledger import Ledger
-from artiscope.roles.comparisons import critical_lists
+from artiscope.pipeline.loading import load_config
+from artiscope.resources import WORKFLOW_DIR
 from artiscope.roles.estimation import estimate
 from artiscope.roles.greedy import greedy_orders
+from artiscope.roles.lists import critical_lists
 from artiscope.roles.role_table import role_table
 from artiscope.roles.shifts import shift_table
-from artiscope.study.loading import load_config
+from artiscope.tables import read_table, write_table
+
+
+def stored(corpus):
+    """The corpus stage's tables, as they come back from their files."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, table in vars(corpus).items():
+            write_table(Path(folder, name), table)
+        return CorpusTables(**{name: read_table(Path(folder, name)) for name in vars(corpus)})
 
 
 def run_speaker(folder, **settings):
     config = load_config({"speakers": [{"name": "lab", "source": str(folder), **settings}]})
     speaker, ledger = config.speakers[0], Ledger("lab")
-    labels = collect_labels(folder, speaker, ledger, speaker.bite_plane and speaker.bite_plane.recording)
-    frames = extract_frames(folder, labels.recordings, labels.tokens, speaker, config.ema, ledger)
-    findings = check_quality(frames, labels.tokens, set(labels.recordings.utterance[labels.recordings.keep]), ledger)
+    labels = stored(index_tracks(folder, speaker, ledger, speaker.bite_plane and speaker.bite_plane.recording))
+    frames = extract_frames(folder, labels.utterances, speaker, config.ema, ledger)
+    findings = check_quality(frames, labels.tokens, set(labels.utterances.utterance[labels.utterances.keep]), ledger)
     method = config.roles.model_copy(update={"grand": speaker.grand or "tokens"})
     midpoints = sample_midpoints(
         frames, labels.tokens, findings, list(labels.phones.phone), speaker, method.grand, ledger
@@ -43,6 +60,7 @@ def run_speaker(folder, **settings):
         **vars(midpoints),
         ledger=ledger,
         phones=labels.phones,
+        corpus=labels,
         frames=frames,
         findings=findings,
         roles=roles,
@@ -53,17 +71,27 @@ def run_speaker(folder, **settings):
 def run_corpus(folder, **settings):
     config = load_config({"corpora": [{"name": "lab", "source": str(folder), "preset": "arpabet", **settings}]})
     ledger = Ledger("lab")
-    return extract_audio_frames(folder, config.corpora[0], ledger), ledger
+    entry = config.corpora[0]
+    corpus = stored(index_audio(folder, entry, ledger))
+    vectors = extract_vectors(folder, corpus.utterances, MFCC, entry.audio_channel, ledger)
+    table = FeatureTable.read(entry.feature_table)
+    return label_frames(vectors, corpus.utterances, corpus.tokens, table, Spelling(entry), ledger), ledger
 
 
 def write_config(folder, config):
     (folder / "config.yaml").write_text(yaml.safe_dump(config, allow_unicode=True), encoding="utf-8")
 
 
-def snakemake(folder, *arguments, succeeds=True):
+def command(*arguments, workflow=WORKFLOW_DIR):
+    options = ["--snakefile", workflow / "Snakefile", "--cores", "2", "--scheduler=greedy"]
+    return [sys.executable, "-m", "snakemake", *map(str, [*options, *arguments])]
+
+
+def snakemake(folder, *arguments, succeeds=True, workflow=WORKFLOW_DIR):
     """Run the workflow in a folder and return what it printed."""
     done = subprocess.run(
-        run_command(["--cores", "2", "--scheduler", "greedy", *map(str, arguments)]),
+        command(*arguments, workflow=workflow),
+        env=os.environ | {"PYTHONPATH": str(workflow / "src")},
         cwd=folder,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -74,9 +102,9 @@ def snakemake(folder, *arguments, succeeds=True):
     return done.stdout
 
 
-def planned(folder, *arguments):
+def planned(folder, *arguments, **options):
     """The jobs that a run would start, as log names: rule/wildcards."""
-    output = snakemake(folder, *arguments, "--dry-run")
+    output = snakemake(folder, *arguments, "--dry-run", **options)
     return set(re.findall(r"^\s+log: .*?logs/(.*)\.log$", output, re.MULTILINE))
 
 

@@ -42,3 +42,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
         scratch.write_text("half")
         raise OSError(28, "No space left on device")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_carriage_return_does_not_split_a_row(tmp_path):
+    assert round_trip(tmp_path, ["a\rb", "c\nd"]) == ["a\\rb", "c\nd"]

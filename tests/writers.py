@@ -1,5 +1,7 @@
 """Small files in each format, written without the library."""
 
+import zlib
+
 import numpy as np
 import scipy.io
 import soundfile
@@ -83,11 +85,11 @@ def utterance(number, axes=2, phones=12):
     return times, positions[:, :, :axes], segments
 
 
-def write_speaker(folder, count=20, axes=2, edit=None, sensors=SENSORS):
+def write_speaker(folder, count=20, axes=2, edit=None, sensors=SENSORS, seed=0):
     """CSV tracks with TextGrids. `edit(number, times, positions, segments)` may return other values."""
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(1, count + 1):
-        times, positions, segments = utterance(number, axes)
+        times, positions, segments = utterance(number + seed, axes)
         times, positions, segments = (edit and edit(number, times, positions, segments)) or (times, positions, segments)
         (folder / f"take{number}.csv").write_text(csv_text(times, positions, sensors), encoding="utf-8")
         words = [(0, segments[4][0], "say"), (segments[4][0], segments[-1][1], "target")]
@@ -101,10 +103,15 @@ def noise(seconds=1.0, seed=0, rate=16000):
     return np.random.default_rng(seed).normal(0, 2000, round(seconds * rate)).astype(np.int16)
 
 
+def _test_folder(path):
+    return next(parent for parent in reversed(path.parents) if parent.name.startswith("test_"))
+
+
 def write_recording(path, phones=("h#", "iy", "s", "aa"), seconds=1.0, **options):
-    """Noise with a .phn file beside it."""
+    """Noise of its own, with a .phn file beside it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    soundfile.write(path, noise(seconds), 16000, **options)
+    seed = zlib.crc32(str(path.relative_to(_test_folder(path))).encode())
+    soundfile.write(path, noise(seconds, seed), 16000, **options)
     edges = np.linspace(0, seconds * 16000, len(phones) + 1).astype(int)
     rows = "".join(f"{start} {end} {phone}\n" for start, end, phone in zip(edges, edges[1:], phones, strict=False))
     path.with_suffix(".PHN" if path.suffix.isupper() else ".phn").write_text(rows)

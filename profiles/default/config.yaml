@@ -2,3 +2,5 @@
 rerun-incomplete: true
 # The workflow takes its own lock, which cannot outlive a run.
 nolock: true
+# The workflow itself tells when settings, code or data have changed.
+rerun-triggers: mtime

@@ -109,17 +109,20 @@ class Origin(Settings):
     published: Text | None = None
 
 
-class LabelSettings(Settings):
+class SpellingSettings(Settings):
+    spelling: Annotated[Literal["exact", "arpabet"], BeforeValidator(_lower)] = "exact"
+    phone_map: dict[Text, Text] = {}
+    silence: Texts = ["sil", "sp", "pau", "h#", "breath", "silB", "silE", "<sil>", "<p:>"]
+    ignore: Texts = ["spn"]
+
+
+class LabelSettings(SpellingSettings):
     labels: UserPath | None = None
     corrections: UserPath | None = None
     files: Filter = Filter()
     phone_tier: Text | None = None
     label_rate: Positive | None = None
     label_offset: float = 0.0
-    spelling: Annotated[Literal["exact", "arpabet"], BeforeValidator(_lower)] = "exact"
-    phone_map: dict[Text, Text] = {}
-    silence: Texts = ["sil", "sp", "pau", "h#", "breath", "silB", "silE", "<sil>", "<p:>"]
-    ignore: Texts = ["spn"]
 
 
 class SpeakerLabelSettings(LabelSettings):
@@ -149,7 +152,6 @@ class Speaker(Origin, SpeakerLabelSettings, TrackSettings, SamplingSettings):
 
 
 class AudioSettings(LabelSettings):
-    feature_table: UserPath
     speaker_folder: Annotated[int, Field(ge=1)] | None = None
     audio_channel: Annotated[int, Field(ge=1)] | None = None
     scrambled_audio: Annotated[Literal["drop", "flag"], BeforeValidator(_lower)] = "drop"
@@ -161,6 +163,7 @@ class SplitSettings(Settings):
 
 
 class Corpus(Origin, AudioSettings, SplitSettings):
+    feature_table: UserPath
     features: Texts = []
 
 
@@ -311,6 +314,10 @@ class Config(Settings):
     roles: Roles = Roles()
     corpora: list[Corpus] = []
     continuum: Continuum = Continuum()
+
+    @property
+    def entries(self) -> list[Speaker | Corpus]:
+        return [*self.speakers, *self.corpora]
 
     @field_validator("speakers", "corpora")
     @classmethod

@@ -32,7 +32,8 @@ def atomic(path: StrPath) -> Iterator[Path]:
 
 def write_text(path: StrPath, text: str) -> None:
     with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        # A file's name may hold bytes that are no UTF-8.
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 
 def write_json(path: StrPath, content: Any) -> None:

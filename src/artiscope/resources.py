@@ -5,6 +5,7 @@ from pathlib import Path
 PACKAGE_DIR = Path(__file__).resolve().parent
 IS_CHECKOUT = not (PACKAGE_DIR / "workflow").is_dir()
 WORKFLOW_DIR = PACKAGE_DIR.parents[1] if IS_CHECKOUT else PACKAGE_DIR / "workflow"
+REPORT_TEMPLATE = PACKAGE_DIR / "report/report.html.jinja"
 
 
 def shipped(kind: str) -> dict[str, Path]:

@@ -10,6 +10,7 @@ from artiscope.files import StrPath, atomic
 _TEXT_COLUMNS = (
     *("utterance", "track", "labels", "phone", "word", "ipa", "class", "speaker", "other_speaker", "sensor"),
     *("channel", "articulator", "other", "critical", "direction", "feature", "predicted", "below", "above"),
+    *("token", "part", "audio", "kind", "status", "system"),
     *("value", "reason", "note", "name", "item", "published", "measured", "section", "method"),
 )
 # What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U" are left as they are.
@@ -24,7 +25,9 @@ def write_table(path: StrPath, table: pd.DataFrame) -> None:
     for column in guarded.select_dtypes(exclude=["number", "bool"]):
         guarded[column] = guarded[column].astype(object).map(_guard)
     with atomic(path) as scratch:
-        guarded.to_csv(scratch, sep="\t", index=False, float_format="%.10g", lineterminator="\n")
+        guarded.to_csv(
+            scratch, sep="\t", index=False, float_format="%.10g", lineterminator="\n", errors="backslashreplace"
+        )
 
 
 def read_table(path: StrPath) -> pd.DataFrame:
@@ -36,4 +39,7 @@ def read_table(path: StrPath) -> pd.DataFrame:
 
 
 def _guard(cell: object) -> object:
-    return _NEEDS_GUARD.sub("'", cell) if isinstance(cell, str) else cell
+    if not isinstance(cell, str):
+        return cell
+    # Readers take a carriage return for the end of the row, and the writer does not quote one.
+    return _NEEDS_GUARD.sub("'", cell).replace("\r", "\\r")

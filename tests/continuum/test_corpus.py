@@ -8,10 +8,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.signal import resample_poly
 from writers import noise, textgrid, write_recording
 
+from artiscope.acoustics.mfcc import derivative
+from artiscope.acoustics.vectors import Vectors
 from artiscope.config import Scale, SplitSettings
-from artiscope.continuum.audio_checks import scrambled_seconds
-from artiscope.continuum.mfcc import derivative, mfcc_frames, stack_context
+from artiscope.continuum.mfcc import mfcc_frames
 from artiscope.continuum.split import assign_speakers, split_frames
+from artiscope.corpus.scrambling import scrambled_seconds
 from artiscope.errors import ArtiscopeError
 from artiscope.formats.audio import read_audio
 
@@ -43,7 +45,8 @@ def test_log_energy_and_resampling():
 
 def test_derivatives_and_context_stay_within_the_utterance():
     assert_allclose(derivative(3.0 * np.arange(8)[:, None]).ravel(), [1.5, 2.4, 3, 3, 3, 3, 2.4, 1.5])
-    stacked = stack_context(np.arange(10.0).repeat(39).reshape(10, 39), np.array([0, 5, 10]), np.array([4, 5]))
+    values = np.arange(10.0).repeat(39).reshape(10, 39)
+    stacked = Vectors("mfcc", ["a", "b"], np.array([0, 5, 10]), values).with_context(np.array([4, 5]))
     assert stacked[:, ::39].tolist() == [[1, 2, 3, 4, 4, 4, 4], [5, 5, 5, 5, 6, 7, 8]]
 
 
@@ -52,7 +55,8 @@ def test_a_frame_takes_the_phone_under_its_centre(tmp_path):
     (tmp_path / "a/one.TextGrid").write_text(
         textgrid([("phones", [(0, 0.0225, ""), (0.0225, 0.04, "IY1"), (0.04, 1, "spn")])])
     )
-    frames, _ = run_corpus(tmp_path)
+    frames = run_corpus(tmp_path)[0].labels
+    assert frames.token_of[:4].tolist() == [0, 1, 1, -1]
     assert [frames.phones[code] if code >= 0 else None for code in frames.phone_of[:4]] == ["", "iy", "iy", None]
     rows = np.arange(2)
     assert frames.classes("high-low", Scale(values=["low", "mid", "high"]), rows).tolist() == [3, 2]
@@ -64,9 +68,9 @@ def test_timit_copies_count_each_utterance_once(tmp_path):
         write_recording(tmp_path / name, format="NIST")
     shutil.copy(tmp_path / "TRAIN/DR1/FCJF0/SI1.WAV", tmp_path / "TRAIN/DR1/FCJF0/SI1.WAV.wav")
     frames, ledger = run_corpus(tmp_path, preset="timit")
-    assert frames.utterances == ["FCJF0/SI1", "mabc0/si1"]
-    assert frames.speaker_parts == ["train", "test"]
-    assert set(ledger.excluded) == {"FCJF0/SA1", "FCJF0/SI1.WAV.wav"}
+    assert frames.vectors.utterances == ["FCJF0/SI1", "mabc0/si1"]
+    assert frames.labels.speaker_parts == ["train", "test"]
+    assert set(ledger.excluded) == {"FCJF0/SA1"}
 
 
 @pytest.mark.parametrize("kind", ["WAV", "NIST", "FLAC"])
@@ -102,16 +106,16 @@ def test_stereo_needs_a_channel(corpus):
 
 def test_unknown_symbols_stop_before_any_training(corpus):
     write_recording(corpus / "a/one.wav", phones=("oops", "iy", "oops", "zz"))
-    with pytest.raises(ArtiscopeError, match=r"'oops' \(2 times, first in one.phn\), 'zz' \(1 times"):
+    with pytest.raises(ArtiscopeError, match=r"'oops' \(2 times, first in a/one.phn\), 'zz' \(1 times"):
         run_corpus(corpus)
 
 
 def test_labels_counted_at_another_rate(corpus):
-    for path in corpus.glob("*/*.wav"):
-        soundfile.write(path, noise(rate=44100), 44100)
-    with pytest.raises(ArtiscopeError, match=r"labels last 0.36 s and the audio 0.98 s.*label_rate"):
+    for seed, path in enumerate(corpus.glob("*/*.wav")):
+        soundfile.write(path, noise(seed=seed, rate=44100), 44100)
+    with pytest.raises(ArtiscopeError, match=r"labels last 0.36\d* s, but one.wav lasts 1 s.*label_rate"):
         run_corpus(corpus)
-    assert (run_corpus(corpus, label_rate=16000)[0].phone_of >= 0).all()
+    assert (run_corpus(corpus, label_rate=16000)[0].labels.phone_of >= 0).all()
 
 
 def test_the_speakers_folder_is_not_guessed(tmp_path):
@@ -119,7 +123,7 @@ def test_the_speakers_folder_is_not_guessed(tmp_path):
         write_recording(tmp_path / name)
     with pytest.raises(ArtiscopeError, match="speaker_folder"):
         run_corpus(tmp_path)
-    assert run_corpus(tmp_path, speaker_folder=2)[0].speakers == ["anna", "ben"]
+    assert run_corpus(tmp_path, speaker_folder=2)[0].labels.speakers == ["anna", "ben"]
 
 
 def test_speakers_are_split_by_share_folder_or_name():
@@ -150,6 +154,6 @@ def test_scaling_comes_from_the_training_frames_alone(corpus):
     split = split_frames("lab", frames, SplitSettings(test_speakers=["d"], calibration_speakers=["c"]), 150, 0)
     scaled = split.scaled(frames, split.training)
     assert len(scaled) == 150
-    assert set(frames.speaker_of[split.training]) == {0, 1}
+    assert set(frames.labels.speaker_of[split.training]) == {0, 1}
     assert_allclose([scaled.min(axis=0), scaled.max(axis=0)], [[-1] * 273, [1] * 273], atol=1e-4)
     assert split.scaled(frames, split.test).max() > 2

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from artiscope.config import Scale
 from artiscope.continuum.cuts import best_cuts, classify
 from artiscope.continuum.evaluation import FeatureResults, evaluate
+from artiscope.continuum.fitting import score_direction
 from artiscope.continuum.grid import choose_parameters
 from artiscope.continuum.intervals import interval, speaker_resamples
-from artiscope.continuum.systems import Scores, score_direction
+from artiscope.continuum.scores import Scores
 from artiscope.svm import Model, train
 
 
@@ -61,7 +62,7 @@ def evaluated(speakers, scores):
         {"baseline": fit},
         {"low": 1, "mid": 5, "high": 2, "nil": 90},
     )
-    return evaluate(trained, seed=0)
+    return evaluate([trained], seed=0)
 
 
 def test_accuracies_by_hand():
@@ -103,3 +104,11 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
 def test_the_grid_takes_the_best_point_that_converged():
     trials = [(0.1, False, None), (1, True, 70), (10, True, 80), (100, True, 80)]
     assert choose_parameters([{"c": c, "converged": done, "accuracy": a} for c, done, a in trials]) == {"c": 10}
+
+
+def test_the_area_under_a_roc_curve_is_the_share_of_pairs_in_order():
+    # low has the scores 0, 1, 5, 6; mid 2, 4; high 3.
+    roc = evaluated(1, np.array([0.0, 1, 5, 6, 2, 4, 3])).roc.query("system == 'regr'")
+    assert roc.groupby("below").area.first().to_dict() == {"low": 4 / 8, "mid": 1 / 2}
+    histograms = evaluated(1, np.arange(7.0)).histograms.query("system == 'extr'")
+    assert histograms.groupby("value").frames.sum().to_dict() == {"low": 4, "mid": 2, "high": 1}

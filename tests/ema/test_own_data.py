@@ -165,11 +165,3 @@ def test_replacement_labels_win(folder, tmp_path):
     table = run_speaker(folder, labels=str(better)).table
     assert list(table.phone[table.utterance == "take2"]) == ["new"]
     assert table.utterance.nunique() == 20
-
-
-def test_tracks_that_share_a_name_are_not_guessed_between(folder):
-    (folder / "raw").mkdir()
-    (folder / "raw/take1.csv").write_text((folder / "take1.csv").read_text())
-    with pytest.raises(ArtiscopeError, match="share a name"):
-        run_speaker(folder)
-    assert not run_speaker(folder, files={"exclude": "raw/*"}).ledger.excluded

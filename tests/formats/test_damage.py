@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from writers import csv_text, est_bytes, noise, pos_bytes, textgrid, write_mview
 
+from artiscope.corpus.label_files import index_labels
 from artiscope.errors import FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES, read_audio
 from artiscope.formats.labels import LABEL_SUFFIXES, read_labels
 from artiscope.formats.phone_tables import read_phone_table
 from artiscope.formats.tracks import TRACK_READERS, read_track
-from artiscope.labelling.pairing import LabelIndex
 
 TIMES, VALUES = np.arange(5) / 100, np.arange(1.0, 31).reshape(5, 2, 3)
 PHONES = [(0, 0.02, "a"), (0.02, 0.04, "b")]
@@ -63,8 +63,8 @@ def read(path):
     if suffix in TRACK_READERS:
         read_track(path)
     if suffix in LABEL_SUFFIXES:
-        for files in LabelIndex([path]).by_stem.values():
-            read_labels(files[0][0])
+        for files in index_labels(path.parent, [path]).by_stem.values():
+            read_labels(files[0].file)
     if suffix in AUDIO_SUFFIXES:
         read_audio(path)
     if suffix == ".txt":

@@ -2,9 +2,9 @@ import pytest
 from praatio import textgrid as praatio
 from writers import textgrid
 
+from artiscope.corpus.label_files import index_labels
 from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile, read_labels
-from artiscope.labelling.pairing import LabelIndex
 
 PHONES = [(0, 0.25, "sil"), (0.25, 0.5, "@"), (0.5, 1.0, "t")]
 
@@ -35,8 +35,8 @@ def test_every_format_gives_seconds(tmp_path, name, text):
 def test_master_label_files(tmp_path):
     rows = "0 2500000 sil\n2500000 5000000 @\n5000000 10000000 t\n.\n"
     (tmp_path / "all.mlf").write_text(f'#!MLF!#\n"*/one.lab"\n0 5000 x\n.\n"*/two.rec"\n{rows}')
-    [(file, _)] = LabelIndex([tmp_path / "all.mlf"]).by_stem["two"]
-    assert read_labels(file).phones == PHONES
+    [entry] = index_labels(tmp_path, [tmp_path / "all.mlf"]).by_stem["two"]
+    assert read_labels(entry.file).phones == PHONES
 
 
 @pytest.mark.parametrize("short", [False, True])

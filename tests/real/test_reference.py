@@ -5,7 +5,7 @@ from browser import open_report
 from chains import snakemake, write_config
 
 from artiscope.resources import WORKFLOW_DIR
-from artiscope.roles.comparisons import critical_lists
+from artiscope.roles.lists import critical_lists
 from artiscope.tables import read_table
 
 
@@ -90,6 +90,13 @@ def test_continuum_accuracies(results, system, protocol, accuracies, balanced):
         rows = table.loc[system, protocol, value].loc[["high-low", "fr-back", "place"]]
         assert list(rows.frames) == [3601, 3601, 4620]
         assert list(rows.accuracy) == pytest.approx(expected, abs=1)
+
+
+def test_only_the_sa_sentences_are_left_out_of_the_timit_sample(results):
+    excluded = read_table(results / "continuum/timit-sample/excluded.tsv")
+    assert excluded.utterance.str.split("/").str[1].value_counts().to_dict() == {"sa1": 16, "sa2": 16}
+    speakers = read_table(results / "continuum/timit-sample/speakers.tsv")
+    assert (speakers.utterances.sum(), speakers.query("set == 'training'").frames.sum()) == (128, 24_053)
 
 
 def test_the_report_compares_with_the_publications(results):

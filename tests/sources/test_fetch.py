@@ -1,3 +1,4 @@
+import base64
 import gzip
 import hashlib
 import io
@@ -10,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from chains import snakemake, write_config
+from writers import write_speaker
 
 from artiscope import limits
 from artiscope.errors import FileError
@@ -90,18 +92,24 @@ def test_a_download_is_checked_unpacked_and_kept(tmp_path, server):
     assert server.requests == 1
 
 
-def test_the_rule_downloads(tmp_path, server):
-    write_config(
-        tmp_path,
-        {"speakers": [{"name": "remote", "source": server.url.replace("//", "//me:secret@") + "?token=secret"}]},
-    )
-    snakemake(tmp_path, "--until", "fetch_source")
-    assert [path.read_text() for path in tmp_path.glob("results/sources/fetched/*/files/a.lab")] == ["data"]
-    assert not [
-        p
-        for p in (tmp_path / "results").rglob("*")
-        if "secret" in p.name or (p.is_file() and "secret" in p.read_text())
-    ]
+def test_the_rule_sends_the_secrets_to_the_server_and_nowhere_else(tmp_path, server):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for file in write_speaker(tmp_path / "recordings", count=12).iterdir():
+            archive.write(file, file.name)
+    server.body = stream.getvalue()
+    (study := tmp_path / "study").mkdir()
+    url = server.url.replace("//", "//me:hunter2@") + "?token=hunter2"
+    write_config(study, {"speakers": [{"name": "remote", "source": url}], "roles": {"dimensions": 1, "resamples": 10}})
+
+    server.first_statuses = [403]
+    printed = snakemake(study, "--verbose", "--printshellcmds", succeeds=False)
+    assert "status 403" in printed
+    printed += snakemake(study, "--verbose", "--skip-script-cleanup") + snakemake(study, "--report", "snakemake.html")
+    assert server.seen == ("/corpus.tar.gz?token=hunter2", "Basic " + base64.b64encode(b"me:hunter2").decode())
+    assert server.url in (study / "results/report.html").read_text()
+    assert "hunter2" not in printed
+    files = [path for path in study.rglob("*") if path.is_file()]
+    assert [path.name for path in files if b"hunter2" in bytes(path) + path.read_bytes()] == ["config.yaml"]
 
 
 @pytest.mark.parametrize(

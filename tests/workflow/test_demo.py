@@ -66,6 +66,28 @@ def test_a_second_run_does_nothing(demo):
     assert "Nothing to be done" in snakemake(demo)
 
 
+def test_a_deleted_model_or_figure_is_rebuilt(demo, tmp_path):
+    copy = shutil.copytree(demo, tmp_path / "copy")
+    (copy / CORPUS / "place/extr.model").unlink()
+    (copy / "results/figures/ema/synthetic-b/drift.pdf").unlink()
+    jobs = {job for job in planned(copy) if job.startswith(("train", "plot_speaker"))}
+    assert jobs == {"train_system/synthetic-voices/place-extr", "plot_speaker/synthetic-b"}
+
+
+def test_two_settings_that_swap_their_values_rerun_their_jobs(demo):
+    def swap(config):
+        roles = config["roles"]
+        roles["folds"], roles["min_tokens"] = roles["min_tokens"], roles["folds"]
+
+    assert "cross_validate/synthetic-a/1d-1.7" in planned_after(demo, swap)
+
+
+def test_snakemakes_own_report_refuses_results_of_other_settings(demo):
+    planned_after(demo, lambda config: config["roles"].update(min_tokens=20))
+    printed = snakemake(demo, "--configfile", "changed.yaml", "--report", "stale.html", succeeds=False)
+    assert "Run the workflow first" in printed
+
+
 def test_a_new_threshold_runs_only_its_jobs_and_the_summaries(demo):
     jobs = planned_after(demo, lambda config: config["roles"]["thresholds"].append(1))
     others = {job.split("/")[0] for job in jobs if not job.endswith("-1.0")}

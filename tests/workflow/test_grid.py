@@ -21,4 +21,5 @@ def test_an_own_continuum_is_trained_with_its_best_grid_point(tmp_path):
     assert (fit["gamma"], fit["engine"]) == (0.02, "blocked")
 
     (tmp_path / "lips.csv").write_text("phone,rounding\n" + rows.replace("aa,neutral", "aa,round"))
-    assert "train_system/synthetic/rounding-regr" in planned(tmp_path, f"{feature}/regr.model")
+    rules = {job.split("/")[0] for job in planned(tmp_path, f"{feature}/regr.model")}
+    assert rules == {"split_frames", "try_parameters", "train_system"}, "no vectors are computed again"

@@ -12,7 +12,7 @@ from chains import planned, snakemake, tables, write_config
 from writers import write_speaker
 
 from artiscope.cli import run_command
-from artiscope.study.jobs import begin_run
+from artiscope.pipeline.lock import lock_results
 from artiscope.tables import read_table
 
 NAMES = {"p": "<script>alert(1)</script>", "t": "$\\frac$", "k": "NA", "a": "=1+1", "e": '"', "o": "漢"}
@@ -73,7 +73,7 @@ def test_a_killed_and_scattered_run_resumes_to_the_same_tables(study, tmp_path):
 
 
 def test_a_second_run_at_once_is_refused(study):
-    with begin_run(study / "résultats 1"):
+    with lock_results(study / "résultats 1"):
         assert "another run is writing here" in snakemake(study, "--forcerun", "write_report", succeeds=False)
 
 
@@ -85,7 +85,7 @@ def test_edited_tables_make_their_results_stale(study):
         os.utime(study / name, (0, 0))
         jobs = planned(study)
         (study / name).write_text(original)
-        assert {"correct_labels/Zoé 1", "assign_roles/Zoé 1/1d-es-1.7", "write_report/all"} <= jobs
+        assert {"index_corpus/Zoé 1/speakers", "assign_roles/Zoé 1/1d-es-1.7", "write_report/all"} <= jobs
         assert not [job for job in jobs if job.startswith("fetch")]
 
 
@@ -107,7 +107,7 @@ def test_added_removed_and_changed_files_reach_the_tables(tmp_path):
 
     shutil.copy2(source / "take7.TextGrid", tmp_path / "better")
     jobs = {job.split("/")[0] for job in planned(tmp_path, MIDPOINTS)}
-    assert jobs == {"correct_labels", "extract_frames", "check_quality", "sample_midpoints"}
+    assert jobs == {"index_corpus", "extract_frames", "check_quality", "sample_midpoints"}
     (source / "take8.csv").unlink()
     assert jobs | {"fetch_source"} == {job.split("/")[0] for job in planned(tmp_path, MIDPOINTS)}
 

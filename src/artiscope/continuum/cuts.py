@@ -1,4 +1,9 @@
-"""Turning scores back into classes through ascending cut points."""
+"""Turning scores back into classes through ascending cut points.
+
+Line up the distinct scores in order. A *gap* is a place for a cut: gap g has the g lowest scores below it. Each class
+gets the scores from one gap, its *start*, to a later one, its *end*, where the next class starts. The best cuts are
+found class by class, keeping for every gap the best way to share out the scores below it (dynamic programming).
+"""
 
 from collections import deque
 from collections.abc import Mapping
@@ -13,58 +18,84 @@ def classify(scores: np.ndarray, cuts: np.ndarray | list[float]) -> np.ndarray:
 def best_cuts(
     scores: np.ndarray, truth: np.ndarray, classes: int, recalled: Mapping[int, int] | None = None
 ) -> np.ndarray:
-    """The cuts that classify the most frames correctly, found exactly by dynamic programming.
+    """The cuts that classify the most frames correctly.
 
     `recalled` asks for that many correct frames of some classes. Coming closest to those counts, in total, goes
     before accuracy.
     """
-    distinct, position = np.unique(scores, return_inverse=True)
-    # best[p]: the best value of giving the p lowest distinct scores to the classes so far.
-    best = np.r_[0.0, np.full(len(distinct), -np.inf)]
-    starts = []
+    distinct, rank = np.unique(scores, return_inverse=True)
+    # Missing a count by one frame costs more than all the frames are worth.
+    penalty = len(scores) + 1
+
+    # worth[g]: the most that the classes so far can make of the scores below gap g. With no class, only gap 0 will do.
+    worth = np.r_[0.0, np.full(len(distinct), -np.inf)]
+    best_starts = []
     for label in range(classes):
-        below = np.r_[0, np.bincount(position[truth == label], minlength=len(distinct)).cumsum()]
+        frames_at_score = np.bincount(rank[truth == label], minlength=len(distinct))
+        frames_below = np.r_[0, frames_at_score.cumsum()]
         if recalled and label in recalled:
-            best, start = _extend_matching(best, below, recalled[label], penalty=len(scores) + 1)
+            worth, starts = _add_matched_class(worth, frames_below, recalled[label], penalty)
         else:
-            start = _running_argmax(best - below)
-            best = (best - below)[start] + below
-        starts.append(start)
-    ends = [len(distinct)]
-    for start in starts[:0:-1]:
-        ends.append(start[ends[-1]])
-    between = np.r_[distinct[0] - 1, (distinct[:-1] + distinct[1:]) / 2, distinct[-1] + 1]
-    return between[ends[:0:-1]]
+            worth, starts = _add_class(worth, frames_below)
+        best_starts.append(starts)
+
+    # The last class ends at the last gap. Its start is the end of the class before, and so on down.
+    gap = len(distinct)
+    gaps = []
+    for starts in reversed(best_starts[1:]):
+        gap = starts[gap]
+        gaps.append(gap)
+    halfway = (distinct[:-1] + distinct[1:]) / 2
+    score_at_gap = np.r_[distinct[0] - 1, halfway, distinct[-1] + 1]
+    return score_at_gap[gaps[::-1]]
+
+
+def _add_class(worth: np.ndarray, frames_below: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each end of a class that is worth its correct frames: the new worth, and the best start."""
+    starts = _running_argmax(worth - frames_below)
+    correct = frames_below - frames_below[starts]
+    return worth[starts] + correct, starts
+
+
+def _add_matched_class(
+    worth: np.ndarray, frames_below: np.ndarray, target: int, penalty: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same, for a class that is worth `correct - penalty * |correct - target|`.
+
+    For a given end, early starts recall more than the target, and late ones no more. Take the best of each kind.
+    """
+
+    def worth_with(starts: np.ndarray) -> np.ndarray:
+        correct = frames_below - frames_below[starts]
+        return worth[starts] + correct - penalty * np.abs(correct - target)
+
+    first_late_start = np.searchsorted(frames_below, frames_below - target)
+    last_early_start = (first_late_start - 1).clip(0)
+    # A start loses the frames below it. Each costs 1, and moves the count towards the target or away from it.
+    early = _running_argmax(worth - (1 - penalty) * frames_below)[last_early_start]
+    late = _window_argmax(worth - (1 + penalty) * frames_below, first_late_start)
+    starts = np.where(worth_with(early) > worth_with(late), early, late)
+    return worth_with(starts), starts
 
 
 def _running_argmax(values: np.ndarray) -> np.ndarray:
-    rises = np.r_[True, values[1:] > np.maximum.accumulate(values)[:-1]]
-    return np.maximum.accumulate(np.where(rises, np.arange(len(values)), 0))
+    """For each position, where the largest value up to there is."""
+    largest_so_far = np.maximum.accumulate(values)
+    is_record = np.r_[True, values[1:] > largest_so_far[:-1]]
+    record_positions = np.where(is_record, np.arange(len(values)), 0)
+    return np.maximum.accumulate(record_positions)
 
 
-def _extend_matching(best: np.ndarray, below: np.ndarray, target: int, penalty: int) -> tuple[np.ndarray, np.ndarray]:
-    """Add a class whose span is worth `correct - penalty * |correct - target|`.
-
-    For a given end, the starts before `first_short` recall too many and the others no more than the target.
-    """
-    first_short = np.searchsorted(below, below - target)
-    over = _running_argmax(best - (1 - penalty) * below)[(first_short - 1).clip(0)]
-    short = _window_argmax((best - (1 + penalty) * below).tolist(), first_short.tolist())
-    options = np.array([short, over])
-    correct = below - below[options]
-    values = best[options] + correct - penalty * np.abs(correct - target)
-    return values.max(axis=0), np.where(values[1] > values[0], over, short)
-
-
-def _window_argmax(values: list[float], firsts: list[int]) -> list[int]:
-    """For each end, the argmax over firsts[end]..end, where `firsts` never falls."""
-    window: deque[int] = deque()
-    result = []
-    for end, first in enumerate(firsts):
-        while window and values[window[-1]] < values[end]:
-            window.pop()
-        window.append(end)
-        while window[0] < first:
-            window.popleft()
-        result.append(window[0])
-    return result
+def _window_argmax(values: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """For each position, where the largest value from `firsts[position]` up to there is. `firsts` never falls."""
+    numbers = values.tolist()
+    contenders: deque[int] = deque()  # positions in the window that no later one beats
+    largest = []
+    for position, first in enumerate(firsts.tolist()):
+        while contenders and numbers[contenders[-1]] < numbers[position]:
+            contenders.pop()
+        contenders.append(position)
+        while contenders[0] < first:
+            contenders.popleft()
+        largest.append(contenders[0])
+    return np.array(largest)

@@ -5,7 +5,9 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ValidationError, model_validator
 
-from artiscope.continuum.mfcc import MFCC_SETTINGS, WIDTH
+from artiscope.acoustics.front_end import width_with_context
+from artiscope.acoustics.vectors import MFCC
+from artiscope.continuum.systems import SCORING
 from artiscope.errors import FileError
 from artiscope.files import sha256
 from artiscope.formats.text import read_bytes
@@ -30,8 +32,9 @@ class ModelDescription(BaseModel, allow_inf_nan=False):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        cuts = 0 if self.system == "baseline" else len(self.values) - 1
-        if not (len(self.low) == len(self.high) == WIDTH and len(self.cuts) == cuts and self.cuts == sorted(self.cuts)):
+        cuts = len(self.values) - 1 if self.system in SCORING else 0
+        scaling_fits = len(self.low) == len(self.high) == width_with_context(MFCC)
+        if not (scaling_fits and len(self.cuts) == cuts and self.cuts == sorted(self.cuts)):
             raise ValueError("the scaling or the cut points do not fit")
         return self
 
@@ -44,7 +47,7 @@ def load_described(model_path: Path) -> tuple[Model, ModelDescription]:
         if any(detail["loc"] == ("format_version",) for detail in error.errors()):
             raise FileError(path, "a newer artiscope wrote it", "Upgrade artiscope.") from None
         raise FileError(path, "it is damaged", _RETRAIN) from None
-    if description.mfcc != MFCC_SETTINGS:
+    if description.mfcc != MFCC.settings:
         raise FileError(path, "its model was trained on other MFCCs than artiscope makes", _RETRAIN)
     model = Model.load(model_path)
     if sha256(model_path) != description.model_sha256:

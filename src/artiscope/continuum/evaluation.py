@@ -1,24 +1,30 @@
-"""Accuracies of the systems and their baselines, under both protocols."""
+"""Accuracies of the systems and their yardsticks, under both protocols."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
+from artiscope import layout
 from artiscope.config import Scale
+from artiscope.continuum.accuracy import Accuracy, TestSpeakers
 from artiscope.continuum.cuts import best_cuts, classify
+from artiscope.continuum.feature_table import OFF_CONTINUUM
 from artiscope.continuum.frames import class_names
-from artiscope.continuum.intervals import FEWEST_SPEAKERS, interval, speaker_resamples
-from artiscope.continuum.systems import Scores
+from artiscope.continuum.score_curves import roc_curves, score_histograms, score_summary
+from artiscope.continuum.scores import Scores
+from artiscope.continuum.systems import BASELINE, MAJORITY, RESTRICTED, SCORING, SYSTEMS
+from artiscope.formats.delimited import column_key
+from artiscope.results import Results
 
 PROTOCOLS = ("paper", "held_out")
 
 
 @dataclass(frozen=True)
 class FeatureResults:
-    """One feature's three systems, on the test speakers."""
+    """One feature's systems on the test speakers. Each mapping but the last is by system."""
 
     feature: str
     scale: Scale
@@ -27,6 +33,25 @@ class FeatureResults:
     fits: Mapping[str, Mapping[str, Any]]
     training_counts: Mapping[str, int]
 
+    @classmethod
+    def read(cls, results: Results, feature: str, scale: Scale) -> Self:
+        by_system = {system: results.within(feature=feature, system=system) for system in SYSTEMS}
+        return cls(
+            feature=feature,
+            scale=scale,
+            scores={system: Scores.load(own.path(layout.SCORES)) for system, own in by_system.items()},
+            held_out_cuts={system: own.json(layout.MODEL_DESCRIPTION)["cuts"] for system, own in by_system.items()},
+            fits={system: own.json(layout.FIT) for system, own in by_system.items()},
+            training_counts=results.json(layout.TRAINING_COUNTS)[column_key(feature)],
+        )
+
+    @property
+    def on_continuum(self) -> Scores:
+        """The baseline's answers for the frames on the continuum, which are the frames that the others score."""
+        baseline = self.scores[BASELINE.name]
+        on = baseline.truth < len(self.scale.values)
+        return Scores(baseline.truth[on], baseline.speakers[on], baseline.output[on], baseline.restricted[on])
+
 
 class Evaluation(NamedTuple):
     accuracy: pd.DataFrame
@@ -34,125 +59,129 @@ class Evaluation(NamedTuple):
     cuts: pd.DataFrame
     models: pd.DataFrame
     scores: pd.DataFrame
+    histograms: pd.DataFrame
+    roc: pd.DataFrame
 
 
-def evaluate(trained: FeatureResults, seed: int) -> Evaluation:
-    values, baseline = trained.scale.values, trained.scores["baseline"]
-    on = baseline.truth < len(values)
-    truth, speakers = baseline.truth[on], np.unique(baseline.speakers, return_inverse=True)[1]
-    cuts, notes = _cut_points(trained, truth, baseline.output[on])
-    majority = np.argmax([trained.training_counts[value] for value in values])
-    fixed = {
-        "majority": np.full(len(truth), majority),
-        "baseline": baseline.output[on],
-        "baseline_restricted": baseline.restricted[on],
+class _Answers(NamedTuple):
+    """One system's classes for the frames on the continuum, under one protocol."""
+
+    system: str
+    protocol: str
+    classes: np.ndarray
+    cuts: Sequence[float] = ()
+    note: str = ""
+
+
+def evaluate(features: Sequence[FeatureResults], seed: int) -> Evaluation:
+    evaluations = [_evaluate_feature(results, seed) for results in features]
+    return Evaluation(*(pd.concat(same_kind) for same_kind in zip(*evaluations, strict=True)))
+
+
+def _evaluate_feature(results: FeatureResults, seed: int) -> Evaluation:
+    values = results.scale.values
+    answers = _answers_without_cuts(results)
+    for system in SCORING:
+        answers.append(_answers_by_the_papers_protocol(results, system))
+        answers.append(_held_out_answers(results, system))
+    evaluation = Evaluation(
+        accuracy=_accuracy_table(results, answers, seed),
+        confusion=_confusion_table(results, answers),
+        cuts=_cut_table(values, answers),
+        models=_model_table(results.fits),
+        scores=score_summary(results.scores, values),
+        histograms=score_histograms(results.scores, values),
+        roc=roc_curves(results.scores, values),
+    )
+    for table in evaluation:
+        table.insert(0, "feature", results.feature)
+    return evaluation
+
+
+def _answers_without_cuts(results: FeatureResults) -> list[_Answers]:
+    baseline = results.on_continuum
+    commonest = np.argmax([results.training_counts[value] for value in results.scale.values])
+    classes = {
+        MAJORITY: np.full(len(baseline.truth), commonest),
+        BASELINE.name: baseline.output,
+        RESTRICTED: baseline.restricted,
     }
-    predictions = {(system, protocol): fixed[system] for system in fixed for protocol in PROTOCOLS}
-    predictions |= {key: classify(trained.scores[key[0]].output, points) for key, points in cuts.items()}
-    repeats = np.vstack([np.ones(speakers.max() + 1), speaker_resamples(speakers.max() + 1, seed)])
-    reference = _accuracies(truth, fixed["baseline_restricted"], speakers[on], repeats, values)
+    return [_Answers(system, protocol, classes[system]) for system in classes for protocol in PROTOCOLS]
+
+
+def _answers_by_the_papers_protocol(results: FeatureResults, system: str) -> _Answers:
+    """With cuts set on the test scores, so that the matched values get the baseline's recall."""
+    values = results.scale.values
+    truth = results.on_continuum.truth
+    matched = [values.index(value) for value in results.scale.matched or (values[0], values[-1])]
+    wanted = {label: _recalled(truth, results.on_continuum.output, label) for label in matched}
+
+    scores = results.scores[system].output
+    cuts = best_cuts(scores, truth, len(values), wanted)
+    classes = classify(scores, cuts)
+
+    misses = []
+    for label, count in wanted.items():
+        if excess := _recalled(truth, classes, label) - count:
+            misses.append(f"{values[label]} {excess:+d} frames")
+    note = f"The baseline's recalls cannot be matched; nearest: {', '.join(misses)}." if misses else ""
+    return _Answers(system, "paper", classes, cuts.tolist(), note)
+
+
+def _held_out_answers(results: FeatureResults, system: str) -> _Answers:
+    cuts = results.held_out_cuts[system]
+    return _Answers(system, "held_out", classify(results.scores[system].output, cuts), cuts)
+
+
+def _recalled(truth: np.ndarray, classes: np.ndarray, label: int) -> int:
+    return int(((truth == label) & (classes == label)).sum())
+
+
+def _accuracy_table(results: FeatureResults, answers: list[_Answers], seed: int) -> pd.DataFrame:
+    values = results.scale.values
+    frames = results.on_continuum
+    speakers = TestSpeakers(results.scores[BASELINE.name].speakers, seed)
+    yardstick = speakers.accuracies(frames.truth, frames.restricted, frames.speakers, values)
     rows = []
-    for (system, protocol), predicted in predictions.items():
-        measures = _accuracies(truth, predicted, speakers[on], repeats, values)
-        if system == "baseline":
-            everything = _accuracies(baseline.truth, baseline.output, speakers, repeats, class_names(trained.scale))
-            measures |= {name: everything[name] for name in ("nil", "silence") if everything[name][0]}
-            measures["all"] = everything["no_nil"]
-        for value, (frames, accuracy) in measures.items():
-            compared = reference[value][1] if value in reference and system != "baseline_restricted" else np.nan
-            rows.append(
-                {"system": system, "protocol": protocol, "value": value, "frames": frames}
-                | _with_intervals(accuracy, accuracy - compared, repeats.shape[1], notes.get((system, protocol), ""))
-            )
-    tables = (
-        pd.DataFrame(rows),
-        _confusion(truth, predictions, trained.scale),
-        pd.DataFrame(
-            [(*key, values[i], values[i + 1], cut) for key, points in cuts.items() for i, cut in enumerate(points)],
-            columns=["system", "protocol", "below", "above", "cut"],
-        ),
-        _model_table(trained.fits),
-        _score_summary(trained),
-    )
-    return Evaluation(*(table.assign(feature=trained.feature)[["feature", *table.columns]] for table in tables))
+    for system, protocol, classes, _, note in answers:
+        measures = speakers.accuracies(frames.truth, classes, frames.speakers, values)
+        if system == BASELINE.name:
+            measures |= _off_continuum_measures(results, speakers)
+        for value, accuracy in measures.items():
+            compared_with = None if system == RESTRICTED else yardstick.get(value)
+            cells = speakers.cells(accuracy, compared_with, note)
+            rows.append({"system": system, "protocol": protocol, "value": value, **cells})
+    return pd.DataFrame(rows)
 
 
-def _cut_points(
-    trained: FeatureResults, truth: np.ndarray, baseline: np.ndarray
-) -> tuple[dict[tuple[str, str], np.ndarray], dict[tuple[str, str], str]]:
-    values = trained.scale.values
-    matched = [values.index(value) for value in trained.scale.matched or (values[0], values[-1])]
-    recalled = {label: int(((truth == label) & (baseline == label)).sum()) for label in matched}
-    cuts, notes = {}, {}
-    for system in ("extr", "regr"):
-        scores = trained.scores[system].output
-        cuts[system, "paper"] = best_cuts(scores, truth, len(values), recalled)
-        cuts[system, "held_out"] = np.array(trained.held_out_cuts[system])
-        right = classify(scores, cuts[system, "paper"]) == truth
-        missed = {values[label]: int(right[truth == label].sum()) - count for label, count in recalled.items()}
-        if any(missed.values()):
-            differences = ", ".join(f"{value} {count:+d} frames" for value, count in missed.items() if count)
-            notes[system, "paper"] = f"The baseline's recalls cannot be matched; nearest: {differences}."
-    return cuts, notes
+def _off_continuum_measures(results: FeatureResults, speakers: TestSpeakers) -> dict[str, Accuracy]:
+    baseline = results.scores[BASELINE.name]
+    everything = speakers.accuracies(baseline.truth, baseline.output, baseline.speakers, class_names(results.scale))
+    measures = {name: everything[name] for name in OFF_CONTINUUM if everything[name].frames}
+    return measures | {"all": everything["no_nil"]}
 
 
-def _accuracies(
-    truth: np.ndarray, predicted: np.ndarray, speakers: np.ndarray, repeats: np.ndarray, names: list[str]
-) -> dict[str, tuple[int, np.ndarray]]:
-    """Each measure's frames, and its accuracy when the speakers count as in each row of `repeats`."""
-    cells, shape = speakers * len(names) + truth, (repeats.shape[1], len(names))
-    frames, correct = (
-        repeats @ np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape)
-        for weights in (None, truth == predicted)
-    )
-    with np.errstate(invalid="ignore"):
-        recalls, overall = 100 * correct / frames, 100 * correct.sum(axis=1) / frames.sum(axis=1)
-    measures = {name: (int(frames[0, index]), recalls[:, index]) for index, name in enumerate(names)}
-    return measures | {
-        "no_nil": (len(truth), overall),
-        "balanced": (len(truth), recalls[:, frames[0] > 0].mean(axis=1)),
-    }
+def _confusion_table(results: FeatureResults, answers: list[_Answers]) -> pd.DataFrame:
+    values = results.scale.values
+    names = class_names(results.scale)
+    truth = results.on_continuum.truth
+    rows = []
+    for each in answers:
+        for label, value in enumerate(values):
+            counts = np.bincount(each.classes[truth == label], minlength=len(values))
+            rows += [(each.system, each.protocol, value, names[answer], int(n)) for answer, n in enumerate(counts)]
+    return pd.DataFrame(rows, columns=["system", "protocol", "value", "predicted", "frames"])
 
 
-def _with_intervals(accuracy: np.ndarray, difference: np.ndarray, speakers: int, note: str) -> dict[str, Any]:
-    (low, high), (least, most) = interval(accuracy[1:], speakers), interval(difference[1:], speakers)
-    if speakers < FEWEST_SPEAKERS:
-        note += f" No interval: too few test speakers ({speakers}; {FEWEST_SPEAKERS} needed)."
-    elif np.isnan(low):
-        note += " No interval: too few test speakers have these values."
-    return {"accuracy": accuracy[0], "low": low, "high": high} | {
-        "difference": difference[0],
-        "difference_low": least,
-        "difference_high": most,
-        "note": note.strip(),
-    }
-
-
-def _confusion(truth: np.ndarray, predictions: Mapping[tuple[str, str], np.ndarray], scale: Scale) -> pd.DataFrame:
-    names = class_names(scale)
-    return pd.DataFrame(
-        [
-            (*key, names[actual], names[answer], int(count))
-            for key, predicted in predictions.items()
-            for actual in range(len(scale.values))
-            for answer, count in enumerate(np.bincount(predicted[truth == actual], minlength=len(scale.values)))
-        ],
-        columns=["system", "protocol", "value", "predicted", "frames"],
-    )
+def _cut_table(values: list[str], answers: list[_Answers]) -> pd.DataFrame:
+    rows = []
+    for each in answers:
+        for index, cut in enumerate(each.cuts):
+            rows.append((each.system, each.protocol, values[index], values[index + 1], cut))
+    return pd.DataFrame(rows, columns=["system", "protocol", "below", "above", "cut"])
 
 
 def _model_table(fits: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
     columns = ["system", "engine", "gamma", "c", "epsilon", "training_frames", "support_vectors"]
     table = pd.DataFrame([{"system": system, **fit} for system, fit in fits.items()], columns=columns)
     return table.assign(support_vector_share=100 * table.support_vectors / table.training_frames)
-
-
-def _score_summary(trained: FeatureResults) -> pd.DataFrame:
-    """Where each value's test scores lie, which shows whether a system keeps the values in order."""
-    rows = []
-    for system in ("extr", "regr"):
-        scores = trained.scores[system]
-        for label, value in enumerate(trained.scale.values):
-            own = pd.Series(scores.output[scores.truth == label])
-            rows.append((system, value, len(own), own.mean(), own.median(), own.std()))
-    return pd.DataFrame(rows, columns=["system", "value", "frames", "mean", "median", "sd"])

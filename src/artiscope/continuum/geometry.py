@@ -16,7 +16,8 @@ def geometry_table(frames: AudioFrames, rows: np.ndarray, scales: Mapping[str, S
     """
     tables = []
     for feature, scale in scales.items():
-        by_class = pd.DataFrame(frames.base[rows], dtype=float).groupby(frames.classes(feature, scale, rows))
+        classes = frames.labels.classes(feature, scale, rows)
+        by_class = pd.DataFrame(frames.vectors.values[rows], dtype=float).groupby(classes)
         means = by_class.mean().reindex(range(len(scale.values))).to_numpy()
         offsets = means - means[0]
         line = offsets[-1] / np.linalg.norm(offsets[-1])

@@ -7,25 +7,28 @@ import numpy as np
 import pandas as pd
 
 from artiscope.continuum.cuts import best_cuts, classify
+from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.split import Split
-from artiscope.continuum.systems import System
 from artiscope.errors import NotConvergedError
 
 
 def try_parameters(
-    system: System, parameters: Mapping[str, float], load: Callable[[], tuple[AudioFrames, Split]], **fitting: Any
+    fitted: FeatureSystem,
+    parameters: Mapping[str, float],
+    load: Callable[[], tuple[AudioFrames, Split]],
+    **fitting: Any,
 ) -> dict[str, Any]:
     """One grid point's accuracy on the calibration speakers. `load` keeps the corpus out of memory during the fit."""
     try:
-        model, record = system.train(system.training_set(*load()), parameters, **fitting)
+        model, record = fitted.train(fitted.training_set(*load()), parameters, **fitting)
     except NotConvergedError:
         return {**parameters, "converged": False, "accuracy": None}
     frames, split = load()
-    scores = system.score(model, frames, split, split.calibration, fitting["threads"])
+    scores = fitted.score(model, frames, split, split.calibration, fitting["threads"])
     predicted = scores.output
-    if system.name != "baseline":
-        predicted = classify(scores.output, best_cuts(scores.output, scores.truth, len(system.scale.values)))
+    if fitted.system.gives_scores:
+        predicted = classify(scores.output, best_cuts(scores.output, scores.truth, len(fitted.scale.values)))
     return {**record, "converged": True, "accuracy": float(100 * np.mean(predicted == scores.truth))}
 
 

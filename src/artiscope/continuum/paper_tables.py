@@ -2,14 +2,8 @@
 
 import pandas as pd
 
-SYSTEM_NAMES = {
-    "majority": "Majority",
-    "baseline": "Baseline",
-    "baseline_restricted": "Restricted baseline",
-    "extr": "EXTR",
-    "regr": "REGR",
-}
-_TRAINED = ("baseline", "extr", "regr")
+from artiscope.continuum.systems import BASELINE, RESTRICTED, SYSTEMS, TITLES
+
 _SUMMARIES = ("no_nil", "balanced", "all", "nil", "silence")
 
 
@@ -19,22 +13,22 @@ def paper_tables(accuracy: pd.DataFrame, models: pd.DataFrame) -> dict[str, pd.D
     fits, features = models.set_index(["feature", "system"]), list(models.feature.unique())
     first, second = [], []
     for feature in features:
-        overall = {"Baseline all": _cell(paper[feature, "baseline", "all"])}
+        overall = {"Baseline all": _cell(paper[feature, BASELINE.name, "all"])}
         parameters: dict[str, str] = {}
-        for system in _TRAINED:
-            name, fit = SYSTEM_NAMES[system], fits.loc[feature, system]
+        for system in SYSTEMS:
+            name, fit = TITLES[system], fits.loc[feature, system]
             overall[f"{name} no nil"] = _cell(paper[feature, system, "no_nil"])
             overall[f"{name} %SV"] = _cell(fit.support_vector_share)
             symbols = {"γ": fit.gamma, "c": fit.c, "ε": fit.epsilon}
             parameters |= {f"{name} {symbol}": f"{value:g}" for symbol, value in symbols.items() if pd.notna(value)}
-        overall["Restricted no nil"] = _cell(paper[feature, "baseline_restricted", "no_nil"])
+        overall["Restricted no nil"] = _cell(paper[feature, RESTRICTED, "no_nil"])
         first.append({"Feature": feature, **overall})
         second.append({"Feature": feature, **parameters})
     third = [
         {"Feature": feature, "Value": value}
-        | {SYSTEM_NAMES[system]: _cell(paper[feature, system, value]) for system in (*_TRAINED, "baseline_restricted")}
+        | {TITLES[system]: _cell(paper[feature, system, value]) for system in (*SYSTEMS, RESTRICTED)}
         for feature, system, value in paper.index
-        if system == "extr" and value not in _SUMMARIES
+        if system == RESTRICTED and value not in _SUMMARIES
     ]
     return {
         "Table 1: accuracy (%) under the paper's protocol, and support vectors (% of training frames)": pd.DataFrame(

@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 from praatio import textgrid
 
+from artiscope.acoustics.vectors import MFCC, Vectors
 from artiscope.continuum.cuts import classify
 from artiscope.continuum.description import ModelDescription, load_described
-from artiscope.continuum.mfcc import STEP_SECONDS, frame_times, mfcc_frames, rescale, stack_context
+from artiscope.continuum.scaling import rescale
+from artiscope.continuum.systems import BASELINE, SCORING, SYSTEMS
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.files import atomic
 from artiscope.formats.audio import read_audio
@@ -21,7 +23,6 @@ from artiscope.tables import write_table
 
 log = logging.getLogger(__name__)
 
-_SCORING = ("extr", "regr")
 _CHUNK_FRAMES = 50_000
 
 Systems = dict[str, tuple[Model, ModelDescription]]
@@ -29,36 +30,38 @@ Systems = dict[str, tuple[Model, ModelDescription]]
 
 def load_continuums(folder: Path) -> dict[str, Systems]:
     """Each feature's three systems, from `results/continuum/<corpus>`."""
-    features = sorted(path.parent for path in folder.glob("*/baseline.model"))
+    features = sorted(path.parent for path in folder.glob(f"*/{BASELINE.name}.model"))
     if not features:
         raise FileError(folder, "it holds no trained continuum", "Name a folder such as results/continuum/<corpus>.")
     return {
-        feature.name: {system: load_described(feature / f"{system}.model") for system in ("baseline", *_SCORING)}
+        feature.name: {system: load_described(feature / f"{system}.model") for system in SYSTEMS}
         for feature in features
     }
 
 
 def predict(continuums: dict[str, Systems], samples: np.ndarray, rate: int) -> pd.DataFrame:
     """One row for each frame and feature. Where the baseline says nil or silence, the rest is empty."""
-    base = mfcc_frames(samples, rate)
-    chunks = np.array_split(np.arange(len(base)), len(base) // _CHUNK_FRAMES + 1)
-    tables = [_predict_rows(feature, systems, base, rows) for feature, systems in continuums.items() for rows in chunks]
+    audio = Vectors.of(MFCC, {"": MFCC.vectors(samples, rate)})
+    chunks = np.array_split(np.arange(len(audio.values)), len(audio.values) // _CHUNK_FRAMES + 1)
+    tables = [
+        _predict_rows(feature, systems, audio, rows) for feature, systems in continuums.items() for rows in chunks
+    ]
     return pd.concat(tables, ignore_index=True)
 
 
-def _predict_rows(feature: str, systems: Systems, base: np.ndarray, rows: np.ndarray) -> pd.DataFrame:
+def _predict_rows(feature: str, systems: Systems, audio: Vectors, rows: np.ndarray) -> pd.DataFrame:
     def vectors(description: ModelDescription, chosen: np.ndarray) -> np.ndarray:
-        stacked = stack_context(base, np.array([0, len(base)]), chosen)
-        return rescale(stacked, np.array(description.low), np.array(description.high))
+        return rescale(audio.with_context(chosen), np.array(description.low), np.array(description.high))
 
-    model, description = systems["baseline"]
+    model, description = systems[BASELINE.name]
     labels = model.predict(vectors(description, rows))
+    times = audio.front_end.frame_times(len(audio.values))
     table = pd.DataFrame(
-        {"time": frame_times(len(base))[rows], "feature": feature, "baseline": np.array(description.classes)[labels]},
+        {"time": times[rows], "feature": feature, BASELINE.name: np.array(description.classes)[labels]},
         rows,
     )
     scored = rows[labels < len(description.values)]
-    for system in _SCORING:
+    for system in SCORING:
         model, description = systems[system]
         scores = description.direction * model.decision_values(vectors(description, scored))[:, 0]
         table[f"{system}_score"] = pd.Series(scores, scored)
@@ -78,7 +81,7 @@ def predict_files(folder: Path, audio: Sequence[Path], output: Path, *, channel:
             if file.exists() and not force:
                 raise FileError(file, "it exists already", "Choose another --output, or pass --force to replace it.")
     continuums, failures = load_continuums(folder), []
-    if any(systems["baseline"][1].synthetic for systems in continuums.values()):
+    if any(systems[BASELINE.name][1].synthetic for systems in continuums.values()):
         log.warning("These models were trained on synthetic voices; their scores say nothing about real speech.")
     for path, target in targets.items():
         try:
@@ -100,16 +103,16 @@ def _write_textgrid(path: Path, table: pd.DataFrame, duration: float) -> None:
     """Classes as interval tiers, and scores as point tiers."""
     grid = textgrid.Textgrid(0, duration)
     for feature, rows in table.groupby("feature", sort=False):
-        for column in ("baseline", *(f"{system}_class" for system in _SCORING)):
+        for column in (BASELINE.name, *(f"{system}_class" for system in SCORING)):
             intervals = []
             for label, run in groupby(zip(rows[column].fillna(""), rows.time, strict=True), key=lambda frame: frame[0]):
                 times = [time for _, time in run]
                 if label:
                     intervals.append(
-                        (round(times[0] - STEP_SECONDS / 2, 6), round(times[-1] + STEP_SECONDS / 2, 6), label)
+                        (round(times[0] - MFCC.step_seconds / 2, 6), round(times[-1] + MFCC.step_seconds / 2, 6), label)
                     )
             grid.addTier(textgrid.IntervalTier(f"{feature} {column}", intervals, 0, duration))
-        for column in (f"{system}_score" for system in _SCORING):
+        for column in (f"{system}_score" for system in SCORING):
             points = [
                 (round(time, 6), f"{score:.3f}") for time, score in rows[["time", column]].dropna().to_numpy().tolist()
             ]

@@ -8,7 +8,7 @@ import pandas as pd
 from artiscope.arrays import ArrayFile
 from artiscope.config import SplitSettings
 from artiscope.continuum.frames import AudioFrames
-from artiscope.continuum.mfcc import rescale
+from artiscope.continuum.scaling import rescale
 from artiscope.errors import ArtiscopeError, suggestion
 
 TEST_SHARE = 0.25
@@ -22,26 +22,26 @@ class Split(ArrayFile):
     calibration: np.ndarray
     test: np.ndarray
     speaker_sets: list[str]
-    low: np.ndarray  # (273,), the training frames' range
+    low: np.ndarray  # the training frames' range
     high: np.ndarray
 
     def scaled(self, frames: AudioFrames, rows: np.ndarray) -> np.ndarray:
-        return rescale(frames.vectors(rows), self.low, self.high)
+        return rescale(frames.vectors.with_context(rows), self.low, self.high)
 
 
 def split_frames(corpus: str, frames: AudioFrames, settings: SplitSettings, max_training: int, seed: int) -> Split:
     random = np.random.default_rng(seed)
     try:
-        sets = assign_speakers(frames.speakers, frames.speaker_parts, settings, random)
+        sets = assign_speakers(frames.labels.speakers, frames.labels.speaker_parts, settings, random)
     except ArtiscopeError as error:
         raise ArtiscopeError(f"Corpus '{corpus}' in the config: {error}") from None
     training, calibration, test = (
-        np.flatnonzero((np.array(sets) == name)[frames.speaker_of] & (frames.phone_of >= 0))
+        np.flatnonzero((np.array(sets) == name)[frames.labels.speaker_of] & (frames.labels.phone_of >= 0))
         for name in ("training", "calibration", "test")
     )
     if len(training) > max_training:
         training = np.sort(random.choice(training, max_training, replace=False))
-    chunks = map(frames.vectors, np.array_split(training, len(training) // _CHUNK_FRAMES + 1))
+    chunks = map(frames.vectors.with_context, np.array_split(training, len(training) // _CHUNK_FRAMES + 1))
     extremes = np.array([(chunk.min(axis=0), chunk.max(axis=0)) for chunk in chunks], float)
     return Split(training, calibration, test, sets, extremes[:, 0].min(axis=0), extremes[:, 1].max(axis=0))
 
@@ -83,13 +83,13 @@ def _named(names: list[str], speakers: list[str], key: str) -> set[str]:
 
 
 def speaker_table(frames: AudioFrames, split: Split) -> pd.DataFrame:
-    used = frames.speaker_of[np.concatenate([split.training, split.calibration, split.test])]
-    count = len(frames.speakers)
+    used = frames.labels.speaker_of[np.concatenate([split.training, split.calibration, split.test])]
+    count = len(frames.labels.speakers)
     return pd.DataFrame(
         {
-            "speaker": frames.speakers,
+            "speaker": frames.labels.speakers,
             "set": split.speaker_sets,
-            "utterances": np.bincount(frames.speaker_of[frames.bounds[:-1]], minlength=count),
+            "utterances": np.bincount(frames.labels.speaker_of[frames.vectors.bounds[:-1]], minlength=count),
             "frames": np.bincount(used, minlength=count),
         }
     )
@@ -97,5 +97,6 @@ def speaker_table(frames: AudioFrames, split: Split) -> pd.DataFrame:
 
 def training_counts(frames: AudioFrames, split: Split) -> dict[str, dict[str, int]]:
     """The training frames of each value, for each column of the feature table."""
-    by_phone = pd.Series(np.bincount(frames.phone_of[split.training], minlength=len(frames.phones)))
-    return {column: by_phone.groupby(frames.values[:, i]).sum().to_dict() for i, column in enumerate(frames.columns)}
+    labels = frames.labels
+    by_phone = pd.Series(np.bincount(labels.phone_of[split.training], minlength=len(labels.phones)))
+    return {column: by_phone.groupby(labels.values[:, i]).sum().to_dict() for i, column in enumerate(labels.columns)}

@@ -10,17 +10,15 @@ import pandas as pd
 from artiscope import limits
 from artiscope.channels import AXES, Channel
 from artiscope.config import Smoothing, TrackSettings
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.tables import BITE_PLATE, paired, path_in
 from artiscope.ema import coordinates
 from artiscope.ema.anatomy import anatomy_warnings
 from artiscope.ema.frames import Frames
-from artiscope.ema.labels import bite_tracks, find_tracks
 from artiscope.ema.smoothing import sampling_interval, smooth
 from artiscope.errors import ArtiscopeError, FileError, listing
 from artiscope.formats.records import Track
 from artiscope.formats.tracks import read_track
-from artiscope.labelling.durations import require_covered, require_same_unit
-from artiscope.labelling.ledger import Ledger
-from artiscope.sources.listing import list_files
 
 _CONSTANT_MM = 1e-6
 _SPARSEST = 0.02
@@ -41,15 +39,14 @@ class _Take(NamedTuple):
 
 def extract_frames(
     root: Path,
-    recordings: pd.DataFrame,
-    tokens: pd.DataFrame,
+    utterances: pd.DataFrame,
     settings: TrackSettings,
     smoothing: Smoothing,
     ledger: Ledger,
 ) -> Frames:
     references = [settings.sensors.get(name, name) for name in settings.reference_sensors]
     wanted = [*settings.sensors.values(), *references] if settings.sensors else None
-    takes = _read_takes(recordings, tokens, wanted, settings, smoothing, ledger)
+    takes = _read_takes(root, utterances, wanted, settings, smoothing, ledger)
     sensors = _analysed_sensors(takes, settings, references, ledger)
     in_files = [*sensors.values(), *references]
     width = max(Counter(take.positions.shape[2] for take in takes.values()).most_common(1), default=(2,))[0]
@@ -68,7 +65,8 @@ def extract_frames(
     try:
         kept = positions[:, : len(sensors), : width if settings.lateral else 2]
         _require_alive(list(sensors), kept)
-        positions, misfit = _in_head_frame(root, positions, references, settings, smoothing)
+        plates = [path_in(root, track) for track in utterances.track[utterances.status == BITE_PLATE]]
+        positions, misfit = _in_head_frame(next(iter(plates), None), positions, references, settings, smoothing)
     except FileError:
         raise
     except ArtiscopeError as error:
@@ -88,23 +86,18 @@ def extract_frames(
 
 
 def _read_takes(
-    recordings: pd.DataFrame,
-    tokens: pd.DataFrame,
+    root: Path,
+    utterances: pd.DataFrame,
     wanted: list[str] | None,
     settings: TrackSettings,
     smoothing: Smoothing,
     ledger: Ledger,
 ) -> dict[str, _Take]:
-    midpoints = ((tokens.start + tokens.end) / 2).groupby(tokens.utterance).agg(list)
     takes = {}
-    for row in recordings.itertuples():
-        path = Path(row.track)
+    for row in paired(utterances).itertuples():
+        path = path_in(root, row.track)
         try:
-            track = read_track(path)
-            require_same_unit(Path(row.labels), row.label_end, path, track.times[-1])
-            if not row.keep:
-                require_covered(path, track.times[0], track.times[-1], midpoints.get(row.utterance, []))
-            takes[row.utterance] = _smoothed(path, track, wanted, settings, smoothing)
+            takes[row.utterance] = _smoothed(path, read_track(path), wanted, settings, smoothing)
         except FileError as error:
             ledger.exclude_broken(row.utterance, error)
     return takes
@@ -171,7 +164,7 @@ def _require_alive(sensors: list[str], positions: np.ndarray) -> None:
 
 
 def _in_head_frame(
-    root: Path, positions: np.ndarray, references: list[str], settings: TrackSettings, smoothing: Smoothing
+    plate_path: Path | None, positions: np.ndarray, references: list[str], settings: TrackSettings, smoothing: Smoothing
 ) -> tuple[np.ndarray, np.ndarray]:
     """The analysed sensors, which come before the references, and each frame's misfit of the rigid head."""
     count, pose = positions.shape[1] - len(references), None
@@ -183,18 +176,15 @@ def _in_head_frame(
     positions, bite = positions[:, :count], settings.bite_plane
     if bite and bite.degrees is not None:
         positions = coordinates.rotate(positions, coordinates.pitch_rotation(bite.degrees))
-    elif bite and bite.recording:
-        found = [track.path for track in bite_tracks(root, find_tracks(root, list_files(root)), bite.recording)]
-        if len(found) != 1:
-            raise ArtiscopeError(f"{len(found)} tracks match `bite_plane.recording`. Give the name or path of one")
+    elif bite and plate_path:
         on_plate = [settings.sensors.get(name, name) for name in bite.sensors]
-        plate = _smoothed(found[0], read_track(found[0]), on_plate + references, settings, smoothing).positions
+        plate = _smoothed(plate_path, read_track(plate_path), on_plate + references, settings, smoothing).positions
         if pose is not None:
             plate = coordinates.remove_head_movement(plate, plate[:, len(on_plate) :], pose)
         plate = plate[np.isfinite(plate).all(axis=(1, 2)), : len(on_plate)]
         if not len(plate):
             raise FileError(
-                found[0], "its bite-plate and reference sensors are never all present", "Check their names."
+                plate_path, "its bite-plate and reference sensors are never all present", "Check their names."
             )
         plate = np.median(plate, axis=0)
         positions = coordinates.rotate(positions - plate[0], coordinates.bite_rotation(plate))

@@ -7,11 +7,11 @@ import pandas as pd
 
 from artiscope.channels import names_of
 from artiscope.config import Grand, SamplingSettings
+from artiscope.corpus.ledger import Ledger
 from artiscope.ema.drift import sensor_means, without_drift
 from artiscope.ema.frames import Frames
 from artiscope.ema.quality import utterance_indices, without_faults
 from artiscope.errors import ArtiscopeError
-from artiscope.labelling.ledger import Ledger
 from artiscope.roles.samples import Samples
 
 TOKEN_COLUMNS = ["utterance", "phone", "start", "end"]
@@ -36,6 +36,7 @@ def sample_midpoints(
     grand: Grand,
     ledger: Ledger,
 ) -> Midpoints:
+    tokens = tokens[tokens.kind != "silence"]
     tokens = tokens[tokens.utterance.isin(set(frames.utterances) - ledger.excluded.keys())].copy()
     if tokens.empty:
         raise ledger.nothing_usable("After the quality checks")
@@ -56,7 +57,9 @@ def sample_midpoints(
     channels = pd.DataFrame(positions[used], columns=names_of(frames.channels), index=tokens.index[used])
     table = tokens.loc[used, TOKEN_COLUMNS].join(channels)
     try:
-        samples = Samples.of(positions[used], table.phone, frames.channels, utterances[used], phone_order)
+        samples = Samples.of(
+            positions[used], table.phone, frames.channels, utterances[used], phone_order, tokens.token[used]
+        )
     except ArtiscopeError as error:
         counts = "".join(f" {count} tokens: {reason}." for reason, count in tokens.reason[~used].value_counts().items())
         raise ArtiscopeError(f"Speaker '{ledger.subject}': {error}{counts}") from None

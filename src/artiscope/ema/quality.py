@@ -5,17 +5,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.tables import usable_speech
 from artiscope.ema.alignment_checks import FEWEST_TOKENS, FEWEST_UTTERANCES, can_check_alignments, check_alignments
 from artiscope.ema.frames import FRAME_RATE, Frames
 from artiscope.ema.signal_checks import Finding, check_signals
-from artiscope.labelling.ledger import Ledger
 
 
 def check_quality(frames: Frames, tokens: pd.DataFrame, kept: set[str], ledger: Ledger) -> pd.DataFrame:
     """One row for each finding. Dropped utterances go in the ledger, unless they are among those `kept`."""
     findings = list(check_signals(frames))
     broken = {finding.utterance for finding in findings if finding.action == "drop"}
-    tokens = tokens[(tokens.reason == "") & tokens.utterance.isin(set(frames.utterances) - broken)]
+    tokens = usable_speech(tokens)
+    tokens = tokens[tokens.utterance.isin(set(frames.utterances) - broken)]
     positions, _ = frames.sample(utterance_indices(frames, tokens), ((tokens.start + tokens.end) / 2).to_numpy())
     present = np.isfinite(positions).all(axis=1)
     if can_check_alignments(tokens[present]):

@@ -23,10 +23,9 @@ class Audio(NamedTuple):
     samples: np.ndarray  # float32, on the scale of 16-bit integers
     rate: int
 
-
-def audio_rate(path: Path) -> int:
-    with _opened(path) as sound:
-        return int(sound.samplerate)
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
 
 
 def read_audio(path: Path, channel: int | None = None) -> Audio:

@@ -12,6 +12,9 @@ Lines = list[tuple[int, str]]
 _HTK_TICKS_PER_SECOND = 1e7
 _HTK_CONTEXT = re.compile(r"[^-+]+-([^+]+)\+.+")
 _HTK_LATER_STATE = re.compile(r".*\[[3-9]\]")
+# Such an entry holds no labels, but says which folder to search for them.
+_MLF_POINTER = re.compile(r'".*"\s*[-=]>.*')
+_STARTS_WITH_TIMES = re.compile(r"([-+]?[\d.,]+(e[-+]?\d+)?(\s+|$)){2}", re.IGNORECASE)
 
 
 def read_lab(path: Path, rate: float | None = None) -> list[Segment]:
@@ -24,6 +27,11 @@ def read_lab(path: Path, rate: float | None = None) -> list[Segment]:
     if whole_numbers and rate is None and texts and int(texts[-1].split()[1][:18]) >= 1000:
         return parse_htk(path, lines)
     return _timed(path, lines, rate or 1.0)
+
+
+def is_transcript(lines: Lines) -> bool:
+    """Whether the lines of a `.lab` file or an MLF entry are words or phones without times."""
+    return bool(lines) and not any(line == "#" or _STARTS_WITH_TIMES.match(line) for _, line in lines)
 
 
 def read_samples(path: Path, rate: float) -> list[Segment]:
@@ -40,6 +48,8 @@ def read_mlf(path: Path) -> list[tuple[PurePosixPath, Lines]]:
             inside = line != "."
             if inside:
                 entries[-1][1].append((number, line))
+        elif _MLF_POINTER.fullmatch(line):
+            continue
         elif line.startswith('"'):
             entries.append((PurePosixPath(line.strip('"').replace("\\", "/")), []))
             inside = True

@@ -8,7 +8,7 @@ from artiscope.formats.mview import read_mview_labels
 from artiscope.formats.records import Labels, validate_segments
 from artiscope.formats.textgrid import read_textgrid
 
-# In order of preference: aligners leave their input transcript as a .lab beside the TextGrid.
+# In order of preference.
 LABEL_SUFFIXES = (".textgrid", ".phn", ".lab", ".xlab", ".esps", ".mlf", ".mat")
 _TIMIT_RATE = 16_000.0
 
@@ -26,7 +26,7 @@ def read_labels(
     phone_tier: str | None = None,
     word_tier: str | None = None,
     label_rate: float | None = None,
-    audio_rate: float = _TIMIT_RATE,
+    audio_rate: float | None = None,
 ) -> Labels:
     path, suffix = file.path, file.path.suffix.lower()
     if file.mlf_entry is not None:
@@ -36,7 +36,7 @@ def read_labels(
     elif suffix == ".mat":
         labels = read_mview_labels(path)
     elif suffix == ".phn":
-        rate = label_rate or audio_rate
+        rate = label_rate or audio_rate or _TIMIT_RATE
         labels = Labels(read_samples(path, rate), read_samples(file.words, rate) if file.words else None)
     else:
         labels = Labels(read_lab(path, label_rate))

@@ -7,9 +7,18 @@ from pathlib import Path
 
 from artiscope import limits
 from artiscope.errors import FileError
+from artiscope.sources.listing import is_broken_link
+
+
+def require_present(path: Path) -> None:
+    if is_broken_link(path):
+        raise FileError(
+            path, f"it is a link to {path.readlink()}, which is missing", "Connect the drive that holds it."
+        )
 
 
 def read_bytes(path: Path, limit: int = limits.TRACK_FILE_BYTES) -> bytes:
+    require_present(path)
     try:
         if path.stat().st_size > limit:
             raise FileError(path, f"it is larger than the limit of {limit / 1e6:.0f} MB", "Split it.")

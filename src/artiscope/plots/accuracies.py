@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from artiscope.continuum.paper_tables import SYSTEM_NAMES, paper_tables
+from artiscope.continuum.paper_tables import paper_tables
+from artiscope.continuum.systems import MAJORITY, RESTRICTED, SCORING, TITLES
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
 
-_ROWS = [(system, "held_out") for system in SYSTEM_NAMES] + [("extr", "paper"), ("regr", "paper")]
+_ROWS = [(system, "held_out") for system in TITLES] + [(system, "paper") for system in SCORING]
 
 
 def accuracy_figures(
@@ -33,13 +34,13 @@ def _accuracies(accuracy: pd.DataFrame) -> CaptionedFigure:
         ):
             rows = table[table.value == value].set_index(["system", "protocol"]).loc[_ROWS]
             heights = np.arange(len(rows)) + offset
-            panel.axvline(rows.accuracy["baseline_restricted", "held_out"], color=colour, linewidth=0.5, linestyle=":")
+            panel.axvline(rows.accuracy[RESTRICTED, "held_out"], color=colour, linewidth=0.5, linestyle=":")
             panel.hlines(heights, rows.low, rows.high, color=colour)
             panel.plot(rows.accuracy, heights, marker, color=colour, markersize=4, label=label, clip_on=False)
         panel.set(title=style.text(feature), xlabel="Accuracy (%)", xlim=(0, 100), ylim=(len(_ROWS) - 0.5, -0.5))
         panel.set_yticks(
             range(len(_ROWS)),
-            [SYSTEM_NAMES[system] + ", paper's cuts" * (protocol == "paper") for system, protocol in _ROWS],
+            [TITLES[system] + ", paper's cuts" * (protocol == "paper") for system, protocol in _ROWS],
         )
     figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=2)
     bars = (
@@ -70,7 +71,7 @@ def _table(name: str, title: str, table: pd.DataFrame) -> CaptionedFigure:
 
 
 def _confusions(name: str, feature: str, confusion: pd.DataFrame) -> CaptionedFigure:
-    systems = [system for system in SYSTEM_NAMES if system != "majority"]
+    systems = [system for system in TITLES if system != MAJORITY]
     values = list(confusion.value.unique())
     answers = [list(confusion[confusion.system == system].predicted.unique()) for system in systems]
     height = 1.2 + style.PAGE_WIDTH * 0.8 * len(values) / sum(map(len, answers))
@@ -88,7 +89,7 @@ def _confusions(name: str, feature: str, confusion: pd.DataFrame) -> CaptionedFi
             panel.text(column, row, f"{shares[row, column]:.0f}", ha="center", va="center", color=colour, fontsize=7)
         panel.set_xticks(range(len(columns)), map(style.text, columns), rotation=90)
         panel.set_yticks(range(len(values)), map(style.text, values))
-        panel.set_title(SYSTEM_NAMES[system])
+        panel.set_title(TITLES[system])
     axes[0].set_ylabel(f"True {style.text(feature)}")
     figure.supxlabel("Predicted", fontsize=8)
     return CaptionedFigure(

@@ -1,6 +1,5 @@
 """Phone-by-articulator charts: roles, the IPA chart's expectations, and agreement between speakers."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -76,32 +75,21 @@ def ipa_charts(roles: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame) -> 
     )
 
 
-def agreement_charts(
-    roles: Mapping[tuple[str, int, float], pd.DataFrame], phones: Sequence[pd.DataFrame]
-) -> Iterator[CaptionedFigure]:
-    """Keys are speaker, dimension and threshold."""
+def agreement_charts(counts: pd.DataFrame, phones: Sequence[pd.DataFrame]) -> Iterator[CaptionedFigure]:
     inventory = pd.concat(phones).drop_duplicates("phone")
-    for dimension, threshold in dict.fromkeys(key[1:] for key in roles):
-        pooled = pd.concat(table for key, table in roles.items() if key[1:] == (dimension, threshold))
-        pooled = pooled[pooled.role != "too_few_tokens"]
-        speakers = Counter(zip(pooled.phone, pooled.articulator, strict=True))
-        critical = Counter(
-            zip(pooled.phone[pooled.role == "critical"], pooled.articulator[pooled.role == "critical"], strict=True)
-        )
-        cells = {
-            key: _Cell(BLUE if critical[key] == count else SKY, f"{critical[key]}/{count}")
-            if critical[key]
-            else _Cell()
-            for key, count in speakers.items()
-            if count > 1
-        }
+    for (dimension, threshold), rows in counts[counts.speakers > 1].groupby(["dimension", "threshold"], sort=False):
+        cells = {}
+        for row in rows.itertuples():
+            fill = BLUE if row.critical_for == row.speakers else SKY
+            cell = _Cell(fill, f"{row.critical_for}/{row.speakers}") if row.critical_for else _Cell()
+            cells[row.phone, row.articulator] = cell
         yield from _charts(
-            f"agreement-{dimension}d-{threshold}",
+            f"agreement-{dimension}d-{float(threshold)}",
             cells,
             inventory,
             {"Critical for all": BLUE, "For some": SKY, "For none": "white"},
-            f"{dimension}D, threshold {threshold}: for how many speakers each articulator is critical, of those who "
-            "have it.",
+            f"{dimension}D, threshold {float(threshold)}: for how many speakers each articulator is critical, of "
+            "those who have it.",
         )
 
 

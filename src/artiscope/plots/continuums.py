@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from itertools import cycle
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from artiscope.continuum.systems import Scores
+from artiscope.continuum.systems import SCORING, TITLES
 from artiscope.plots import style
 from artiscope.plots.style import COLOURS, GREY, LINES, CaptionedFigure
 
@@ -39,21 +38,22 @@ def geometry_figures(geometry: pd.DataFrame) -> Iterator[CaptionedFigure]:
     )
 
 
-def score_figures(
-    scores: Mapping[str, Mapping[str, Scores]], values: Mapping[str, list[str]]
-) -> Iterator[CaptionedFigure]:
-    for number, (feature, systems) in enumerate(scores.items(), 1):
-        figure, axes = style.panels(len(systems), 2, 4.8, width_ratios=[1.6, 1])
-        names = [style.text(value) for value in values[feature]]
-        strokes = [{"color": colour, "linestyle": line} for _, colour, line in zip(names, cycle(COLOURS), cycle(LINES))]
-        for (histograms, curves), (system, own) in zip(axes, systems.items(), strict=True):
-            edges = np.histogram_bin_edges(own.output, 40)
-            groups = [own.output[own.truth == label] for label in range(len(names))]
-            for group, stroke in zip(groups, strokes, strict=True):
-                histograms.plot((edges[:-1] + edges[1:]) / 2, np.histogram(group, edges)[0], **stroke)
-            histograms.set(title=f"{style.text(feature)}: {system.upper()}", xlabel="Score", ylabel="Test frames")
-            _roc_curves(curves, groups, names, strokes)
-        handles = [Line2D([], [], **stroke) for stroke in strokes]  # type: ignore[arg-type]
+def score_figures(histograms: pd.DataFrame, roc: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    for number, (feature, of_feature) in enumerate(histograms.groupby("feature", sort=False), 1):
+        figure, axes = style.panels(len(SCORING), 2, 4.8, width_ratios=[1.6, 1])
+        values = list(of_feature.value.unique())
+        strokes = {
+            value: {"color": colour, "linestyle": line}
+            for value, colour, line in zip(values, cycle(COLOURS), cycle(LINES))
+        }
+        # The order of the paper's figure.
+        for (left, right), system in zip(axes, reversed(SCORING), strict=True):
+            for value, rows in of_feature[of_feature.system == system].groupby("value", sort=False):
+                left.plot(rows.score, rows.frames, **strokes[value])
+            left.set(title=f"{style.text(feature)}: {TITLES[system]}", xlabel="Score", ylabel="Test frames")
+            _roc_curves(right, roc[(roc.feature == feature) & (roc.system == system)], strokes)
+        names = [style.text(value) for value in values]
+        handles = [Line2D([], [], **stroke) for stroke in strokes.values()]  # type: ignore[arg-type]
         figure.legend(handles, names, loc="outside upper center", ncols=min(len(names), 5))
         yield CaptionedFigure(
             f"scores-{number}",
@@ -63,15 +63,11 @@ def score_figures(
         )
 
 
-def _roc_curves(axes: Axes, groups: list[np.ndarray], names: list[str], strokes: list[dict]) -> None:
+def _roc_curves(axes: Axes, curves: pd.DataFrame, strokes: Mapping[str, dict]) -> None:
     handles, labels = [], []
-    for index, stroke in enumerate(strokes[:-1]):
-        lower, upper = np.sort(groups[index]), np.sort(groups[index + 1])
-        if len(lower) and len(upper):
-            cuts = np.r_[np.unique(np.r_[lower, upper]), np.inf]
-            below, above = (np.searchsorted(lower, cuts) / len(lower), 1 - np.searchsorted(upper, cuts) / len(upper))
-            handles += axes.plot(100 * below, 100 * above, **stroke)
-            labels.append(f"{names[index]} / {names[index + 1]}: {np.trapezoid(above, below):.2f}")
+    for (below, above), curve in curves.groupby(["below", "above"], sort=False):
+        handles += axes.plot(curve.below_correct, curve.above_correct, **strokes[below])
+        labels.append(f"{style.text(below)} / {style.text(above)}: {curve.area.iloc[0]:.2f}")
     axes.plot([0, 100], [100, 0], color=GREY, linewidth=0.4)
     axes.set(xlabel="Earlier value correct (%)", ylabel="Later value correct (%)", aspect="equal")
     axes.legend(handles, labels, loc="center left", bbox_to_anchor=(1, 0.5), fontsize=6.5)

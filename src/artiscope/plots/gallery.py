@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from artiscope import layout
 from artiscope.files import StrPath, atomic, write_json
 from artiscope.plots.style import VERMILION, CaptionedFigure
 
@@ -21,4 +22,4 @@ def save_figures(folder: StrPath, figures: Iterable[CaptionedFigure], *, synthet
             figure.savefig(scratch / f"{name}.png", bbox_inches=box, pil_kwargs={"compress_level": 2})
             figure.savefig(scratch / f"{name}.pdf", bbox_inches=box, metadata={"CreationDate": None})
             captions[name] = caption
-        write_json(scratch / "captions.json", captions)
+        write_json(layout.captions_in(scratch), captions)

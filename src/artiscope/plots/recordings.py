@@ -10,14 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.polynomial import polynomial
 
-from artiscope.config import Grand
-from artiscope.ema.anatomy import LOWER_LIP, TONGUE, UPPER_LIP
+from artiscope.channels import Channel, sensors_of
+from artiscope.ema.anatomy import LOWER_LIP, UPPER_LIP
+from artiscope.ema.portrait import Portrait
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
-from artiscope.roles.divergence import divergence
-from artiscope.roles.estimation import fit, grand_distribution, grand_pool
 from artiscope.roles.gaussian import Gaussian
-from artiscope.roles.samples import Samples
 
 _PHONES_PER_SHEET = 23
 _MOST_DOTS = 5000
@@ -25,44 +23,31 @@ _FEWEST_FOR_ELLIPSE = 3
 
 
 def recording_figures(
-    samples: Samples, phones: pd.DataFrame, sensor_means: pd.DataFrame, grand_kind: Grand, examples: Sequence[str]
+    portrait: Portrait, phones: pd.DataFrame, sensor_means: pd.DataFrame, examples: Sequence[str]
 ) -> Iterator[CaptionedFigure]:
-    sensors, columns = samples.articulators(2)
-    positions, symbols = samples.positions[:, columns], style.symbols(phones)
-    tokens = {phone: positions[samples.span(index)] for index, phone in enumerate(samples.phones)}
-    grand = grand_distribution(samples, columns, grand_kind)
-    pool, weights, _ = grand_pool(samples, grand_kind)
-    if np.ptp(weights):
-        pool = np.random.default_rng(0).choice(pool, len(pool), p=weights / weights.sum())
-    everything = pool[:, columns]
-    for name, sheet in style.pages("outlines", samples.phones, _PHONES_PER_SHEET):
-        yield _outlines(
-            name, {symbols[phone]: tokens[phone] for phone in sheet}, sensors, grand.marginals(2), everything
-        )
-    chosen, channel = _contrast(tokens, grand, examples)
-    yield _scatter({symbols[phone]: tokens[phone] for phone in chosen}, everything, grand, sensors, channel)
+    symbols = style.symbols(phones)
+    for name, sheet in style.pages("outlines", portrait.phones, _PHONES_PER_SHEET):
+        yield _outlines(name, portrait, {phone: symbols[phone] for phone in sheet})
+    chosen, channel = _contrast(portrait, examples)
+    yield _scatter(portrait, {phone: symbols[phone] for phone in chosen}, channel)
     for name, channels in style.pages("drift", list(sensor_means.channel.unique()), 24):
         yield _drift(name, sensor_means, channels)
 
 
-def _fitted(tokens: np.ndarray) -> Gaussian:
-    return fit(tokens, np.ones(len(tokens)))
-
-
-def _outlines(
-    name: str, tokens: dict[str, np.ndarray], sensors: list[str], grand: Gaussian, everything: np.ndarray
-) -> CaptionedFigure:
-    figure, axes = style.midsagittal_grid(len(tokens) + 1, 4 if len(tokens) > 8 else 3, grand.mean, grand.covariance)
-    tongue = [index for index, sensor in enumerate(sensors) if re.fullmatch(TONGUE, sensor, re.IGNORECASE)]
-    roof = _roof(everything.reshape(len(everything), -1, 2)[:, tongue].reshape(-1, 2))
+def _outlines(name: str, portrait: Portrait, symbols: dict[str, str]) -> CaptionedFigure:
+    sensors = sensors_of(portrait.channels)
+    tongue = portrait.tongue
+    grand = portrait.grand.marginals(2)
+    figure, axes = style.midsagittal_grid(len(symbols) + 1, 4 if len(symbols) > 8 else 3, grand.mean, grand.covariance)
     for panel in axes:
-        panel.plot(*roof.T, color=GREY, linewidth=2, alpha=0.35)
+        panel.plot(*portrait.roof.T, color=GREY, linewidth=2, alpha=0.35)
         _configuration(panel, sensors, tongue, grand, color=GREY, linewidth=0.6)
     axes[0].set_title("Grand")
     style.name_sensors(axes[0], sensors, (grand.mean, grand.covariance))
-    for panel, (symbol, own) in zip(axes[1:], tokens.items(), strict=True):
-        _configuration(panel, sensors, tongue, _fitted(own).marginals(2), color=BLUE, linewidth=1)
-        panel.set_title(f"[{symbol}]  n = {len(own)}")
+    for panel, (phone, symbol) in zip(axes[1:], symbols.items(), strict=True):
+        own = portrait.distribution_of(phone)
+        _configuration(panel, sensors, tongue, own.marginals(2), color=BLUE, linewidth=1)
+        panel.set_title(f"[{symbol}]  n = {own.n}")
     style.label_midsagittal(figure, axes)
     return CaptionedFigure(
         name,
@@ -71,16 +56,6 @@ def _outlines(
         "ellipses of two standard deviations. Lips and tongue are sketched through the means of sensors with the usual "
         "names; the broad line is the highest that the tongue sensors reach.",
     )
-
-
-def _roof(points: np.ndarray) -> np.ndarray:
-    if not len(points):
-        return points
-    table = pd.DataFrame(points, columns=["x", "y"])
-    strips = table.groupby(
-        pd.cut(table.x, np.linspace(table.x.quantile(0.005), table.x.quantile(0.995), 10)), observed=True
-    )
-    return np.column_stack([strips.x.median(), strips.y.quantile(0.995)])
 
 
 def _configuration(
@@ -102,32 +77,25 @@ def _configuration(
         axes.plot(*curve.T, color=color, linewidth=0.7 * linewidth)
 
 
-def _contrast(tokens: dict[str, np.ndarray], grand: Gaussian, examples: Sequence[str]) -> tuple[list[str], int]:
+def _contrast(portrait: Portrait, examples: Sequence[str]) -> tuple[list[str], int]:
     """Two phones and the first one's most telling channel: the examples, or the phones that differ most on it."""
-    common = np.median([len(own) for own in tokens.values()])
-    table = pd.DataFrame(
-        {
-            phone: np.nan_to_num(divergence(grand.marginals(1), _fitted(own).marginals(1)), posinf=0)
-            for phone, own in tokens.items()
-            if len(own) >= common or phone in examples
-        }
-    )
-    chosen = [phone for phone in examples if phone in table][:2] or [table.max().idxmax()]
-    channel = int(table[chosen[0]].idxmax())
-    return list(dict.fromkeys([*chosen, table.loc[channel].idxmin()]))[:2], channel
+    counts = np.diff(portrait.bounds)
+    eligible = (counts >= np.median(counts)) | np.isin(portrait.phones, examples)
+    divergences = pd.DataFrame(portrait.divergences, index=portrait.phones)[eligible]
+    chosen = [phone for phone in examples if phone in divergences.index][:2] or [divergences.max(axis=1).idxmax()]
+    channel = int(divergences.loc[chosen[0]].idxmax())
+    return list(dict.fromkeys([*chosen, divergences[channel].idxmin()]))[:2], channel
 
 
-def _scatter(
-    tokens: dict[str, np.ndarray], everything: np.ndarray, grand: Gaussian, sensors: list[str], channel: int
-) -> CaptionedFigure:
+def _scatter(portrait: Portrait, symbols: dict[str, str], channel: int) -> CaptionedFigure:
     figure, ((cloud, bars),) = style.panels(1, 2, 3.2)
-    sensor, pair = style.text(sensors[channel // 2]), slice(channel - channel % 2, channel - channel % 2 + 2)
-    groups: list[tuple[Any, ...]] = [("Grand", everything, grand, GREY, ".", "-")] + [
-        (f"[{symbol}]", own, _fitted(own), colour, marker, line)
-        for (symbol, own), colour, marker, line in zip(
-            tokens.items(), (BLUE, VERMILION), "+x", ("--", "-."), strict=False
-        )
-    ]
+    everything = portrait.grand_positions
+    sensor = style.text(portrait.channels[channel].sensor)
+    pair = slice(channel - channel % 2, channel - channel % 2 + 2)
+    across, up = (style.text(coordinate.name) for coordinate in portrait.channels[pair])
+    groups: list[tuple[Any, ...]] = [("Grand", everything, portrait.grand, GREY, ".", "-")]
+    for (phone, symbol), look in zip(symbols.items(), ((BLUE, "+", "--"), (VERMILION, "x", "-.")), strict=False):
+        groups.append((f"[{symbol}]", portrait.tokens_of(phone), portrait.distribution_of(phone), *look))
     lowest, highest = np.quantile(everything[:, channel], [0.0005, 0.9995])
     edges = np.linspace(lowest, highest, 41)
     for index, (_, own, gaussian, colour, marker, line) in enumerate(groups):
@@ -148,9 +116,9 @@ def _scatter(
             x = np.linspace(edges[0], edges[-1], 200)
             density = np.exp(-(((x - gaussian.mean[channel]) / spread) ** 2) / 2) / (spread * np.sqrt(2 * np.pi))
             bars.plot(x, density, color=colour, linestyle=line)
-    cloud.set(xlabel=f"{sensor}x (mm)", ylabel=f"{sensor}y (mm)")
+    cloud.set(xlabel=f"{across} (mm)", ylabel=f"{up} (mm)")
     cloud.set_aspect("equal", adjustable="datalim")
-    bars.set(xlabel=f"{sensor}{'xy'[channel % 2]} (mm)", ylabel="Density (1/mm)")
+    bars.set(xlabel=f"{style.text(portrait.channels[channel].name)} (mm)", ylabel="Density (1/mm)")
     handles = [Line2D([], [], color=colour, linestyle=line, marker=marker) for *_, colour, marker, line in groups]
     figure.legend(handles, [group[0] for group in groups], loc="outside upper center", ncols=3)
     return CaptionedFigure(
@@ -162,7 +130,9 @@ def _scatter(
 
 
 def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> CaptionedFigure:
-    figure, axes = style.grid(len(channels), 3 if any(c.endswith("z") for c in channels) else 4, 1.15, sharex=True)
+    figure, axes = style.grid(
+        len(channels), 3 if any(Channel.named(c).axis == "z" for c in channels) else 4, 1.15, sharex=True
+    )
     for panel, channel in zip(axes, channels, strict=True):
         rows = sensor_means[sensor_means.channel == channel]
         panel.plot(rows.order, rows["mean"], ".", color=GREY, markersize=2, alpha=0.6)

@@ -10,26 +10,24 @@ from matplotlib.lines import Line2D
 
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREEN, GREY, VERMILION, CaptionedFigure
-from artiscope.roles.statistics import Statistics
+from artiscope.roles.stages import Stages
 
 _MOST_NUMBERED = 24
 _PAIRS_SHOWN = 3
 
 
-def search_figures(
-    statistics: Statistics, correlations: pd.DataFrame, convergence: pd.DataFrame
-) -> Iterator[CaptionedFigure]:
-    if len(statistics.articulators) > 1:
-        yield _correlations(statistics, correlations)
-        if statistics.dimension > 1 and correlations.correlation.any():
-            yield _canonical_directions(statistics, correlations)
+def search_figures(stages: Stages, correlations: pd.DataFrame, convergence: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    if len(stages.articulators) > 1:
+        yield _correlations(stages, correlations)
+        if stages.dimension > 1 and correlations.correlation.any():
+            yield _canonical_directions(stages, correlations)
     if convergence.evaluation_divergence.notna().any():
         yield _convergence(convergence)
         yield _dfs_against_es(convergence)
 
 
-def _correlations(statistics: Statistics, correlations: pd.DataFrame) -> CaptionedFigure:
-    names, dimension = statistics.articulators, statistics.dimension
+def _correlations(stages: Stages, correlations: pd.DataFrame) -> CaptionedFigure:
+    names, dimension = stages.articulators, stages.dimension
     figure, (axes,) = style.panels(1, dimension, 5.6 / dimension + 0.3, 6.4 if dimension == 1 else style.PAGE_WIDTH)
     colours, lowest = ("RdBu_r", -1) if dimension == 1 else ("Reds", 0)
     for panel, (component, rows) in zip(axes, correlations.groupby("component"), strict=True):
@@ -57,9 +55,10 @@ def _correlations(statistics: Statistics, correlations: pd.DataFrame) -> Caption
     )
 
 
-def _canonical_directions(statistics: Statistics, correlations: pd.DataFrame) -> CaptionedFigure:
+def _canonical_directions(stages: Stages, correlations: pd.DataFrame) -> CaptionedFigure:
     """The strongest links of the tree that joins all articulators, so that the same group is not shown thrice."""
-    names, grand = statistics.articulators, statistics.grand.marginals(statistics.dimension)
+    names = stages.articulators
+    means, covariances = stages.grand
     group, pairs = {name: {name} for name in names}, []
     strongest = correlations[(correlations.component == 1) & (correlations.correlation > 0)]
     for row in strongest.sort_values("correlation", ascending=False, kind="stable").itertuples():
@@ -71,25 +70,25 @@ def _canonical_directions(statistics: Statistics, correlations: pd.DataFrame) ->
     for panel, pair in zip(axes, pairs, strict=False):
         for own, other in (pair, pair[::-1]):
             mean, rows = (
-                grand.mean[names.index(own), :2],
+                means[names.index(own)],
                 correlations[(correlations.articulator == own) & (correlations.other == other)],
             )
-            style.draw_ellipse(panel, mean, grand.covariance[names.index(own), :2, :2], color=GREY)
+            style.draw_ellipse(panel, mean, covariances[names.index(own)], color=GREY)
             for row, colour, width in zip(rows.itertuples(), (VERMILION, BLUE, GREEN), (2.2, 1, 0.6), strict=False):
                 reach = 2 * row.correlation * np.array([row.x, row.y])
                 panel.plot(
                     *np.array([mean - reach, mean + reach]).T, color=colour, linewidth=width, solid_capstyle="butt"
                 )
         values = ", ".join(f"{value:.2f}" for value in rows.correlation)
-        ordered = sorted(pair, key=lambda name: grand.mean[names.index(name), 0])
+        ordered = sorted(pair, key=lambda name: means[names.index(name), 0])
         panel.set_title(f"{'–'.join(map(style.text, ordered))}: {values}")
     style.label_midsagittal(figure, axes)
     for panel in axes:
         panel.set_adjustable("datalim")
     handles = [Line2D([], [], color=c, linewidth=w) for c, w in ((VERMILION, 2.2), (BLUE, 1), (GREEN, 0.6))]
     figure.legend(
-        handles[: statistics.dimension],
-        ["First", "Second", "Third"][: statistics.dimension],
+        handles[: stages.dimension],
+        ["First", "Second", "Third"][: stages.dimension],
         loc="outside upper center",
         ncols=3,
     )

@@ -3,18 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.lines import Line2D
 
-from artiscope.channels import Channel, coordinates, sensors_of
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
-from artiscope.roles.comparisons import critical_lists
-from artiscope.roles.gaussian import Gaussian, block_diagonal
-from artiscope.roles.statistics import Statistics
+from artiscope.roles.lists import critical_lists
+from artiscope.roles.stages import FIRST_C_STEP, MOST_STEPS, PHONE_ITSELF, Stages
 
-_MOST_STEPS = 7
 _STROKES: dict[str, dict[str, Any]] = {
     "Grand": {"color": GREY, "linestyle": ":"},
     "Phone": {"color": VERMILION, "linestyle": "--"},
@@ -23,7 +19,7 @@ _STROKES: dict[str, dict[str, Any]] = {
 
 
 def step_figures(
-    statistics: Statistics, roles: pd.DataFrame, phones: pd.DataFrame, examples: Sequence[str]
+    stages: Stages, roles: pd.DataFrame, phones: pd.DataFrame, examples: Sequence[str]
 ) -> Iterator[CaptionedFigure]:
     """For the first example phone, or else the phone whose first critical articulator diverges most."""
     lists = critical_lists(roles)
@@ -31,24 +27,18 @@ def step_figures(
     name = next((phone for phone in candidates if lists.get(phone)), None)
     if name is None:
         return
-    phone, critical = statistics.phone(name), lists[name].split()[:_MOST_STEPS]
-    order = [statistics.articulators.index(articulator) for articulator in critical]
-    stages = {
-        "Start": phone.initial(),
-        f"1: {style.text(critical[0])} set": phone.follow(order[:1], update_dependents=False),
-        "1: dependents updated": phone.follow(order[:1]),
-    }
-    stages |= {
-        f"{k}: {style.text(critical[k - 1])} and dependents": phone.follow(order[:k]) for k in range(2, len(order) + 1)
-    }
-    grand = _by_sensor(phone.neutral, statistics.channels)
-    figure, axes = style.midsagittal_grid(len(stages), 2 if len(stages) == 4 else 3, *grand)
-    for panel, (title, model) in zip(axes, stages.items(), strict=True):
-        for label, distributions in (("Grand", phone.neutral), ("Phone", phone.target), ("Model", model.distributions)):
-            for mean, covariance in zip(*_by_sensor(distributions, statistics.channels), strict=True):
+    first, *later = map(style.text, lists[name].split()[:MOST_STEPS])
+    titles: dict[str | int, str] = {0: "Start", FIRST_C_STEP: f"1: {first} set", 1: "1: dependents updated"}
+    for step, articulator in enumerate(later, 2):
+        titles[step] = f"{step}: {articulator} and dependents"
+    target = stages.ellipses(name, PHONE_ITSELF)
+    figure, axes = style.midsagittal_grid(len(titles), 2 if len(titles) == 4 else 3, *stages.grand)
+    for panel, (stage, title) in zip(axes, titles.items(), strict=True):
+        for label, ellipses in (("Grand", stages.grand), ("Phone", target), ("Model", stages.ellipses(name, stage))):
+            for mean, covariance in zip(*ellipses, strict=True):
                 style.draw_ellipse(panel, mean, covariance, **_STROKES[label])
-        panel.set_title(f"{title}\nlargest divergence {model.max_divergence:.2f}", fontsize=8)
-    style.name_sensors(axes[0], sensors_of(statistics.channels), grand, _by_sensor(phone.target, statistics.channels))
+        panel.set_title(f"{title}\nlargest divergence {stages.max_divergence(name, stage):.2f}", fontsize=8)
+    style.name_sensors(axes[0], stages.sensors, stages.grand, target)
     style.label_midsagittal(figure, axes)
     symbol = style.symbols(phones)[name]
     handles = [Line2D([], [], **stroke) for stroke in _STROKES.values()]
@@ -58,10 +48,3 @@ def step_figures(
         figure,
         f"The model of [{symbol}] moves from the grand distribution to the phone's (the paper's Fig. 6).",
     )
-
-
-def _by_sensor(distributions: Gaussian, channels: list[Channel]) -> tuple[np.ndarray, np.ndarray]:
-    """Each sensor's midsagittal mean and covariance. In 1D its x and y are independent."""
-    mean, covariance = distributions.mean.ravel(), block_diagonal(distributions.covariance)
-    pairs = [[channels.index(channel) for channel in coordinates([sensor], 2)] for sensor in sensors_of(channels)]
-    return mean[pairs], np.array([covariance[np.ix_(pair, pair)] for pair in pairs])

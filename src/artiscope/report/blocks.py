@@ -3,12 +3,13 @@
 import base64
 import io
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import pandas as pd
 from PIL import Image
 
+from artiscope import layout
 from artiscope.files import read_json
+from artiscope.results import Results
 
 _MOST_ROWS = 300
 _SCREEN_DPI = 200
@@ -71,18 +72,19 @@ def table(caption: str, content: pd.DataFrame, decimals: int = 2) -> list[Block]
     return [Table(caption, headings, rows, numeric, len(content) - len(rows))]
 
 
-def pictures(results: Path, folder: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
+def pictures(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
     """A figure folder's images whose names start as in `only`, made smaller for the screen."""
     blocks: list[Block] = []
-    for name, caption in read_json(results / "figures" / folder / "captions.json").items():
+    folder = results.path(pattern)
+    for name, caption in read_json(layout.captions_in(folder)).items():
         if not name.startswith(only):
             continue
-        with Image.open(results / "figures" / folder / f"{name}.png") as image:
+        with Image.open(folder / f"{name}.png") as image:
             inches = [side / image.info["dpi"][0] for side in image.size]
             small = image.convert("RGB").resize(
                 (round(inches[0] * _SCREEN_DPI), round(inches[1] * _SCREEN_DPI)), Image.Resampling.BOX
             )
         small.quantize(dither=Image.Dither.NONE, method=Image.Quantize.FASTOCTREE).save(stream := io.BytesIO(), "PNG")
         data = base64.b64encode(stream.getvalue()).decode()
-        blocks.append(Picture(caption, f"figures/{folder}/{name}.pdf", data, round(inches[0] * _CSS_DPI)))
+        blocks.append(Picture(caption, f"{results.name(pattern)}/{name}.pdf", data, round(inches[0] * _CSS_DPI)))
     return blocks

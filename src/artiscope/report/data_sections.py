@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from artiscope.continuum.feature_table import FeatureTable
+from artiscope import layout
+from artiscope.config import Grand
+from artiscope.corpus.ledger import Ledger
 from artiscope.errors import listing
 from artiscope.formats.delimited import column_key
-from artiscope.labelling.ledger import Ledger
 from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
-from artiscope.report.results import corpus_tables, ema_tables
+from artiscope.results import Results
 from artiscope.roles.ipa import ipa_note
-from artiscope.study.plan import Study
 
 _NAMES_SHOWN = 12
 _GRANDS = {
@@ -19,18 +19,13 @@ _GRANDS = {
 }
 
 
-def speaker_ledger(study: Study, name: str) -> Ledger:
-    return Ledger.load(study.results / "ema" / name / "work/quality.json")
-
-
-def corpus_ledger(study: Study, name: str) -> Ledger:
-    return Ledger.load(study.results / "continuum" / name / "frames.json")
-
-
-def speaker_data(study: Study, name: str) -> Section:
-    tables, ledger = ema_tables(study.results, name), speaker_ledger(study, name)
-    phones, quality, channels = (tables["phones"], tables["quality"], list(tables["sensor_means"].channel.unique()))
-    dropped = tables["dropped_tokens"].reason.value_counts().rename("tokens").reset_index()
+def speaker_data(results: Results, grand: Grand) -> Section:
+    ledger = Ledger.load(results.path(layout.SPEAKER_LEDGER))
+    phones = results.table(layout.PHONES)
+    quality = results.table(layout.QUALITY)
+    channels = list(results.table(layout.SENSOR_MEANS).channel.unique())
+    dropped = results.table(layout.DROPPED_TOKENS).reason.value_counts().rename("tokens").reset_index()
+    used = results.table(layout.MIDPOINTS).utterance.nunique()
     flagged = quality.utterance[quality.action == "flag"].nunique()
     inventory = ", ".join(
         f"{row.phone if row.ipa == row.phone else f'{row.phone} [{row.ipa}]'}\u00a0({row.tokens})"
@@ -42,41 +37,44 @@ def speaker_data(study: Study, name: str) -> Section:
         [
             Paragraph(
                 f"{phones.tokens.sum():,} tokens of {len(phones)} phones from "
-                f"{tables['midpoints'].utterance.nunique()} utterances, on the channels {' '.join(channels)}. "
+                f"{used} utterances, on the channels {' '.join(channels)}. "
                 f"Utterances left out: {len(ledger.excluded)}; flagged but used: {flagged}. Further tokens dropped: "
                 f"{dropped.tokens.sum()}."
             ),
             *_remarks(ledger),
             *([Paragraph(ipa)] if ipa else []),
             Paragraph(
-                f"Roles are relative to the grand distribution. {_GRANDS[study.method(name)['grand']]} With their "
-                f"tokens: {inventory}."
+                f"Roles are relative to the grand distribution. {_GRANDS[grand]} With their tokens: {inventory}."
             ),
-            *table(f"Utterances left out (ema/{name}/excluded.tsv)", _by_reason(tables["excluded"])),
-            *table(f"Tokens dropped (ema/{name}/dropped_tokens.tsv)", dropped),
+            *table(
+                f"Utterances left out ({results.name(layout.EXCLUDED_TRACKS)})",
+                _by_reason(results.table(layout.EXCLUDED_TRACKS)),
+            ),
+            *table(f"Tokens dropped ({results.name(layout.DROPPED_TOKENS)})", dropped),
             Section(
                 "Quality checks, outlying tokens and drift",
                 [
-                    *table(f"Findings (ema/{name}/quality.tsv); times in seconds", quality),
+                    *table(f"Findings ({results.name(layout.QUALITY)}); times in seconds", quality),
                     *table(
-                        "The most outlying tokens; offset in mm from the phone's median", tables["outliers"].head(15)
+                        "The most outlying tokens; offset in mm from the phone's median",
+                        results.table(layout.OUTLIERS).head(15),
                     ),
-                    *pictures(study.results, f"ema/{name}", only=("drift",)),
+                    *pictures(results, layout.SPEAKER_FIGURES, only=("drift",)),
                 ],
                 folded=True,
             ),
-            *pictures(study.results, f"ema/{name}", only=("outlines", "distributions")),
+            *pictures(results, layout.SPEAKER_FIGURES, only=("outlines", "distributions")),
         ],
     )
 
 
-def corpus_data(study: Study, name: str) -> Section:
-    tables, ledger = corpus_tables(study.results, name), corpus_ledger(study, name)
-    trained = map(column_key, study.features[name])
-    if idle := sorted(set(FeatureTable.read(study.corpora[name].feature_table).columns) - set(trained)):
+def corpus_data(results: Results, features: list[str]) -> Section:
+    ledger = Ledger.load(results.path(layout.AUDIO_LEDGER))
+    columns = set(results.json(layout.TRAINING_COUNTS))
+    if idle := sorted(columns - set(map(column_key, features))):
         ledger.notes.append(f"Columns of the feature table that no continuum was trained on: {listing(idle)}.")
     sets = (
-        tables["speakers"]
+        results.table(layout.SPEAKER_SETS)
         .groupby("set")
         .agg(
             speakers=("speaker", "size"),
@@ -89,10 +87,10 @@ def corpus_data(study: Study, name: str) -> Section:
         "Recordings",
         [
             *_remarks(ledger),
-            *table(f"The split by speaker (continuum/{name}/speakers.tsv)", sets.reset_index()),
+            *table(f"The split by speaker ({results.name(layout.SPEAKER_SETS)})", sets.reset_index()),
             Section(
                 f"Utterances left out: {len(ledger.excluded)}",
-                table(f"continuum/{name}/excluded.tsv", _by_reason(tables["excluded"])),
+                table(results.name(layout.EXCLUDED_AUDIO), _by_reason(results.table(layout.EXCLUDED_AUDIO))),
                 folded=True,
             )
             if ledger.excluded

@@ -2,15 +2,18 @@
 
 import pandas as pd
 
-from artiscope.continuum.paper_tables import SYSTEM_NAMES
-from artiscope.report.results import Tables
+from artiscope import layout
+from artiscope.continuum.systems import BASELINE, MAJORITY, RESTRICTED, SCORING, TITLES
+from artiscope.results import Results
 
 STABLE_FREQUENCY = 0.9
 MODEL_NAMES = {"grand": "Grand", "ipa": "IPA", "ipa_dependent": "IPA with dependents", "dfs": "DFS", "es": "ES"}
 
 
-def role_findings(tables: Tables, threshold: float) -> list[str]:
-    roles = tables[f"dfs-{threshold}"].merge(tables[f"stability-{threshold}"], on=["phone", "articulator"])
+def role_findings(results: Results, threshold: float) -> list[str]:
+    roles = results.table(layout.ROLES, method="dfs", threshold=threshold).merge(
+        results.table(layout.STABILITY, threshold=threshold), on=["phone", "articulator"]
+    )
     searched, critical = roles[roles.role != "too_few_tokens"], roles[roles.role == "critical"]
     phones, rare = searched.phone.nunique(), roles.phone.nunique() - searched.phone.nunique()
     sentences = [
@@ -25,18 +28,20 @@ def role_findings(tables: Tables, threshold: float) -> list[str]:
         )
     elif len(critical):
         sentences.append("There are too few utterances to say how stable these roles are.")
-    return [*sentences, *_fit_findings(tables, threshold), *_search_findings(tables, threshold)]
+    return [*sentences, *_fit_findings(results, threshold), *_search_findings(results, threshold)]
 
 
-def _fit_findings(tables: Tables, threshold: float) -> list[str]:
-    comparison = tables["ipa_comparison"].query("subset == 'all' and (threshold == @threshold or threshold.isna())")
+def _fit_findings(results: Results, threshold: float) -> list[str]:
+    comparison = results.table(layout.IPA_COMPARISON).query(
+        "subset == 'all' and (threshold == @threshold or threshold.isna())"
+    )
     reduction, sentences = comparison.set_index("method").reduction.dropna(), []
     if "dfs" in reduction:
         sentences.append(f"Against the grand model, the evaluation divergence {_change(reduction['dfs'])} with DFS")
         if "ipa_dependent" in reduction:
             sentences[-1] += f", and {_change(reduction['ipa_dependent'])} with the IPA table and its dependents"
         sentences[-1] += "."
-    held_out = tables[f"held_out-{threshold}"].set_index("method").gain.dropna()
+    held_out = results.table(layout.HELD_OUT, threshold=threshold).set_index("method").gain.dropna()
     if len(held_out):
         gains = ", ".join(
             f"{MODEL_NAMES[method]} {gain:+.2f}"
@@ -51,8 +56,11 @@ def _change(reduction: float) -> str:
     return f"{'falls' if reduction >= 0 else 'rises'} by {abs(reduction):.0f}%"
 
 
-def _search_findings(tables: Tables, threshold: float) -> list[str]:
-    agreement, es = tables["agreement"].set_index("threshold").loc[threshold], tables[f"es-{threshold}"]
+def _search_findings(results: Results, threshold: float) -> list[str]:
+    agreement, es = (
+        results.table(layout.SEARCH_AGREEMENT).set_index("threshold").loc[threshold],
+        results.table(layout.ROLES, method="es", threshold=threshold),
+    )
     sentences = []
     if agreement.phones:
         sentences.append(
@@ -66,36 +74,41 @@ def _search_findings(tables: Tables, threshold: float) -> list[str]:
     return sentences
 
 
-def matched_finding(tables: Tables) -> list[str]:
+def matched_finding(results: Results) -> list[str]:
     return [
         f"{MODEL_NAMES[row.method]} is nearest the IPA table's {row.ipa_critical_dimensions:.2f} critical dimensions "
         f"a phone at threshold {row.threshold}, with {row.critical_dimensions:.2f}."
-        for row in tables["matched_threshold"].itertuples()
+        for row in results.table(layout.MATCHED_THRESHOLD).itertuples()
     ]
 
 
-def continuum_findings(tables: Tables, feature: str) -> list[str]:
+def continuum_findings(results: Results, feature: str) -> list[str]:
     rows = (
-        tables["accuracy"]
+        results.table(layout.ACCURACY)
         .query("feature == @feature and protocol == 'held_out' and value == 'no_nil'")
         .set_index("system")
     )
     sentences = [
-        f"The restricted baseline classifies {rows.accuracy['baseline_restricted']:.1f}% of the frames correctly, the "
-        f"paper's baseline {rows.accuracy['baseline']:.1f}%, and the majority class {rows.accuracy['majority']:.1f}%."
+        f"The restricted baseline classifies {rows.accuracy[RESTRICTED]:.1f}% of the frames correctly, the "
+        f"paper's baseline {rows.accuracy[BASELINE.name]:.1f}%, and the majority class {rows.accuracy[MAJORITY]:.1f}%."
     ]
     balanced = (
-        tables["accuracy"]
+        results.table(layout.ACCURACY)
         .query("feature == @feature and protocol == 'held_out' and value == 'balanced'")
         .set_index("system")
     )
-    for system in ("extr", "regr"):
-        means = tables["scores"].query("feature == @feature and system == @system").set_index("value")["mean"].dropna()
+    for system in SCORING:
+        means = (
+            results.table(layout.SCORE_SUMMARY)
+            .query("feature == @feature and system == @system")
+            .set_index("value")["mean"]
+            .dropna()
+        )
         order = (
             "in order" if means.is_monotonic_increasing else f"out of order ({', '.join(means.sort_values().index)})"
         )
         sentences.append(
-            f"{SYSTEM_NAMES[system]} reaches {rows.accuracy[system]:.1f}%, {_difference(rows.loc[system])}, or "
+            f"{TITLES[system]} reaches {rows.accuracy[system]:.1f}%, {_difference(rows.loc[system])}, or "
             f"{balanced.difference[system]:+z.1f} in balanced accuracy; its mean scores put the values {order}."
         )
     return sentences
@@ -109,10 +122,10 @@ def _difference(row: pd.Series) -> str:
     return f"{difference} (95% interval {row.difference_low:+z.1f} to {row.difference_high:+z.1f}: {verdict})"
 
 
-def agreement_findings(agreement: pd.DataFrame) -> list[str]:
-    if not len(shared := agreement[agreement.phones.gt(0) & agreement.articulators.gt(0)]):
-        return ["No two speakers share phones and articulators."]
+def agreement_findings(means: pd.DataFrame) -> list[str]:
+    """`means` has one row, or none."""
     return [
-        f"Two speakers have the same critical set for {shared.same_set.mean():.0f}% of their common phones"
-        + (f", on average over {len(shared)} pairs." if len(shared) > 1 else ".")
-    ]
+        f"Two speakers have the same critical set for {row.same_set:.0f}% of their common phones"
+        + (f", on average over {row.pairs} pairs." if row.pairs > 1 else ".")
+        for row in means.itertuples()
+    ] or ["No two speakers share phones and articulators."]

@@ -1,57 +1,42 @@
 """The methods section: settings, versions and checksums."""
 
 import platform
+from collections.abc import Mapping
 from importlib import metadata
-from pathlib import Path
 
 import pandas as pd
 import yaml
 
 from artiscope import __version__
-from artiscope.files import read_json, sha256
+from artiscope.config import Config
+from artiscope.files import read_json
+from artiscope.pipeline.code_digest import LIBRARIES
 from artiscope.report.blocks import Block, Listing, Paragraph, Section, table
-from artiscope.resources import table_path
-from artiscope.sources.addresses import without_secrets
-from artiscope.sources.listing import content_checksum
+from artiscope.results import Results
 from artiscope.sources.manifest import MANIFEST
-from artiscope.study.plan import Study
-
-_PACKAGES = (
-    "numpy",
-    "scipy",
-    "pandas",
-    "numba",
-    "libsvm-official",
-    "kaldi-native-fbank",
-    "soundfile",
-    "matplotlib",
-    "snakemake",
-)
 
 
-def methods_section(study: Study) -> Section:
-    config = study.config
-    versions = ", ".join(f"{package} {metadata.version(package)}" for package in _PACKAGES)
+def methods_section(config: Config, inputs: pd.DataFrame) -> Section:
+    """`inputs` has each source and table with its checksum."""
+    versions = ", ".join(f"{package} {metadata.version(package)}" for package in [*LIBRARIES.values(), "snakemake"])
     shown = config.model_dump(mode="json", exclude_none=True)
-    for entry in [*shown["speakers"], *shown["corpora"]]:
-        entry["source"] = without_secrets(entry["source"])
     settings = yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    blocks: list[Block] = [Paragraph(_roles_method(study))] if config.speakers else []
-    blocks += [Paragraph(_continuum_method(study))] if config.corpora else []
+    blocks: list[Block] = [Paragraph(_roles_method(config))] if config.speakers else []
+    blocks += [Paragraph(_continuum_method(config))] if config.corpora else []
     blocks += [
         Paragraph(
             f"Made by artiscope {__version__} with seed {config.seed}, on Python {platform.python_version()}, "
             f"{versions}."
         ),
-        *table("Inputs", _checksums(study)),
+        *table("Inputs", inputs),
         Section("All settings, with defaults and presets filled in", [Listing(settings)], folded=True),
     ]
     return Section("Methods", blocks)
 
 
-def _roles_method(study: Study) -> str:
-    ema, roles = study.config.ema, study.config.roles
-    points = " or ".join(sorted({f"{speaker.sampling_point:.0%}" for speaker in study.config.speakers}))
+def _roles_method(config: Config) -> str:
+    ema, roles = config.ema, config.roles
+    points = " or ".join(sorted({f"{speaker.sampling_point:.0%}" for speaker in config.speakers}))
     limit = "" if roles.max_level is None else f" (to level {roles.max_level})"
     return (
         "Roles follow Jackson and Singampalli (2009). Tracks were low-pass filtered forwards and backwards "
@@ -66,8 +51,8 @@ def _roles_method(study: Study) -> str:
     )
 
 
-def _continuum_method(study: Study) -> str:
-    continuum = study.config.continuum
+def _continuum_method(config: Config) -> str:
+    continuum = config.continuum
     chosen = (
         "chosen by grid search on the calibration speakers" if any(dict(continuum.grid).values()) else "as configured"
     )
@@ -82,14 +67,13 @@ def _continuum_method(study: Study) -> str:
     )
 
 
-def _checksums(study: Study) -> pd.DataFrame:
+def input_table(results: Results, inputs: list[dict[str, str]], checksums: Mapping[str, str]) -> pd.DataFrame:
+    """A source's checksum is in its manifest. Those of the other files are in `checksums`, by path."""
     rows = []
-    for entry in [*study.config.speakers, *study.config.corpora]:
-        rows.append(
-            (entry.name, without_secrets(entry.source), read_json(study.source_folder(entry) / MANIFEST)["sha256"])
-        )
-        for key, kind in (("labels", ""), ("corrections", ""), ("phones", "phones"), ("feature_table", "features")):
-            if name := getattr(entry, key, None):
-                path = table_path(kind, name) if kind else Path(name)
-                rows.append((entry.name, f"{key}: {name}", content_checksum(path) if path.is_dir() else sha256(path)))
+    for each in inputs:
+        if "result" in each:
+            checksum = read_json(results.path(each["result"]) / MANIFEST)["sha256"]
+        else:
+            checksum = checksums[each["file"]]
+        rows.append((each["for"], each["input"], checksum))
     return pd.DataFrame(rows, columns=["for", "input", "SHA-256"])

@@ -1,71 +1,82 @@
 """The whole page: summary, speakers, corpora, methods."""
 
-from pathlib import Path
+from collections.abc import Mapping
 
 import jinja2
+import pandas as pd
 
+from artiscope import layout
+from artiscope.config import Config
+from artiscope.corpus.ledger import Ledger
 from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
-from artiscope.report.data_sections import corpus_data, corpus_ledger, speaker_data, speaker_ledger
+from artiscope.report.data_sections import corpus_data, speaker_data
 from artiscope.report.findings import agreement_findings, continuum_findings, role_findings
 from artiscope.report.methods import methods_section
 from artiscope.report.result_sections import continuum_results, headline_threshold, published_results, role_results
-from artiscope.report.results import Tables, corpus_tables, role_tables
+from artiscope.resources import REPORT_TEMPLATE
+from artiscope.results import Results
 from artiscope.sources.addresses import is_demo
-from artiscope.study.plan import Study
 
 
-def render(study: Study) -> str:
-    summaries = Tables(study.results / "summary")
-    sections = [_summary(study, summaries)]
-    for name in study.speakers:
-        roles = [role_results(study, name, dimension) for dimension in study.config.roles.dimensions]
-        published = published_results(summaries["published"].dropna(subset="dimension"), name)
-        sections.append(Section(f"Speaker {name}", [speaker_data(study, name), *roles, *published]))
-    if len(study.speakers) > 1:
+def render(results: Results, config: Config, features: Mapping[str, list[str]], inputs: pd.DataFrame) -> str:
+    """`features` are each corpus's, and `inputs` lists the sources and tables with their checksums."""
+    published = results.table(layout.PUBLISHED)
+    sections = [_summary(results, config, features)]
+    for speaker in config.speakers:
+        own = results.within(speaker=speaker.name)
+        blocks: list[Block] = [speaker_data(own, speaker.grand or config.roles.grand)]
+        for dimension in config.roles.dimensions:
+            blocks.append(role_results(own.within(dimension=dimension), config, dimension))
+        blocks += published_results(published.dropna(subset="dimension"), speaker.name)
+        sections.append(Section(f"Speaker {speaker.name}", blocks))
+    if len(config.speakers) > 1:
         caption = (
             "Percent of common phones with the same list and set; overlap is of the articulators critical for either"
         )
-        blocks = [*table(caption, summaries["speaker_agreement"], 0), *pictures(study.results, "agreement")]
+        blocks = table(caption, results.table(layout.SPEAKER_AGREEMENT), 0)
+        blocks += pictures(results, layout.AGREEMENT_FIGURES)
         sections.append(Section("Agreement between speakers", blocks))
-    for name in study.corpora:
-        published = published_results(summaries["published"].query("feature != ''"), name)
-        sections.append(
-            Section(f"Corpus {name}", [corpus_data(study, name), continuum_results(study, name), *published])
-        )
+    for name, own_features in features.items():
+        own = results.within(corpus=name)
+        blocks = [corpus_data(own, own_features), continuum_results(own, own_features)]
+        blocks += published_results(published.query("feature != ''"), name)
+        sections.append(Section(f"Corpus {name}", blocks))
+    sections.append(methods_section(config, inputs))
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        loader=jinja2.FileSystemLoader(REPORT_TEMPLATE.parent),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    return environment.get_template("report.html.jinja").render(sections=[*sections, methods_section(study)])
+    return environment.get_template(REPORT_TEMPLATE.name).render(sections=sections)
 
 
-def _summary(study: Study, summaries: Tables) -> Section:
-    blocks: list[Block] = []
-    if synthetic := [entry.name for entry in [*study.config.speakers, *study.config.corpora] if is_demo(entry.source)]:
-        blocks.append(
-            Paragraph(
-                f"Synthetic data: the results for {', '.join(synthetic)} say nothing about real speech.", warning=True
-            )
-        )
-    ledgers = [speaker_ledger(study, name) for name in study.speakers] + [
-        corpus_ledger(study, name) for name in study.corpora
-    ]
-    blocks += [Paragraph(text, f"{ledger.subject}:", warning=True) for ledger in ledgers for text in ledger.warnings]
-    dimension = study.config.roles.dimensions[0]
-    threshold = headline_threshold(study, dimension)
-    for name in study.speakers:
-        findings = role_findings(role_tables(study.results, name, dimension), threshold)
-        blocks.append(Paragraph(" ".join(findings), f"{name}, {dimension}D, threshold {threshold}."))
-    if len(study.speakers) > 1:
-        agreement = summaries["speaker_agreement"]
-        agreement = agreement[(agreement.dimension == dimension) & (agreement.threshold == threshold)]
-        blocks.append(Paragraph(" ".join(agreement_findings(agreement)), "Between speakers."))
-    for name, features in study.features.items():
-        tables = corpus_tables(study.results, name)
-        blocks += [
-            Paragraph(" ".join(continuum_findings(tables, feature)), f"{name}, {feature}.") for feature in features
-        ]
+def _summary(results: Results, config: Config, features: Mapping[str, list[str]]) -> Section:
+    blocks = _warnings(results, config)
+    dimension = config.roles.dimensions[0]
+    threshold = headline_threshold(config, dimension)
+    for speaker in config.speakers:
+        findings = role_findings(results.within(speaker=speaker.name, dimension=dimension), threshold)
+        blocks.append(Paragraph(" ".join(findings), f"{speaker.name}, {dimension}D, threshold {threshold}."))
+    if len(config.speakers) > 1:
+        means = results.table(layout.MEAN_AGREEMENT)
+        headline = means[(means.dimension == dimension) & (means.threshold == threshold)]
+        blocks.append(Paragraph(" ".join(agreement_findings(headline)), "Between speakers."))
+    for name, own_features in features.items():
+        for feature in own_features:
+            findings = continuum_findings(results.within(corpus=name), feature)
+            blocks.append(Paragraph(" ".join(findings), f"{name}, {feature}."))
     return Section("Summary", blocks)
+
+
+def _warnings(results: Results, config: Config) -> list[Block]:
+    blocks: list[Block] = []
+    if synthetic := [entry.name for entry in config.entries if is_demo(entry.source)]:
+        text = f"Synthetic data: the results for {', '.join(synthetic)} say nothing about real speech."
+        blocks.append(Paragraph(text, warning=True))
+    paths = [results.path(layout.SPEAKER_LEDGER, speaker=speaker.name) for speaker in config.speakers]
+    paths += [results.path(layout.AUDIO_LEDGER, corpus=corpus.name) for corpus in config.corpora]
+    for ledger in map(Ledger.load, paths):
+        blocks += [Paragraph(text, f"{ledger.subject}:", warning=True) for text in ledger.warnings]
+    return blocks

@@ -2,48 +2,53 @@
 
 import pandas as pd
 
-from artiscope.continuum.paper_tables import SYSTEM_NAMES, paper_tables
+from artiscope import layout
+from artiscope.config import Config
+from artiscope.continuum.paper_tables import paper_tables
+from artiscope.continuum.systems import SCORING, TITLES
 from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.report.findings import MODEL_NAMES, matched_finding, role_findings
-from artiscope.report.results import Tables, corpus_tables, ema_tables, role_tables
-from artiscope.roles.comparisons import critical_lists
-from artiscope.study.plan import Study
+from artiscope.results import Results
+from artiscope.roles.lists import critical_lists
 
 _PAPER_THRESHOLDS = {1: 1.7, 2: 2.3, 3: 2.3}
 
 
-def headline_threshold(study: Study, dimension: int) -> float:
+def headline_threshold(config: Config, dimension: int) -> float:
     """The configured threshold that is nearest the paper's; the others are folded away."""
-    return min(study.config.roles.thresholds, key=lambda threshold: abs(threshold - _PAPER_THRESHOLDS[dimension]))
+    return min(config.roles.thresholds, key=lambda threshold: abs(threshold - _PAPER_THRESHOLDS[dimension]))
 
 
-def role_results(study: Study, name: str, dimension: int) -> Section:
-    tables, folder = role_tables(study.results, name, dimension), f"roles/{name}/{dimension}d"
-    headline = headline_threshold(study, dimension)
+def role_results(results: Results, config: Config, dimension: int) -> Section:
+    headline = headline_threshold(config, dimension)
     blocks: list[Block] = [
         Section(
             f"Threshold {threshold}",
             [
-                Paragraph(" ".join(role_findings(tables, threshold))),
-                *pictures(study.results, f"{folder}/{threshold}"),
-                *_fit_tables(tables, threshold),
+                Paragraph(" ".join(role_findings(results, threshold))),
+                *pictures(results.within(threshold=threshold), layout.ROLE_FIGURES),
+                *_fit_tables(results, threshold),
                 Section(
                     "Each phone's list, and how sure it is",
-                    _phone_table(tables, ema_tables(study.results, name)["phones"], threshold),
+                    _phone_table(results, results.table(layout.PHONES), threshold),
                     folded=True,
                 ),
             ],
             folded=threshold != headline,
         )
-        for threshold in sorted(study.config.roles.thresholds, key=lambda threshold: (threshold != headline, threshold))
+        for threshold in sorted(config.roles.thresholds, key=lambda threshold: (threshold != headline, threshold))
     ]
-    overall: list[Block] = [Paragraph(" ".join(matched))] if (matched := matched_finding(tables)) else []
-    overall += pictures(study.results, f"{folder}/searches")
+    overall: list[Block] = [Paragraph(" ".join(matched))] if (matched := matched_finding(results)) else []
+    overall += pictures(results, layout.SEARCH_FIGURES)
     overall += table(
-        "DFS against ES, in percent of phones; overlap is of the articulators that either finds", tables["agreement"], 0
+        "DFS against ES, in percent of phones; overlap is of the articulators that either finds",
+        results.table(layout.SEARCH_AGREEMENT),
+        0,
     )
     overall += table(
-        "Parameter counts by the formulas of section 6.1; saving in percent", _named(tables["parameters"]), 1
+        "Parameter counts by the formulas of section 6.1; saving in percent",
+        _named(results.table(layout.PARAMETERS)),
+        1,
     )
     return Section(f"Roles in {dimension}D", [*blocks, Section("Over all thresholds", overall)])
 
@@ -52,8 +57,8 @@ def _named(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(method=rows.method.map(MODEL_NAMES))
 
 
-def _fit_tables(tables: Tables, threshold: float) -> list[Block]:
-    comparison = tables["ipa_comparison"]
+def _fit_tables(results: Results, threshold: float) -> list[Block]:
+    comparison = results.table(layout.IPA_COMPARISON)
     columns = [
         "subset",
         "method",
@@ -66,7 +71,7 @@ def _fit_tables(tables: Tables, threshold: float) -> list[Block]:
     comparison = comparison.loc[comparison.threshold.isna() | (comparison.threshold == threshold), columns]
     held_out = table(
         "Cross-validated log-likelihood a token, and its gain over the grand model",
-        _named(tables[f"held_out-{threshold}"]),
+        _named(results.table(layout.HELD_OUT, threshold=threshold)),
     )
     return [
         *table("Fit to the phones' full distributions; reduction and overlap in percent", _named(comparison), 1),
@@ -74,10 +79,10 @@ def _fit_tables(tables: Tables, threshold: float) -> list[Block]:
     ]
 
 
-def _phone_table(tables: Tables, phones: pd.DataFrame, threshold: float) -> list[Block]:
+def _phone_table(results: Results, phones: pd.DataFrame, threshold: float) -> list[Block]:
     stability, es = (
-        tables[f"stability-{threshold}"].drop_duplicates("phone").set_index("phone"),
-        tables[f"es-{threshold}"],
+        results.table(layout.STABILITY, threshold=threshold).drop_duplicates("phone").set_index("phone"),
+        results.table(layout.ROLES, method="es", threshold=threshold),
     )
     exhaustive = critical_lists(es).replace("", "none")
     exhaustive[es.phone[es.converged.eq(False)].unique()] += " (not converged)"
@@ -85,7 +90,7 @@ def _phone_table(tables: Tables, phones: pd.DataFrame, threshold: float) -> list
         phones.set_index("phone")[["ipa", "tokens"]]
         .rename(columns={"ipa": "symbol"})
         .assign(
-            DFS=critical_lists(tables[f"dfs-{threshold}"]).replace("", "none"),
+            DFS=critical_lists(results.table(layout.ROLES, method="dfs", threshold=threshold)).replace("", "none"),
             ES=exhaustive,
             holds_from=stability.threshold_low,
             holds_below=stability.threshold_high,
@@ -99,18 +104,21 @@ def _phone_table(tables: Tables, phones: pd.DataFrame, threshold: float) -> list
     )
 
 
-def continuum_results(study: Study, name: str) -> Section:
-    tables = corpus_tables(study.results, name)
-    blocks = pictures(study.results, f"continuum/{name}", only=("accuracy",))
-    for feature in study.features[name]:
-        blocks += _accuracy_table(feature, tables["accuracy"][tables["accuracy"].feature == feature])
-    for title, content in paper_tables(tables["accuracy"], tables["models"]).items():
+def continuum_results(results: Results, features: list[str]) -> Section:
+    accuracy = results.table(layout.ACCURACY)
+    blocks = pictures(results, layout.CONTINUUM_FIGURES, only=("accuracy",))
+    for feature in features:
+        blocks += _accuracy_table(feature, accuracy[accuracy.feature == feature])
+    for title, content in paper_tables(accuracy, results.table(layout.MODELS)).items():
         blocks += table(title, content)
-    blocks += pictures(study.results, f"continuum/{name}", only=("geometry", "scores", "confusion"))
+    blocks += pictures(results, layout.CONTINUUM_FIGURES, only=("geometry", "scores", "confusion"))
     blocks.append(
         Section(
             "The fits",
-            table("Engines and support vectors; share in percent", tables["models"].astype({"gamma": str, "c": str})),
+            table(
+                "Engines and support vectors; share in percent",
+                results.table(layout.MODELS).astype({"gamma": str, "c": str}),
+            ),
             folded=True,
         )
     )
@@ -122,10 +130,10 @@ def _accuracy_table(feature: str, accuracy: pd.DataFrame) -> list[Block]:
         value, low, high = (f"{row[column]:{sign}z.1f}" if pd.notna(row[column]) else "" for column in columns)
         return f"{value} ({low} to {high})".replace(" ", "\u00a0") if low else value
 
-    shown = accuracy[(accuracy.protocol == "held_out") | accuracy.system.isin(["extr", "regr"])]
+    shown = accuracy[(accuracy.protocol == "held_out") | accuracy.system.isin(SCORING)]
     rows = []
     for (system, protocol), own in shown.groupby(["system", "protocol"], sort=False):
-        row = {"system": SYSTEM_NAMES[system], "cuts": protocol.replace("_", " ") if system in ("extr", "regr") else ""}
+        row = {"system": TITLES[system], "cuts": protocol.replace("_", " ") if system in SCORING else ""}
         for value, title in (("no_nil", "accuracy"), ("balanced", "balanced accuracy")):
             cells = own.set_index("value").loc[value]
             row[title] = with_interval(cells, ("accuracy", "low", "high"), "")

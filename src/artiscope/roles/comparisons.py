@@ -6,7 +6,8 @@ from itertools import combinations
 import pandas as pd
 
 from artiscope.roles.ipa import VOWEL_CLASSES
-from artiscope.roles.sweep import SEARCHES, answers, fit_summary, grand_rows
+from artiscope.roles.lists import SEARCHES, critical_lists
+from artiscope.roles.sweep import answers, fit_summary, grand_rows
 
 
 def agreement(first: pd.Series, second: pd.Series) -> dict[str, float]:
@@ -86,7 +87,18 @@ def speaker_agreement(roles: Mapping[tuple[str, int, float], pd.DataFrame]) -> p
     return pd.DataFrame(rows, columns=[*keys, "phones", "same_list", "same_set", "overlap"])
 
 
-def critical_lists(roles: pd.DataFrame) -> pd.Series:
-    """From a role table, each searched phone's critical articulators in order, space-separated."""
-    critical = roles[roles.role == "critical"].sort_values("rank").groupby("phone").articulator.agg(" ".join)
-    return critical.reindex(roles.phone[roles.role != "too_few_tokens"].unique(), fill_value="")
+def mean_agreement(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Over the pairs of speakers that have something in common, for each dimension and threshold."""
+    shared = pairs[(pairs.phones > 0) & (pairs.articulators > 0)]
+    return shared.groupby(["dimension", "threshold"]).same_set.agg(pairs="size", same_set="mean").reset_index()
+
+
+def critical_counts(roles: Mapping[tuple[str, int, float], pd.DataFrame]) -> pd.DataFrame:
+    """For each phone and articulator: the speakers who have it, and for how many of them it is critical."""
+    rows = []
+    for (_, dimension, threshold), table in roles.items():
+        for row in table[table.role != "too_few_tokens"].itertuples():
+            rows.append((dimension, threshold, row.phone, row.articulator, row.role == "critical"))
+    cell = ["dimension", "threshold", "phone", "articulator"]
+    cells = pd.DataFrame(rows, columns=[*cell, "is_critical"]).groupby(cell, sort=False)
+    return cells.is_critical.agg(speakers="size", critical_for="sum").reset_index()

@@ -19,6 +19,7 @@ class Samples(ArrayFile):
     channels: list[Channel]
     phones: list[str]
     bounds: np.ndarray  # phone p has the tokens bounds[p]:bounds[p + 1]
+    tokens: np.ndarray  # (tokens,), their names in the table of tokens
     positions: np.ndarray  # (tokens, channels)
     utterances: np.ndarray  # (tokens,), numbered from 0
     frames: np.ndarray  # (frames, channels); empty unless the grand distribution is all frames
@@ -32,6 +33,7 @@ class Samples(ArrayFile):
         channels: list[Channel],
         utterances: np.ndarray,
         order: Iterable[str] | None = None,
+        tokens: Iterable[str] | None = None,
     ) -> Self:
         labels = [str(phone) for phone in phones]
         _check(positions, len(labels), names_of(channels))
@@ -41,7 +43,17 @@ class Samples(ArrayFile):
         codes = np.array([index[label] for label in labels])
         by_phone = np.argsort(codes, kind="stable")
         bounds = np.r_[0, np.bincount(codes).cumsum()]
-        return cls(channels, names, bounds, positions[by_phone], utterances[by_phone], positions[:0], utterances[:0])
+        identities = np.array(list(range(len(labels)) if tokens is None else tokens), str)
+        return cls(
+            channels=channels,
+            phones=names,
+            bounds=bounds,
+            tokens=identities[by_phone],
+            positions=positions[by_phone],
+            utterances=utterances[by_phone],
+            frames=positions[:0],
+            frame_utterances=utterances[:0],
+        )
 
     def with_frames(self, frames: np.ndarray, utterances: np.ndarray) -> Self:
         present = np.isfinite(frames).all(axis=1)

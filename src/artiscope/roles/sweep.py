@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from artiscope.roles.lists import SEARCHES
 from artiscope.roles.model import Orders
 from artiscope.roles.statistics import Statistics
 
 SWEEP = [tenths / 10 for tenths in range(1, 51)]
-SEARCHES = ("dfs", "es")
 
 
 def level_table(statistics: Statistics, searches: dict[str, Orders]) -> pd.DataFrame:

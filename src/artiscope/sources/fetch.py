@@ -11,12 +11,13 @@ from artiscope.sources.listing import content_checksum
 from artiscope.sources.manifest import FILES, write_manifest
 
 
-def fetch(source: str, target: StrPath, *, expected: str | None, downloads: StrPath) -> None:
+def fetch(source: str, target: StrPath, *, expected: str | None, downloads: StrPath, known: str | None = None) -> None:
+    """`known` is the checksum of a folder, if that has been taken already."""
     with atomic(target) as scratch:
         if is_url(source):
             _fetch_url(source, expected, Path(downloads), scratch)
         elif Path(source).is_dir():
-            checksum = _checked(source, content_checksum(Path(source)), expected)
+            checksum = _checked(source, known or content_checksum(Path(source)), expected)
             write_manifest(scratch, source, checksum, in_place=True)
         else:
             _unpack_checked(Path(source), source, expected, scratch)

@@ -1,0 +1,20 @@
+from artiscope.config import AudioSettings, SpeakerLabelSettings
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.stage import index_audio, index_tracks
+from artiscope.pipeline.jobs import job
+from artiscope.sources.manifest import source_root
+from artiscope.tables import write_table
+
+inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+
+with job(snakemake) as outputs:
+    root = source_root(inputs.source)
+    ledger = Ledger(wildcards.name)
+    if wildcards.section == "speakers":
+        corpus = index_tracks(root, SpeakerLabelSettings(**params.settings), ledger, params.bite_recording)
+    else:
+        corpus = index_audio(root, AudioSettings(**params.settings), ledger)
+    write_table(outputs.utterances, corpus.utterances)
+    write_table(outputs.tokens, corpus.tokens)
+    write_table(outputs.phones, corpus.phones)
+    ledger.save(outputs.ledger)

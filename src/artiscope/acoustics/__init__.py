@@ -1,0 +1,1 @@
+"""From audio to one vector a frame. Labels play no part here."""

@@ -1,0 +1,91 @@
+"""One system for one feature: what it is trained on, and how it scores frames."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from artiscope.config import Scale
+from artiscope.continuum.feature_table import OFF_CONTINUUM
+from artiscope.continuum.frames import AudioFrames, class_names
+from artiscope.continuum.scores import Scores
+from artiscope.continuum.split import Split
+from artiscope.continuum.systems import System
+from artiscope.engines import Engine
+from artiscope.errors import ArtiscopeError, listing
+from artiscope.svm.model import Model
+from artiscope.svm.training import train
+
+
+@dataclass(frozen=True)
+class FeatureSystem:
+    system: System
+    feature: str
+    scale: Scale
+
+    def training_set(self, frames: AudioFrames, split: Split) -> tuple[np.ndarray, np.ndarray]:
+        values = self.scale.values
+        classes = frames.labels.classes(self.feature, self.scale, split.training)
+        if absent := [value for index, value in enumerate(values) if index not in classes]:
+            raise ArtiscopeError(
+                f"No training frame has the {self.feature} value {listing(absent)}. Add recordings, change "
+                f"`continuum.features.{self.feature}.values`, or leave the feature out of the corpus's `features`."
+            )
+        wanted = self.system.training_classes(values, list(OFF_CONTINUUM))
+        chosen = np.flatnonzero(np.isin(classes, [class_names(self.scale).index(name) for name in wanted]))
+        if not self.system.gives_scores:
+            # LIBSVM gives a tied vote to the class it met first, which must not depend on how the first file starts.
+            chosen = chosen[np.argsort(classes[chosen], kind="stable")]
+        targets = classes[chosen]
+        if self.system.kind == "svr":
+            codes = np.array(self.scale.codes or range(1, len(values) + 1))
+            targets = codes[targets]
+        return split.scaled(frames, split.training[chosen]), targets
+
+    def train(
+        self,
+        training_set: tuple[np.ndarray, np.ndarray],
+        parameters: Mapping[str, float],
+        *,
+        engine: Engine,
+        threads: int,
+        memory_mb: int,
+    ) -> tuple[Model, dict[str, Any]]:
+        """The model, and a record of the fit."""
+        vectors, targets = training_set
+        model = train(
+            vectors,
+            targets,
+            kind=self.system.kind,
+            gamma=parameters["gamma"],
+            c=parameters["c"],
+            epsilon=parameters.get("epsilon", 0.0),
+            engine=engine,
+            threads=threads,
+            memory_mb=memory_mb,
+        )
+        sizes = {"training_frames": len(targets), "support_vectors": len(model.support_vectors)}
+        return model, {**parameters, "engine": model.engine, **sizes}
+
+    def score(self, model: Model, frames: AudioFrames, split: Split, rows: np.ndarray, threads: int) -> Scores:
+        count = len(self.scale.values)
+        truth = frames.labels.classes(self.feature, self.scale, rows)
+        on_continuum = truth < count
+        if not on_continuum.any():
+            raise ArtiscopeError(
+                f"The test or calibration speakers have no frame on the {self.feature} continuum. Choose others."
+            )
+        if self.system.gives_scores:
+            rows = rows[on_continuum]
+            truth = truth[on_continuum]
+        speakers = frames.labels.speaker_of[rows]
+        decisions = model.decision_values(split.scaled(frames, rows), threads=threads)
+        if self.system.gives_scores:
+            return Scores(truth, speakers, score_direction(model) * decisions[:, 0], restricted=np.empty(0))
+        return Scores(truth, speakers, model.vote(decisions), restricted=model.vote(decisions, among=range(count)))
+
+
+def score_direction(model: Model) -> int:
+    """The sign that makes a score rise towards the last value. LIBSVM's is positive for the class it met first."""
+    return -1 if model.kind == "svc" and model.labels[0] < model.labels[1] else 1

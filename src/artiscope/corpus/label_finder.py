@@ -1,0 +1,81 @@
+"""Where a recording's labels come from: the `labels` folder if it has them, or else the source."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from artiscope.corpus.label_files import Candidate, LabelIndex, index_labels
+from artiscope.corpus.pairing import Pairing
+from artiscope.corpus.recordings import Recording, readable
+from artiscope.corpus.selection import Selection
+from artiscope.errors import FileError
+from artiscope.formats.labels import LabelFile
+from artiscope.formats.text import require_present
+from artiscope.sources.listing import list_files
+
+# Stands for a `labels` folder without subfolders, which is no closer to the source's top than to any other folder.
+_ELSEWHERE = ("",)
+
+
+class LabelFinder:
+    def __init__(self, selection: Selection, replacements: str | None) -> None:
+        self._selection = selection
+        self._indexes = [index_labels(selection.root, selection.files)]
+        if replacements:
+            self._indexes.insert(0, _replacement_index(Path(replacements), selection.takes))
+        chosen = list(selection.chosen.values())
+        self._pairings = [
+            Pairing(index, selection.takes, chosen, root=selection.root, subject=selection.ledger.subject)
+            for index in self._indexes
+        ]
+
+    def labels_of(self, recording: Recording) -> LabelFile:
+        for pairing in self._pairings:
+            if candidate := pairing.labels_of(recording):
+                return candidate.file
+        raise self._pairings[-1].why_unlabelled(recording)
+
+    def list_unused(self) -> None:
+        """Put label files that cannot be read, or whose recording is missing, in the ledger."""
+        selection = self._selection
+        for index, pairing in zip(self._indexes, self._pairings, strict=True):
+            for path, error in index.unreadable.items():
+                selection.ledger.warn(f"Not used: {readable(error.reason)}")
+                selection.leave_out(readable(path.name), readable(str(path.relative_to(selection.root))), error.reason)
+            self._list_orphans(index, list(pairing.orphans()))
+
+    def _list_orphans(self, index: LabelIndex, orphans: list[Candidate]) -> None:
+        selection = self._selection
+        entries = Counter(candidate.place for candidates in index.by_stem.values() for candidate in candidates)
+        orphaned = Counter(orphan.place for orphan in orphans if orphan.suffix == ".mlf")
+        unrelated = [place for place, count in orphaned.items() if count == entries[place]]
+        selection.ledger.notes += [f"{place} is not used: it names none of the recordings." for place in unrelated]
+
+        speakers = {take.speaker.casefold(): take.speaker for take in selection.takes}
+        listed = {(selection.bite_plate.folder, selection.bite_plate.key)} if selection.bite_plate else set()
+        for orphan in orphans:
+            key = (orphan.folder, orphan.stem.casefold())
+            if orphan.place in unrelated or key in listed:
+                continue
+            listed.add(key)
+            owners = [speakers[name.casefold()] for name in orphan.folder if name and name.casefold() in speakers]
+            short_name = "/".join([*owners[-1:], orphan.stem])
+            reason = f"{readable(orphan.file.path.name)} has labels for it, but there is no recording"
+            selection.leave_out(short_name, readable("/".join([*orphan.folder, orphan.stem])).lstrip("/"), reason)
+
+
+def _replacement_index(folder: Path, takes: list[Recording]) -> LabelIndex:
+    """Whatever is amiss here stops the run, since the source's own labels would silently take its place."""
+    files = list_files(folder)
+    for file in files:
+        if not file.suffix:
+            require_present(file)
+    index = index_labels(folder, files)
+    for error in index.unreadable.values():
+        raise error
+    if not any(take.key in index.by_stem for take in takes):
+        raise FileError(folder, "no label file here is named as a recording is", "Check `labels`.")
+    if not any(candidate.folder for candidates in index.by_stem.values() for candidate in candidates):
+        for stem, candidates in index.by_stem.items():
+            index.by_stem[stem] = [replace(candidate, folder=_ELSEWHERE) for candidate in candidates]
+    return index

@@ -1,0 +1,56 @@
+"""What is known of a speaker's phones: IPA symbol, class, and the channels that the IPA chart implies."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from artiscope.channels import Channel
+from artiscope.corpus.spelling import Spelling, require_known
+from artiscope.errors import FileError
+from artiscope.formats.delimited import refuse_misspelt_columns
+from artiscope.formats.phone_tables import read_phone_table
+from artiscope.resources import table_path
+
+_COLUMNS = ("ipa", "class", "critical")
+
+
+def describe_phones(seen: list[tuple[str, str]], table: str | None, spelling: Spelling) -> pd.DataFrame:
+    """One row for each phone seen, in the table's order. There is a `critical` column only if the table has one."""
+    phones = {phone for phone, _ in seen}
+    if table is None:
+        return pd.DataFrame({"phone": sorted(phones), "ipa": sorted(phones), "class": ""})
+    path = table_path("phones", table)
+    columns, listed = read_phone_table(path)
+    refuse_misspelt_columns(path, columns, _COLUMNS)
+    rows = {spelling.normal(phone): _entry(path, phone, row) for phone, row in listed.items()}
+    described = {phone: row for phone, row in rows.items() if phone not in spelling.phone_map}
+    for target in sorted(set(spelling.phone_map.values()) - described.keys()):
+        sources = [old for old, new in spelling.phone_map.items() if new == target and old in rows]
+        if sources:
+            described[target] = _merged(target, [rows[old] for old in sources])
+    require_known(path, described, seen)
+    order = {phone: index for index, phone in reversed(list(enumerate(map(spelling.phone, rows))))}
+    result = pd.DataFrame(
+        [{"phone": phone, **described[phone]} for phone in sorted(phones, key=lambda phone: order[phone])]
+    )
+    return result if "critical" in columns else result.drop(columns="critical")
+
+
+def _entry(path: Path, phone: str, row: dict[str, str]) -> dict[str, str]:
+    channels = [name for name in re.split(r"[\s,;]+", row.get("critical", "")) if name not in ("", "-")]
+    for channel in channels:
+        if not Channel.named(channel).axis:
+            raise FileError(path, f"'{channel}', for '{phone}', is not a channel", "Write sensor and axis, as in TTy.")
+    return {"ipa": row.get("ipa") or phone, "class": row.get("class", "").lower(), "critical": " ".join(channels)}
+
+
+def _merged(name: str, rows: list[dict[str, str]]) -> dict[str, str]:
+    """A phone made by `phone_map` keeps what its members have in common."""
+    classes = {row["class"] for row in rows}
+    shared = [c for c in rows[0]["critical"].split() if all(c in row["critical"].split() for row in rows)]
+    return {
+        "ipa": rows[0]["ipa"] if len(rows) == 1 else name,
+        "class": classes.pop() if len(classes) == 1 else "",
+        "critical": " ".join(shared),
+    }

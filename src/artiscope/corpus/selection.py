@@ -1,0 +1,104 @@
+"""Which of a source's recordings are to be analysed, under which names, and why the others are not."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from artiscope.config import AudioSettings, Filter, SpeakerLabelSettings
+from artiscope.corpus.audio_copies import choose_among_twins
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.recordings import (
+    Recording,
+    folder_of,
+    matches,
+    name_recordings,
+    passes,
+    readable,
+    warn_of_idle_patterns,
+)
+from artiscope.corpus.speakers import find_audio, require_distinct_people
+from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.formats.tracks import TRACK_READERS
+from artiscope.sources.listing import list_files
+
+
+@dataclass
+class Selection:
+    root: Path
+    files: list[Path]
+    takes: list[Recording]  # every recording of speech, chosen or not
+    chosen: dict[str, Recording]  # by name, in order
+    ledger: Ledger
+    bite_plate: Recording | None = None
+    left_out: dict[str, Recording] = field(default_factory=dict)
+    _names: set[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._names = {name.casefold() for name in self.chosen}
+
+    def leave_out(self, short_name: str, place: str, reason: str) -> str:
+        """List something that was not chosen, by its path if its short name is taken. Returns the name used."""
+        name = place if short_name.casefold() in self._names else short_name
+        while name.casefold() in self._names:
+            name += " (another)"
+        self._names.add(name.casefold())
+        self.ledger.excluded[name] = reason
+        return name
+
+    def leave_out_recording(self, recording: Recording, reason: str) -> None:
+        self.left_out[self.leave_out(recording.short_name, recording.place, reason)] = recording
+
+
+def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: str | None, ledger: Ledger) -> Selection:
+    files = list_files(root)
+    tracks = [
+        Recording(file, folder_of(file, root), readable(file.stem))
+        for file in files
+        if file.suffix.lower() in TRACK_READERS
+    ]
+    if not tracks:
+        raise FileError(root, f"it holds no tracks ({listing(TRACK_READERS)})", "Check `source` in the config.")
+    bite_plate = _bite_plate(root, tracks, bite_recording, ledger.subject) if bite_recording else None
+    takes = [track for track in tracks if track is not bite_plate]
+    wanted = _filtered(takes, settings.files, ledger)
+    selection = Selection(root, files, takes, name_recordings(wanted, root, ledger.subject), ledger, bite_plate)
+    if bite_plate:
+        selection.leave_out_recording(bite_plate, "the bite-plane recording")
+    _list_unwanted(selection, wanted)
+    return selection
+
+
+def select_audio(root: Path, settings: AudioSettings, ledger: Ledger) -> Selection:
+    files = list_files(root)
+    takes = find_audio(root, files, settings.speaker_folder, ledger)
+    wanted = _filtered(takes, settings.files, ledger)
+    require_distinct_people(root, wanted, level_is_stated=settings.speaker_folder is not None)
+    chosen, reasons = choose_among_twins(wanted, settings.audio_channel)
+    selection = Selection(root, files, takes, name_recordings(chosen, root, ledger.subject), ledger)
+    for twin, reason in reasons.items():
+        selection.leave_out_recording(twin, reason)
+    _list_unwanted(selection, wanted)
+    return selection
+
+
+def _bite_plate(root: Path, tracks: list[Recording], pattern: str, subject: str) -> Recording:
+    found = [track for track in tracks if matches(track.spellings, [pattern])]
+    if len(found) != 1:
+        raise ArtiscopeError(
+            f"{root}: for '{subject}', {len(found)} tracks match `bite_plane.recording` "
+            f"({listing((track.place for track in found), 6)}). Give the name or path of one."
+        )
+    return found[0]
+
+
+def _filtered(takes: list[Recording], rule: Filter, ledger: Ledger) -> list[Recording]:
+    warn_of_idle_patterns("files", rule, [text for take in takes for text in take.spellings], ledger)
+    return [take for take in takes if passes(take.spellings, rule)]
+
+
+def _list_unwanted(selection: Selection, wanted: list[Recording]) -> None:
+    """Files with one folder and stem are one utterance in several formats, which is lost only if they all are."""
+    accounted_for = {(take.folder, take.key) for take in wanted}
+    for take in selection.takes:
+        if (take.folder, take.key) not in accounted_for:
+            accounted_for.add((take.folder, take.key))
+            selection.leave_out_recording(take, "left out by the `files` setting")

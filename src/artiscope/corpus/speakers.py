@@ -1,0 +1,88 @@
+"""The audio files of a corpus, and whose they are. A wrong guess would put one person in both training and test."""
+
+import os
+import re
+from pathlib import Path
+
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.recordings import Recording, folder_of, readable
+from artiscope.errors import FileError, listing
+from artiscope.formats.audio import AUDIO_SUFFIXES
+
+_PARTS = ("train", "test")
+_SECOND_SUFFIX = re.compile(f"({'|'.join(map(re.escape, AUDIO_SUFFIXES))})$", re.IGNORECASE)
+_SHARE_OF_A_SPLIT = re.compile(
+    r"(train(ing)?|test(ing)?|dev(el(opment)?)?|val(id(ation)?)?|eval(uation)?|calibration|held.?out)"
+    r"([\W_]*(set|data|clean|other)[\W\d_]*)?",
+    re.IGNORECASE,
+)
+_NUMBERED_OCCASION = re.compile(r"(session|ses|day|block|batch|part|fold|split|set|take)[\W_]*\d+", re.IGNORECASE)
+
+
+def find_audio(root: Path, files: list[Path], speaker_folder: int | None, ledger: Ledger) -> list[Recording]:
+    audio = [file for file in files if file.suffix.lower() in AUDIO_SUFFIXES]
+    if not audio:
+        raise FileError(root, f"it holds no audio ({listing(AUDIO_SUFFIXES)})", "Check `source` in the config.")
+    if speaker_folder is None:
+        _require_one_level(root, audio)
+    levels_up = speaker_folder or 1
+    spellings: dict[str, list[str]] = {}
+    recordings = []
+    for file in audio:
+        folder = folder_of(file, root)
+        if len(folder) < levels_up:
+            raise FileError(
+                file, "it is not in a speaker's folder", "Give each speaker a folder; check `speaker_folder`."
+            )
+        spelling = readable(folder[-levels_up])
+        known = spellings.setdefault(spelling.strip().casefold(), [])
+        if spelling not in known:
+            known.append(spelling)
+        stem = _SECOND_SUFFIX.sub("", readable(file.stem))
+        part = next((name.lower() for name in folder if name.lower() in _PARTS), "")
+        recordings.append(Recording(file, folder, stem, speaker=known[0], part=part))
+    for known in spellings.values():
+        if len(known) > 1:
+            ledger.notes.append(f"The folders {listing(known)} count as one speaker, {known[0]}.")
+    return recordings
+
+
+def require_distinct_people(root: Path, recordings: list[Recording], *, level_is_stated: bool) -> None:
+    """Stop if the folders are not named as speakers are, or a speaker is on both sides of the corpus's split."""
+    speakers = list(dict.fromkeys(recording.speaker for recording in recordings))
+    shares = [name for name in speakers if _SHARE_OF_A_SPLIT.fullmatch(name)]
+    if len(shares) > 1:
+        raise FileError(
+            root,
+            f"the folders {listing(shares)} are shares of a split, not speakers, and one person may be in several",
+            "Give each speaker a folder of their own, and set `speaker_folder` to its level.",
+        )
+    occasions = [name for name in speakers if _NUMBERED_OCCASION.fullmatch(name)]
+    if len(occasions) > 1 and not level_is_stated:
+        raise FileError(
+            root,
+            f"the folders {listing(occasions, 6)} do not look like speakers",
+            "Give each speaker a folder of their own. If each is a different person, set `speaker_folder: 1`.",
+        )
+    first_of: dict[str, Recording] = {}
+    for recording in recordings:
+        first = first_of.setdefault(recording.speaker, recording)
+        if first.part != recording.part:
+            raise FileError(
+                root,
+                f"speaker {recording.speaker} is both in and outside {first.part or recording.part}: "
+                f"{first.place} and {recording.place}",
+                "Move the files, or leave one folder out with `files: {exclude: [...]}`.",
+            )
+
+
+def _require_one_level(root: Path, audio: list[Path]) -> None:
+    common = Path(os.path.commonpath([file.parent for file in audio]))
+    for file in audio:
+        between = file.parent.relative_to(common).parts
+        if len([name for name in between if name.lower() not in _PARTS]) > 1:
+            raise FileError(
+                root,
+                f"it is unclear which folder of {file.relative_to(common)} is the speaker's",
+                "Set `speaker_folder`: 1 for the folder that holds the file, 2 for the one above.",
+            )

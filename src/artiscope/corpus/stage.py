@@ -1,0 +1,103 @@
+"""The corpus stage. Tracks and audio differ in how their files are found and in a few checks, and share the rest."""
+
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from artiscope import limits
+from artiscope.config import AudioSettings, SpeakerLabelSettings
+from artiscope.corpus import tables
+from artiscope.corpus.audio_copies import require_no_shared_audio
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.media import audio_extent, track_extent
+from artiscope.corpus.phone_set import describe_phones
+from artiscope.corpus.selection import Selection, select_audio, select_tracks
+from artiscope.corpus.spelling import Spelling
+from artiscope.corpus.tables import CorpusTables
+from artiscope.corpus.tokens import token_table, with_word_filter
+from artiscope.corpus.utterances import Utterance, label_recordings
+from artiscope.errors import ArtiscopeError, FileError
+
+
+def index_tracks(
+    root: Path, settings: SpeakerLabelSettings, ledger: Ledger, bite_recording: str | None
+) -> CorpusTables:
+    selection = select_tracks(root, settings, bite_recording, ledger)
+    utterances = label_recordings(selection, settings, track_extent)
+    spelling = Spelling(settings)
+    tokens = with_word_filter(token_table(utterances, spelling), settings.words, ledger)
+    return _tables(selection, "track", utterances, tokens, settings.phones, spelling)
+
+
+def index_audio(root: Path, settings: AudioSettings, ledger: Ledger) -> CorpusTables:
+    selection = select_audio(root, settings, ledger)
+    utterances = label_recordings(selection, settings, partial(audio_extent, channel=settings.audio_channel))
+    utterances = _without_scrambled(utterances, settings, ledger)
+    if not utterances:
+        raise ledger.nothing_usable(root)
+    require_no_shared_audio(root, {u.recording: u.extent.sketch for u in utterances if u.extent.sketch is not None})
+    spelling = Spelling(settings)
+    return _tables(selection, "audio", utterances, token_table(utterances, spelling), None, spelling)
+
+
+def _without_scrambled(utterances: list[Utterance], settings: AudioSettings, ledger: Ledger) -> list[Utterance]:
+    noisy = [utterance for utterance in utterances if utterance.extent.scrambled_seconds and not utterance.keep]
+    if noisy and settings.scrambled_audio == "flag":
+        seconds = sum(utterance.extent.scrambled_seconds for utterance in noisy)
+        ledger.warn(
+            f"{len(noisy)} of {len(utterances)} recordings hold noise from bytes out of step ({seconds:.0f} s or more) "
+            "and are analysed as they are, which distorts every accuracy. Remove `scrambled_audio: flag` before you "
+            "publish."
+        )
+        ledger.notes.append(f"The recordings with bytes out of step: {', '.join(u.name for u in noisy)}.")
+        return utterances
+    for utterance in noisy:
+        extent = utterance.extent
+        problem = (
+            f"at least {extent.scrambled_seconds:.2f} s of its {extent.end:.2f} s are noise from bytes out of step"
+        )
+        ledger.exclude_broken(utterance.name, FileError(utterance.recording.path, problem, "Get an undamaged copy."))
+    return [utterance for utterance in utterances if utterance.name not in ledger.excluded]
+
+
+def _tables(
+    selection: Selection,
+    medium: str,
+    utterances: list[Utterance],
+    tokens: pd.DataFrame,
+    phone_table: str | None,
+    spelling: Spelling,
+) -> CorpusTables:
+    speech = tables.usable_speech(tokens)
+    if not 0 < speech.phone.nunique() <= limits.PHONES:
+        raise ArtiscopeError(
+            f"{selection.root}: '{selection.ledger.subject}' has {speech.phone.nunique()} different phones, and from 1 "
+            f"to {limits.PHONES} are needed. Check `phone_tier`, `silence` and `words`."
+        )
+    listed = _utterance_table(selection, medium, utterances)
+    phones = describe_phones(tables.phones_with_files(speech, listed), phone_table, spelling)
+    return CorpusTables(listed, tokens, phones)
+
+
+def _utterance_table(selection: Selection, medium: str, utterances: list[Utterance]) -> pd.DataFrame:
+    """The paired utterances in order, then everything that is left out."""
+    ledger = selection.ledger
+    recordings = selection.chosen | selection.left_out
+    paired = {utterance.name: utterance for utterance in utterances}
+    rows = []
+    for name in [*paired, *sorted(ledger.excluded)]:
+        row: dict[str, object] = dict.fromkeys(tables.UTTERANCE_COLUMNS, "")
+        row |= {"utterance": name, "keep": False, "status": tables.LEFT_OUT, "reason": ledger.excluded.get(name, "")}
+        if recording := recordings.get(name):
+            row["speaker"] = recording.speaker or ledger.subject
+            row["part"] = recording.part
+            row[medium] = tables.stored_path(recording.path, selection.root)
+            if recording is selection.bite_plate:
+                row["status"] = tables.BITE_PLATE
+        if utterance := paired.get(name):
+            row["labels"] = tables.stored_path(utterance.label_path, selection.root)
+            row["keep"] = utterance.keep
+            row["status"] = tables.PAIRED
+        rows.append(row)
+    return pd.DataFrame(rows)

@@ -1,0 +1,45 @@
+"""What the corpus stage hands on, and how later stages read it."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
+
+import pandas as pd
+
+# A later check may still leave out a paired utterance.
+PAIRED, LEFT_OUT, BITE_PLATE = "paired", "left_out", "bite_plate"
+UTTERANCE_COLUMNS = ["utterance", "speaker", "part", "track", "audio", "labels", "keep", "status", "reason"]
+_UNSAFE_IN_A_TABLE = re.compile(r"[%\x00-\x1f\x7f\udc80-\udcff]")
+
+
+@dataclass(frozen=True)
+class CorpusTables:
+    utterances: pd.DataFrame
+    tokens: pd.DataFrame
+    phones: pd.DataFrame
+
+
+def paired(utterances: pd.DataFrame) -> pd.DataFrame:
+    return utterances[utterances.status == PAIRED]
+
+
+def usable_speech(tokens: pd.DataFrame) -> pd.DataFrame:
+    return tokens[(tokens.kind == "speech") & (tokens.reason == "")]
+
+
+def phones_with_files(tokens: pd.DataFrame, utterances: pd.DataFrame) -> list[tuple[str, str]]:
+    """Each token's phone, with the label file that it is in."""
+    files = tokens.utterance.map(utterances.set_index("utterance").labels)
+    return list(zip(tokens.phone, files, strict=True))
+
+
+def stored_path(path: Path, root: Path) -> str:
+    """A path for a table. One in the source is relative to it, so that results can move. Odd bytes become %XX."""
+    text = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    return _UNSAFE_IN_A_TABLE.sub(lambda match: quote(os.fsencode(match[0])), text)
+
+
+def path_in(root: Path, stored: str) -> Path:
+    return root / os.fsdecode(unquote_to_bytes(stored))

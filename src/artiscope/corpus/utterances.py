@@ -1,0 +1,165 @@
+"""Recordings with their labels: paired, read, corrected, respelt and checked."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+from artiscope.config import LabelSettings, SpeakerLabelSettings
+from artiscope.corpus import durations
+from artiscope.corpus.corrections import Correction, apply_corrections, read_corrections
+from artiscope.corpus.label_finder import LabelFinder
+from artiscope.corpus.media import Extent
+from artiscope.corpus.recordings import Recording, readable, shared_name_error
+from artiscope.corpus.selection import Selection
+from artiscope.corpus.spelling import Spelling
+from artiscope.errors import FileError, listing
+from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, read_labels
+from artiscope.formats.records import Labels, Segment
+from artiscope.formats.text import require_present
+from artiscope.sources.listing import is_broken_link
+
+
+@dataclass(frozen=True)
+class Utterance:
+    name: str
+    recording: Recording
+    extent: Extent
+    label_path: Path
+    label_end: float  # in the label file, before any offset; NaN if no segment is left
+    phones: list[Segment]  # silence included; on the recording's clock
+    words: list[Segment] | None
+    keep: bool  # a correction overrides the automatic checks
+
+    @property
+    def durations(self) -> durations.Durations:
+        return durations.Durations(self.label_path, self.label_end, self.recording.path, self.extent.end)
+
+
+def label_recordings(
+    selection: Selection, settings: LabelSettings, measure: Callable[[Path], Extent]
+) -> list[Utterance]:
+    """The usable utterances. Every other one goes in the ledger."""
+    ledger = selection.ledger
+    spelling = Spelling(settings)
+    corrections = {}
+    if settings.corrections:
+        corrections = read_corrections(Path(settings.corrections), selection.chosen, selection.takes, spelling.normal)
+    finder = LabelFinder(selection, settings.labels)
+    finder.list_unused()
+    _list_lost_folders(selection)
+
+    utterances = []
+    symbols: set[str] = set()
+    for name, recording in selection.chosen.items():
+        rows = corrections.get(recording, [])
+        if drop := _row_with(rows, "drop"):
+            ledger.excluded[name] = f"dropped by the corrections: {drop.reason or 'no reason given'}"
+            continue
+        try:
+            require_present(recording.path)
+            file = finder.labels_of(recording)
+            extent = measure(recording.path)
+            labels = _read(file, settings, extent)
+        except FileError as error:
+            ledger.exclude_broken(name, error)
+            continue
+        segments = apply_corrections(_respelt(labels.phones, spelling.normal), rows)
+        symbols.update(segment.label for segment in segments)
+        utterance = Utterance(
+            name=name,
+            recording=recording,
+            extent=extent,
+            label_path=file.path,
+            label_end=segments[-1].end if segments else math.nan,
+            phones=_shifted(_respelt(segments, spelling.phone), settings.label_offset),
+            words=_shifted(labels.words, settings.label_offset) if labels.words is not None else None,
+            keep=_row_with(rows, "keep") is not None,
+        )
+        utterances.append(utterance)
+
+    _require_different_takes(selection, utterances)
+    utterances = _of_fitting_duration(utterances, settings, spelling, selection)
+    if not utterances:
+        raise ledger.nothing_usable(selection.root)
+    if idle := sorted(spelling.phone_map.keys() - symbols):
+        ledger.warn(f"`phone_map` lists {listing(idle)}, which no label matches.")
+    return utterances
+
+
+def _read(file: LabelFile, settings: LabelSettings, extent: Extent) -> Labels:
+    word_tier = None
+    needs_words = False
+    if isinstance(settings, SpeakerLabelSettings):
+        word_tier = settings.word_tier
+        needs_words = bool(settings.words.include or settings.words.exclude)
+    labels = read_labels(
+        file,
+        phone_tier=settings.phone_tier,
+        word_tier=word_tier,
+        label_rate=settings.label_rate,
+        audio_rate=extent.audio_rate,
+    )
+    if needs_words and labels.words is None:
+        raise FileError(file.path, "it has no word tier for the `words` filter", "Set `word_tier` to its name.")
+    return labels
+
+
+def _row_with(rows: list[Correction], action: str) -> Correction | None:
+    return next((row for row in rows if row.action == action), None)
+
+
+def _respelt(segments: list[Segment], spell: Callable[[str], str]) -> list[Segment]:
+    return [segment._replace(label=spell(segment.label)) for segment in segments]
+
+
+def _shifted(segments: list[Segment], offset: float) -> list[Segment]:
+    return [Segment(start + offset, end + offset, label) for start, end, label in segments]
+
+
+def _list_lost_folders(selection: Selection) -> None:
+    """A broken link that is no recording or label file may have led to a whole folder of them."""
+    known = {take.path.suffix.lower() for take in selection.takes} | set(LABEL_SUFFIXES)
+    for file in selection.files:
+        if file.suffix.lower() not in known and is_broken_link(file):
+            place = readable(file.relative_to(selection.root).as_posix())
+            reason = f"it is a link to {readable(str(file.readlink()))}, which is missing"
+            selection.leave_out(place, place, reason)
+            selection.ledger.warn(f"Any recordings in {place} are not analysed: {reason}.")
+
+
+def _require_different_takes(selection: Selection, utterances: list[Utterance]) -> None:
+    """Namesakes with much the same labels are one take twice, as in a folder of raw and one of corrected tracks."""
+    namesakes = defaultdict(list)
+    for utterance in utterances:
+        namesakes[utterance.recording.speaker, utterance.recording.key].append(utterance)
+    for group in namesakes.values():
+        for first, second in combinations(group, 2):
+            if 2 * len(set(first.phones) & set(second.phones)) > len(first.phones):
+                both = [first.recording, second.recording]
+                raise shared_name_error(selection.root, selection.ledger.subject, both, " and have the same labels")
+
+
+def _of_fitting_duration(
+    utterances: list[Utterance], settings: LabelSettings, spelling: Spelling, selection: Selection
+) -> list[Utterance]:
+    session = [utterance.durations for utterance in utterances if utterance.phones]
+    durations.require_same_unit(session)
+    if settings.label_rate is None:
+        durations.require_same_rate([each for each in session if not each.are_far_apart])
+    fitting = []
+    for utterance in utterances:
+        speech = [segment for segment in utterance.phones if spelling.is_speech(segment.label)]
+        midpoints = [(segment.start + segment.end) / 2 for segment in speech]
+        try:
+            durations.require_comparable(utterance.durations)
+            if not utterance.keep:
+                extent = utterance.extent
+                durations.require_covered(utterance.recording.path, extent.start, extent.end, midpoints)
+        except FileError as error:
+            selection.ledger.exclude_broken(utterance.name, error)
+            continue
+        fitting.append(utterance)
+    return fitting

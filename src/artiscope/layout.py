@@ -1,0 +1,122 @@
+"""Where each result lies below `results_dir`. The rules and the report know no other paths.
+
+docs/outputs.md describes the files. Those under `sources/` and `work/` are intermediates, which may change in any
+release.
+"""
+
+from pathlib import Path, PurePosixPath
+
+FETCHED_SOURCE = "sources/fetched/{source}"
+GENERATED_SOURCE = "sources/generated/{source}"
+
+# `section` is the config's: speakers or corpora.
+_CORPUS = "corpus/{section}/{name}/"
+UTTERANCES = _CORPUS + "utterances.tsv"
+TOKENS = _CORPUS + "tokens.tsv"
+PHONE_SET = _CORPUS + "work/phones.tsv"
+CORPUS_LEDGER = _CORPUS + "work/ledger.json"
+
+_EMA = "ema/{speaker}/"
+FRAMES = _EMA + "work/frames.npz"
+FRAMES_LEDGER = _EMA + "work/frames.json"
+QUALITY = _EMA + "quality.tsv"
+EXCLUDED_TRACKS = _EMA + "excluded.tsv"
+SPEAKER_LEDGER = _EMA + "work/quality.json"
+MIDPOINTS = _EMA + "midpoints.tsv"
+DROPPED_TOKENS = _EMA + "dropped_tokens.tsv"
+PHONES = _EMA + "phones.tsv"
+OUTLIERS = _EMA + "outliers.tsv"
+SENSOR_MEANS = _EMA + "sensor_means.tsv"
+SAMPLES = _EMA + "work/samples.npz"
+PORTRAIT = _EMA + "work/portrait.npz"
+
+_ROLES = "roles/{speaker}/{dimension}d/"
+STATISTICS = _ROLES + "work/statistics.npz"
+CORRELATIONS = _ROLES + "correlations.tsv"
+SHIFTS = _ROLES + "shifts.tsv"
+ORDERS = _ROLES + "work/{method}.json"
+ORDERS_SHARE = _ROLES + "work/es/{share}-of-{shares}.json"
+STAGES = _ROLES + "work/stages.npz"
+ROLES = _ROLES + "{method}-{threshold}.tsv"
+LEVELS = _ROLES + "levels.tsv"
+IPA = _ROLES + "ipa.tsv"
+CONVERGENCE = _ROLES + "convergence.tsv"
+MATCHED_THRESHOLD = _ROLES + "matched_threshold.tsv"
+SEARCH_AGREEMENT = _ROLES + "agreement.tsv"
+IPA_COMPARISON = _ROLES + "ipa_comparison.tsv"
+PARAMETERS = _ROLES + "parameters.tsv"
+STABILITY = _ROLES + "stability-{threshold}.tsv"
+HELD_OUT = _ROLES + "held_out-{threshold}.tsv"
+
+VECTORS = "acoustics/{corpus}/work/vectors.npz"
+VECTORS_LEDGER = "acoustics/{corpus}/work/ledger.json"
+
+_CONTINUUM = "continuum/{corpus}/"
+EXCLUDED_AUDIO = _CONTINUUM + "excluded.tsv"
+FRAME_LABELS = _CONTINUUM + "work/labels.npz"
+AUDIO_LEDGER = _CONTINUUM + "work/ledger.json"
+SPLIT = _CONTINUUM + "work/split.npz"
+TRAINING_COUNTS = _CONTINUUM + "work/training_counts.json"
+SPEAKER_SETS = _CONTINUUM + "speakers.tsv"
+GEOMETRY = _CONTINUUM + "geometry.tsv"
+ACCURACY = _CONTINUUM + "accuracy.tsv"
+CONFUSION = _CONTINUUM + "confusion.tsv"
+CUTS = _CONTINUUM + "cuts.tsv"
+MODELS = _CONTINUUM + "models.tsv"
+SCORE_SUMMARY = _CONTINUUM + "scores.tsv"
+SCORE_HISTOGRAMS = _CONTINUUM + "work/histograms.tsv"
+ROC_CURVES = _CONTINUUM + "work/roc.tsv"
+
+_FEATURE = _CONTINUUM + "{feature}/"
+TRIAL = _FEATURE + "grid/{system}/{point}.json"
+GRID = _FEATURE + "{system}-grid.tsv"
+MODEL = _FEATURE + "{system}.model"
+MODEL_DESCRIPTION = _FEATURE + "{system}.json"
+FIT = _FEATURE + "work/{system}-fit.json"
+SCORES = _FEATURE + "work/{system}-scores.npz"
+
+SPEAKER_AGREEMENT = "summary/speaker_agreement.tsv"
+MEAN_AGREEMENT = "summary/work/mean_agreement.tsv"
+CRITICAL_COUNTS = "summary/work/critical_counts.tsv"
+PUBLISHED = "summary/published.tsv"
+
+SPEAKER_FIGURES = "figures/ema/{speaker}"
+SEARCH_FIGURES = "figures/roles/{speaker}/{dimension}d/searches"
+ROLE_FIGURES = "figures/roles/{speaker}/{dimension}d/{threshold}"
+AGREEMENT_FIGURES = "figures/agreement"
+CONTINUUM_FIGURES = "figures/continuum/{corpus}"
+REPORT = "report.html"
+
+
+def patterns() -> list[str]:
+    return [pattern for name, pattern in globals().items() if name.isupper() and not name.startswith("_")]
+
+
+def is_intermediate(pattern: str) -> bool:
+    return is_source(pattern) or "/work/" in pattern
+
+
+def is_source(pattern: str) -> bool:
+    return PurePosixPath(pattern).parts[0] == "sources"
+
+
+def filled(pattern: str, **keys: object) -> str:
+    """The pattern with some of its keys given, and the others left open."""
+    for key, value in keys.items():
+        pattern = pattern.replace(f"{{{key}}}", str(value))
+    return pattern
+
+
+def of_speaker(pattern: str) -> str:
+    """One of the corpus stage's results, for an articulograph speaker."""
+    return filled(pattern, section="speakers", name="{speaker}")
+
+
+def of_corpus(pattern: str) -> str:
+    """One of the corpus stage's results, for an audio corpus."""
+    return filled(pattern, section="corpora", name="{corpus}")
+
+
+def captions_in(figures: Path) -> Path:
+    """The file that names and describes the figures in one of their folders."""
+    return figures / "captions.json"

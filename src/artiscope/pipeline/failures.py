@@ -1,0 +1,61 @@
+"""Logs and errors of jobs.
+
+A job leaves a user's error in a file beside its log, and the run prints it last. So it reaches the terminal
+from a cluster node too, once, and is not buried by other jobs' output.
+"""
+
+import logging
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from artiscope.errors import ArtiscopeError, listing
+from artiscope.pipeline.records import LOGS
+
+ERROR_SUFFIX = ".error"
+
+
+@contextmanager
+def logged(log: Path) -> Iterator[None]:
+    logger = logging.getLogger("artiscope")
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        to_file = logging.FileHandler(log, "w", encoding="utf-8", errors="backslashreplace")
+        logger.handlers = [logging.StreamHandler(), to_file]
+        yield
+    except ArtiscopeError as error:
+        _fail(log, str(error))
+    except OSError as error:
+        _fail(log, disk_problem(error))
+    except MemoryError:
+        _fail(log, f"{log}: the job ran out of memory. Give it more, or lower `memory_mb` in the config.")
+
+
+def disk_problem(error: OSError) -> str:
+    return (
+        f"{error.filename or 'Writing the results'}: {error.strerror or error}. Free some disk space or check the "
+        "permissions, then run again."
+    )
+
+
+def _fail(log: Path, message: str) -> None:
+    try:
+        for path in (log, log.with_suffix(ERROR_SUFFIX)):
+            with path.open("a", encoding="utf-8", errors="backslashreplace") as stream:
+                stream.write(message + "\n")
+    except OSError:
+        sys.exit(message)
+    sys.exit(1)
+
+
+def failure_messages(results: Path) -> list[str]:
+    """Each distinct message once."""
+    subjects: dict[str, set[str]] = defaultdict(set)
+    for path in sorted((results / LOGS).rglob(f"*{ERROR_SUFFIX}")):
+        if message := path.read_text(encoding="utf-8").strip():
+            _, subject, *_ = path.relative_to(results / LOGS).parts
+            subjects[message].add(subject.removesuffix(ERROR_SUFFIX))
+    return [f"artiscope stopped at {listing(sorted(names))}:\n{message}" for message, names in subjects.items()]

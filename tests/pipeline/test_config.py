@@ -1,0 +1,148 @@
+import re
+from typing import get_args
+
+import pytest
+import yaml
+from pydantic import BaseModel
+
+from artiscope.config import Config
+from artiscope.errors import ArtiscopeError
+from artiscope.pipeline.code_digest import imported_modules
+from artiscope.pipeline.loading import load_config
+from artiscope.pipeline.plan import Study
+from artiscope.resources import WORKFLOW_DIR
+
+SPEAKER = "speakers:\n- name: a\n  source: demo:speaker-1\n"
+CORPUS = "corpora:\n- name: c\n  source: demo:voices\n  preset: arpabet\n"
+
+
+def load(tmp_path, text):
+    (path := tmp_path / "study.yaml").write_text(text)
+    return load_config(yaml.safe_load(text), [path])
+
+
+def keys(model=Config):
+    found = set(model.model_fields)
+    for field in model.model_fields.values():
+        for inner in (field.annotation, *get_args(field.annotation)):
+            if isinstance(inner, type) and issubclass(inner, BaseModel):
+                found |= keys(inner)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SPEAKER + "roles: {treshold: [1]}", "unknown key `roles.treshold`. Did you mean 'thresholds'?"),
+        (SPEAKER.replace("speakers", "Speakers"), "Did you mean 'speakers'?"),
+        (SPEAKER.replace("source", "sorce"), "unknown key `speakers[0].sorce`. Did you mean 'source'?"),
+        (SPEAKER + "  bite_plane: {degree: 3}", "Did you mean 'degrees'?"),
+        (SPEAKER + "continuum: {features: {place: {regr: {gama: 1}}}}", "Did you mean 'gamma'?"),
+        (SPEAKER + "  preset: moca", "Did you mean 'mocha'?"),
+        (SPEAKER.replace("demo:speaker-1", "nowhere"), "`speakers[0].source`: nowhere does not exist"),
+        (SPEAKER.replace("demo:speaker-1", "."), "contains the results folder"),
+        (SPEAKER + "roles: {thresholds: [0.05]}", "dependence threshold"),
+        (SPEAKER + "roles:\n  thresholds: 1,7", "decimal point"),
+        (SPEAKER + "  phone_map: {on: a}", "in quotes"),
+        (SPEAKER + "  axes: {x: up, y: down}", "one axis must run forward"),
+        (SPEAKER.replace("name: a", "name: ../a"), "names become folders"),
+        (SPEAKER + "  files: {include: [0010]}", "zeros of 0010"),
+        (SPEAKER + SPEAKER, "line 4 gives `speakers` a second time"),
+        (SPEAKER + "- {name: A, source: 'demo:speaker-2'}", "used twice"),
+        (CORPUS.replace("  preset: arpabet\n", ""), "or a `preset`"),
+        ("seed: 1", "nothing to analyse"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_errors_name_the_file_and_the_fix(tmp_path, text, message):
+    with pytest.raises(ArtiscopeError, match=f"study.yaml: .*{re.escape(message)}") as error:
+        load(tmp_path, text)
+    assert "\n" not in str(error.value)
+
+
+def test_presets_are_overridden_key_by_key(tmp_path):
+    speaker = load(
+        tmp_path, SPEAKER + "  preset: HASKINS\n  sensors: [TD, ML]\n  units: CM\nroles:\ncorpora:"
+    ).speakers[0]
+    assert (speaker.sensors, speaker.units, speaker.spelling) == ({"TD": "TR", "ML": "ML"}, 10, "arpabet")
+
+
+def test_a_changed_parameter_keeps_the_papers_others(tmp_path):
+    place = load(tmp_path, CORPUS + "continuum: {features: {place: {regr: {c: 2}}}}").continuum.features["place"]
+    assert (place.regr.gamma, place.regr.c, place.regr.epsilon, place.matched) == (
+        0.01,
+        2,
+        0.5,
+        ["bilabial", "alveolar"],
+    )
+
+
+def test_a_feature_table_may_define_other_continuums(tmp_path):
+    (tmp_path / "f.csv").write_text("Phone;Rounding\niy;Spread\nuw;round\ns;\n")
+    corpus = CORPUS + f"  feature_table: {tmp_path / 'f.csv'}\n"
+    assert Study(load(tmp_path, corpus + "continuum: {features: {rounding: {values: [spread, round]}}}")).features == {
+        "c": ["rounding"]
+    }
+    with pytest.raises(ArtiscopeError, match=re.escape("continuum.features.rounding.values")):
+        Study(load(tmp_path, corpus))
+    with pytest.raises(ArtiscopeError, match="unknown values round"):
+        Study(load(tmp_path, corpus + "continuum: {features: {rounding: {values: [spread, rounded]}}}"))
+
+
+def test_remarks_in_a_feature_table_are_skipped_but_misspelt_features_are_not(tmp_path):
+    corpus = CORPUS + f"  feature_table: {tmp_path / 'f.csv'}\n"
+    (tmp_path / "f.csv").write_text("phone,High_Low,remarks\niy,high,checked\n")
+    assert Study(load(tmp_path, corpus)).features == {"c": ["high-low"]}
+    (tmp_path / "f.csv").write_text("phone,hi_low,place\niy,high,nil\n")
+    with pytest.raises(ArtiscopeError, match="Did you mean 'high-low'"):
+        Study(load(tmp_path, corpus))
+
+
+def test_the_grid_has_one_point_for_each_combination(tmp_path):
+    study = Study(load(tmp_path, CORPUS + "continuum: {grid: {c: [1, 10], epsilon: [0.1, 0.2]}}"))
+    assert list(study.grid("place", "extr").values()) == [{"gamma": 0.01, "c": 1}, {"gamma": 0.01, "c": 10}]
+    assert len(study.grid("place", "regr")) == 4
+
+
+def test_the_reference_lists_exactly_the_keys_of_the_model():
+    rows = re.findall(
+        r"^\| (`.*?) \|", (WORKFLOW_DIR / "docs/configuration.md").read_text().split("## Presets")[0], re.MULTILINE
+    )
+    assert {part for row in rows for key in re.findall("`(.*?)`", row) for part in key.split(".")} == keys()
+
+
+def test_the_demo_config_shows_every_key_with_its_default():
+    text = (WORKFLOW_DIR / "config.yaml").read_text()
+    assert not [key for key in keys() if not re.search(rf"\b{key}:", text)]
+    assert load_config(yaml.safe_load(text)).model_copy(update={"speakers": [], "corpora": []}) == Config()
+
+
+def test_the_papers_config_is_valid(monkeypatch):
+    monkeypatch.chdir(WORKFLOW_DIR)
+    study = Study(load_config(yaml.safe_load((WORKFLOW_DIR / "config.papers.yaml").read_text())))
+    assert [study.published_subject(entry) for entry in study.sources.values()] == ["msak0", "fsew0", "timit"]
+
+
+def test_a_digest_covers_what_a_job_runs_and_no_plot_retrains_a_model():
+    def modules(script):
+        return {f"{path.parent.name}/{path.stem}" for path in imported_modules(WORKFLOW_DIR / f"scripts/{script}.py")}
+
+    assert {"svm/loops", "svm/solver", "svm/libsvm_engine", "acoustics/mfcc"} <= modules("train_system")
+    assert "roles/search_cost" in modules("search_exhaustively")
+    for script in ("fetch_source", "generate_demo", "compute_vectors", "split_frames", "train_system"):
+        assert not [name for name in modules(script) if name.startswith(("plots/", "report/", "roles/"))]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "source: ftp://me:hunter2@host.example/a.zip",
+        "source: 'https://host.example/a.zip'\n  labels: https://host.example/labels?token=hunter2",
+        "source: 'https://host.example/a.zip'\n  sha256: https://me:hunter2@host.example/a.sha256",
+        "source: 'https://host.example/a.zip'\n  https://me:hunter2@host.example/a.zip: 1",
+    ],
+)
+def test_no_message_shows_a_secret(tmp_path, line):
+    with pytest.raises(ArtiscopeError, match=r"host\.example") as error:
+        load(tmp_path, SPEAKER.replace("source: demo:speaker-1", line))
+    assert "hunter2" not in str(error.value)
