@@ -9,7 +9,7 @@ downloads_dir: data/downloads # archives fetched from a URL are kept here
 speakers: # articulograph recordings
   - name: synthetic-a
     source: demo:speaker-1 # a folder, an archive or a URL
-    preset: mocha # a bundle of the settings below: mocha, haskins, xrmb or arpabet
+    preset: mocha # a bundle of the settings below: mocha, haskins, usc-timit, mngu0, xrmb or arpabet
   - name: synthetic-b
     source: demo:speaker-2
     preset: mocha
@@ -22,18 +22,24 @@ speakers: # articulograph recordings
     # phone_tier: phones                 # TextGrid tiers, if their names leave doubt
     # word_tier: words
     # label_rate: 1000                   # time units per second in .lab and .phn files
+    # label_stretch: 1.25                # multiplies the label times, if their clock differs
     # label_offset: 0.02                 # seconds added to the label times
     # spelling: arpabet                  # ignore letter case and stress digits; default: exact
     # phone_map: {iy: ii}                # rename or merge labels
-    # silence: [sil, sp]                 # labels that are no phone, besides the empty one
-    # ignore: [spn]                      # labels that are neither phone nor silence
+    # silence: [pause]                   # more labels for pauses, besides sil, sp and the like
+    # ignore: [cough]                    # more labels that are neither phone nor silence
+    # speech: [ns]                       # labels that are phones, though they look like such marks
     # phones: my-phones.tsv              # IPA symbols, classes and expected articulators; or mocha, arpabet
     # sensors: {TT: 3, UL: 7}            # our name: the file's name. A list picks some sensors
+    # columns: [TT_x, TT_y, UL_x, UL_y]  # of a bare matrix in a .mat or .npy file
+    # track_rate: 100                    # and its frames per second
     # reference_sensors: [1, 2, 4]       # on the head; used to remove its movement
     # axes: {x: forward, y: left, z: up} # where the file's coordinates grow
     # units: cm                          # mm, cm, m, um, or mm per unit
     # lateral: false                     # leave the left-right coordinate out
     # bite_plane: {recording: bite, sensors: [10, 11, 12]}  # front sensor first; or {degrees: 8}
+    # sessions: [take120]                # recordings that begin a new session; each session is centred
+    # confirmed: [timing]                # checks that must not stop the run: axes, placement, timing
     # sampling_point: 0.5                # where in a phone its position is read, from 0 to 1
     # drift_correction: true             # subtract each channel's running median over utterances
     # drift_window: 31                   # utterances in that median
@@ -49,7 +55,7 @@ roles:
   dimensions: [1, 2] # 1: each channel alone; 2: a sensor's x and y; 3: also its z
   thresholds: [1.7] # convergence thresholds; each gets its own files
   min_tokens: 15 # a rarer phone gets no roles
-  grand: tokens # the reference distribution: tokens, balanced or all_frames
+  grand: auto # the reference distribution: tokens, balanced, all_frames, or auto: what suits the labels
   dependence_threshold: 0.1
   min_correlation: 0.1 # weaker correlations are pruned in 1D
   min_canonical_correlation: 0.15 # and in 2D and 3D
@@ -71,7 +77,7 @@ corpora: # labelled audio, one folder for each speaker
     # speaker_folder: 2                  # 1: the folder holding a file names its speaker; 2: the one above
     # audio_channel: 1                   # needed if the channels differ
     # scrambled_audio: flag              # keep files whose bytes are out of step; default: drop
-    # A corpus also takes sha256, published and the label settings of a speaker, but for words and phones.
+    # A corpus also takes sha256, published, confirmed and the label settings of a speaker, but for words and phones.
 
 continuum:
   engine: auto # libsvm, blocked, or auto: LIBSVM for small problems only

@@ -9,7 +9,8 @@ import numpy as np
 
 from artiscope.acoustics.extraction import extract_vectors
 from artiscope.acoustics.vectors import MFCC
-from artiscope.config import PAPER_FEATURES, AudioSettings, Scale
+from artiscope.checks.audio import check_audio
+from artiscope.config import PAPER_FEATURES, AudioCheckSettings, AudioSettings, Scale
 from artiscope.continuum.feature_table import FeatureTable
 from artiscope.continuum.frames import label_frames
 from artiscope.continuum.scaling import rescale
@@ -34,8 +35,9 @@ def corpus_problem(source: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         root = source_root(Path(scratch, "source"))
         corpus = index_audio(root, settings, ledger)
         audio = extract_vectors(root, corpus.utterances, MFCC, None, ledger)
+    _, findings = check_audio(audio, corpus.utterances, corpus.tokens, AudioCheckSettings(), ledger)
     table = FeatureTable.read("arpabet")
-    labels = label_frames(audio, corpus.utterances, corpus.tokens, table, Spelling(settings), ledger).labels
+    labels = label_frames(audio, corpus.utterances, corpus.tokens, findings, table, Spelling(settings), ledger).labels
     rows = np.flatnonzero(labels.phone_of >= 0)
     vectors = audio.with_context(rows)
     classes = {name: labels.classes(name, Scale(values=spec["values"]), rows) for name, spec in PAPER_FEATURES.items()}

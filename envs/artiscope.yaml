@@ -2,6 +2,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - charset-normalizer>=3.4
   - jinja2>=3.1
   - matplotlib-base>=3.9
   - numba>=0.61

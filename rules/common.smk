@@ -4,7 +4,15 @@ import sys
 from pathlib import Path
 
 from artiscope import __version__, layout
-from artiscope.config import SamplingSettings, SearchLimits, SpellingSettings, SplitSettings, TrackSettings
+from artiscope.config import (
+    AudioCheckSettings,
+    SamplingSettings,
+    SearchLimits,
+    SpellingSettings,
+    SplitSettings,
+    TrackCheckSettings,
+    TrackSettings,
+)
 from artiscope.continuum.systems import SYSTEMS
 from artiscope.errors import ArtiscopeError
 from artiscope.pipeline import records, sizing
@@ -12,7 +20,7 @@ from artiscope.pipeline.failures import disk_problem
 from artiscope.pipeline.interpreter import shell_safe_python
 from artiscope.pipeline.loading import load_config
 from artiscope.pipeline.plan import Study, is_local, url_variable, user_files
-from artiscope.resources import IS_CHECKOUT, PACKAGE_DIR, REPORT_TEMPLATE, shipped
+from artiscope.resources import IS_CHECKOUT, PACKAGE_DIR, REPORT_TEMPLATE, TRIGRAPH_TABLE, shipped
 from artiscope.roles.lists import SEARCHES
 from artiscope.sources.addresses import is_demo, is_url, without_secrets
 

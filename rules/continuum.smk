@@ -6,7 +6,6 @@ rule compute_vectors:
         ledger=at(layout.of_corpus(layout.CORPUS_LEDGER)),
     output:
         vectors=at(layout.VECTORS),
-        excluded=at(layout.EXCLUDED_AUDIO),
         ledger=at(layout.VECTORS_LEDGER),
     log:
         LOGS / "compute_vectors/{corpus}.log",
@@ -23,11 +22,39 @@ rule compute_vectors:
         "../scripts/compute_vectors.py"
 
 
+rule check_audio:
+    """Check that the labels are in time with the audio."""
+    input:
+        vectors=rules.compute_vectors.output.vectors,
+        ledger=rules.compute_vectors.output.ledger,
+        utterances=at(layout.of_corpus(layout.UTTERANCES)),
+        tokens=at(layout.of_corpus(layout.TOKENS)),
+    output:
+        checks=at(layout.AUDIO_CHECKS),
+        verdicts=at(layout.AUDIO_VERDICTS),
+        findings=at(layout.AUDIO_QUALITY),
+        excluded=at(layout.EXCLUDED_AUDIO),
+        ledger=at(layout.AUDIO_QUALITY_LEDGER),
+    log:
+        LOGS / "check_audio/{corpus}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(4),
+        runtime=minutes(1),
+    params:
+        settings=lambda w: STUDY.corpora[w.corpus].part(AudioCheckSettings),
+    script:
+        "../scripts/check_audio.py"
+
+
 rule split_frames:
     """Give each frame its phone's feature values, split by speaker, and take the scaling from the training frames."""
     input:
         vectors=rules.compute_vectors.output.vectors,
-        ledger=rules.compute_vectors.output.ledger,
+        findings=rules.check_audio.output.findings,
+        ledger=rules.check_audio.output.ledger,
         utterances=at(layout.of_corpus(layout.UTTERANCES)),
         tokens=at(layout.of_corpus(layout.TOKENS)),
     output:
@@ -46,7 +73,7 @@ rule split_frames:
         runtime=minutes(1),
     params:
         feature_table=lambda w: STUDY.corpora[w.corpus].feature_table,
-        reads=lambda w: [user_files(STUDY.corpora[w.corpus])["feature_table"]],
+        reads=lambda w: [user_files(STUDY.corpora[w.corpus])["feature_table"], str(TRIGRAPH_TABLE)],
         spelling=lambda w: STUDY.corpora[w.corpus].part(SpellingSettings),
         settings=lambda w: STUDY.corpora[w.corpus].part(SplitSettings),
         max_training=CONFIG.continuum.max_training_frames,

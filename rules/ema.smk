@@ -24,24 +24,30 @@ rule extract_frames:
 
 
 rule check_quality:
-    """Find faulty sensors and failed alignments."""
+    """Check the session as a whole, and find faulty sensors and failed alignments in single takes."""
     input:
         frames=rules.extract_frames.output.frames,
         ledger=rules.extract_frames.output.ledger,
         utterances=at(layout.of_speaker(layout.UTTERANCES)),
         tokens=at(layout.of_speaker(layout.TOKENS)),
+        phones=at(layout.of_speaker(layout.PHONE_SET)),
     output:
+        checks=at(layout.TRACK_CHECKS),
+        verdicts=at(layout.TRACK_VERDICTS),
+        centring=at(layout.CENTRING),
         findings=at(layout.QUALITY),
         excluded=at(layout.EXCLUDED_TRACKS),
-        ledger=at(layout.SPEAKER_LEDGER),
+        ledger=at(layout.QUALITY_LEDGER),
     log:
         LOGS / "check_quality/{speaker}.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(4),
-        runtime=minutes(1),
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        settings=lambda w: STUDY.speakers[w.speaker].part(TrackCheckSettings),
     script:
         "../scripts/check_quality.py"
 
@@ -53,6 +59,7 @@ rule sample_midpoints:
         tokens=at(layout.of_speaker(layout.TOKENS)),
         phones=at(layout.of_speaker(layout.PHONE_SET)),
         findings=rules.check_quality.output.findings,
+        centring=rules.check_quality.output.centring,
         ledger=rules.check_quality.output.ledger,
     output:
         midpoints=at(layout.MIDPOINTS),
@@ -62,6 +69,8 @@ rule sample_midpoints:
         sensor_means=at(layout.SENSOR_MEANS),
         samples=at(layout.SAMPLES),
         portrait=at(layout.PORTRAIT),
+        sampling=at(layout.SAMPLING),
+        ledger=at(layout.SPEAKER_LEDGER),
     log:
         LOGS / "sample_midpoints/{speaker}.log",
     conda:

@@ -1,7 +1,8 @@
 rule plot_speaker:
-    """Midsagittal outlines, scatter and histograms, and sensor drift."""
+    """Midsagittal outlines, scatter and histograms, sensor drift, and the session checks."""
     input:
         portrait=rules.sample_midpoints.output.portrait,
+        verdicts=rules.check_quality.output.verdicts,
         phones=rules.sample_midpoints.output.phones,
         sensor_means=rules.sample_midpoints.output.sensor_means,
     output:
@@ -60,6 +61,7 @@ rule plot_roles:
         phones=rules.sample_midpoints.output.phones,
         roles=at(layout.ROLES, method="dfs"),
         stability=rules.resample_stability.output.stability,
+        chance=rules.resample_stability.output.chance,
         ipa=rules.sweep_thresholds.output.ipa,
     output:
         figures=report(
@@ -112,6 +114,7 @@ rule plot_agreement:
 rule plot_continuum:
     """The 2007 paper's figures and tables, accuracies and confusions."""
     input:
+        verdicts=rules.check_audio.output.verdicts,
         geometry=rules.measure_geometry.output.geometry,
         accuracy=rules.evaluate_systems.output.accuracy,
         confusion=rules.evaluate_systems.output.confusion,
@@ -164,7 +167,9 @@ rule write_report:
     """One self-contained page."""
     input:
         [path for path in STUDY.public_results() if path != str(at(layout.REPORT))],
-        every(layout.SPEAKER_LEDGER, layout.MEAN_AGREEMENT, layout.AUDIO_LEDGER, layout.TRAINING_COUNTS),
+        every(
+            layout.SPEAKER_LEDGER, layout.SAMPLING, layout.MEAN_AGREEMENT, layout.AUDIO_LEDGER, layout.TRAINING_COUNTS
+        ),
         [STUDY.source_folder(entry) for entry in STUDY.sources.values()],
     output:
         page=report(at(layout.REPORT), category=report_category),

@@ -138,6 +138,7 @@ rule resample_stability:
         samples=rules.sample_midpoints.output.samples,
     output:
         stability=at(layout.STABILITY),
+        chance=at(layout.CHANCE),
     log:
         LOGS / "resample_stability/{speaker}/{dimension}d-{threshold}.log",
     conda:

@@ -1,15 +1,27 @@
+from artiscope.checks.verdicts import save_verdicts, verdict_table
+from artiscope.config import TrackCheckSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.frames import Frames
 from artiscope.ema.quality import check_quality
 from artiscope.pipeline.jobs import job
+from artiscope.pipeline.stops import illustrated_stops
 from artiscope.tables import read_table, write_table
 
-inputs = snakemake.input
+inputs, params = snakemake.input, snakemake.params
 
-with job(snakemake) as outputs:
+with job(snakemake) as outputs, illustrated_stops(snakemake.log[0]):
     ledger = Ledger.load(inputs.ledger)
-    utterances = read_table(inputs.utterances)
-    kept = set(utterances.utterance[utterances.keep])
-    write_table(outputs.findings, check_quality(Frames.load(inputs.frames), read_table(inputs.tokens), kept, ledger))
+    quality = check_quality(
+        Frames.load(inputs.frames),
+        read_table(inputs.utterances),
+        read_table(inputs.tokens),
+        read_table(inputs.phones),
+        TrackCheckSettings(**params.settings),
+        ledger,
+    )
+    write_table(outputs.checks, verdict_table(quality.verdicts))
+    write_table(outputs.findings, quality.findings)
     write_table(outputs.excluded, ledger.table())
+    save_verdicts(outputs.verdicts, quality.verdicts)
+    quality.centring.save(outputs.centring)
     ledger.save(outputs.ledger)

@@ -12,7 +12,7 @@ inputs, params = snakemake.input, snakemake.params
 with job(snakemake) as outputs:
     roles, stability, ipa, phones = map(read_table, (inputs.roles, inputs.stability, inputs.ipa, inputs.phones))
     figures = chain(
-        role_charts(roles, stability, phones),
+        role_charts(roles, stability, read_table(inputs.chance), phones),
         ipa_charts(roles, ipa, phones),
         step_figures(Stages.load(inputs.stages), roles, phones, params.examples),
     )

@@ -1,13 +1,13 @@
 from artiscope.config import RoleSettings
 from artiscope.pipeline.jobs import job
 from artiscope.roles.samples import Samples
-from artiscope.roles.stability import stability_table
+from artiscope.roles.stability import assess_stability
 from artiscope.tables import write_table
 
 inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
 
 with job(snakemake) as outputs:
-    table = stability_table(
+    stability = assess_stability(
         Samples.load(inputs.samples),
         int(wildcards.dimension),
         RoleSettings(**params.method),
@@ -15,4 +15,5 @@ with job(snakemake) as outputs:
         resamples=params.resamples,
         seed=params.seed,
     )
-    write_table(outputs.stability, table)
+    write_table(outputs.stability, stability.articulators)
+    write_table(outputs.chance, stability.chance)

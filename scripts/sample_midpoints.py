@@ -1,8 +1,11 @@
 from artiscope.config import SamplingSettings
 from artiscope.corpus.ledger import Ledger
+from artiscope.ema.cleaning import Centring
+from artiscope.ema.drift import drift_sentence
 from artiscope.ema.frames import Frames
 from artiscope.ema.midpoints import phone_inventory, sample_midpoints
 from artiscope.ema.portrait import portray
+from artiscope.files import write_json
 from artiscope.pipeline.jobs import job
 from artiscope.tables import read_table, write_table
 
@@ -10,19 +13,24 @@ inputs, params = snakemake.input, snakemake.params
 
 with job(snakemake) as outputs:
     phones = read_table(inputs.phones)
+    ledger = Ledger.load(inputs.ledger)
+    settings = SamplingSettings(**params.settings)
     midpoints = sample_midpoints(
-        Frames.load(inputs.frames),
+        Centring.load(inputs.centring).applied(Frames.load(inputs.frames)),
         read_table(inputs.tokens),
         read_table(inputs.findings),
         list(phones.phone),
-        SamplingSettings(**params.settings),
+        settings,
         params.grand,
-        Ledger.load(inputs.ledger),
+        ledger,
     )
     write_table(outputs.midpoints, midpoints.table)
     write_table(outputs.dropped, midpoints.dropped)
-    write_table(outputs.phones, phone_inventory(phones, midpoints.samples, params.grand))
+    write_table(outputs.phones, phone_inventory(phones, midpoints.samples, midpoints.grand))
     write_table(outputs.outliers, midpoints.outliers)
     write_table(outputs.sensor_means, midpoints.sensor_means)
     midpoints.samples.save(outputs.samples)
-    portray(midpoints.samples, params.grand).save(outputs.portrait)
+    portray(midpoints.samples, midpoints.grand).save(outputs.portrait)
+    drift = drift_sentence(midpoints.sensor_means, is_corrected=settings.drift_correction)
+    write_json(outputs.sampling, {"grand": midpoints.grand, "drift": drift})
+    ledger.save(outputs.ledger)

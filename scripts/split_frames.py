@@ -17,6 +17,7 @@ with job(snakemake) as outputs:
         Vectors.load(inputs.vectors),
         read_table(inputs.utterances),
         read_table(inputs.tokens),
+        read_table(inputs.findings),
         FeatureTable.read(params.feature_table),
         Spelling(SpellingSettings(**params.spelling)),
         ledger,

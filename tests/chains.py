@@ -12,6 +12,7 @@ import yaml
 
 from artiscope.acoustics.extraction import extract_vectors
 from artiscope.acoustics.vectors import MFCC
+from artiscope.checks.audio import check_audio
 from artiscope.continuum.feature_table import FeatureTable
 from artiscope.continuum.frames import label_frames
 from artiscope.corpus.ledger import Ledger
@@ -44,10 +45,17 @@ def run_speaker(folder, **settings):
     speaker, ledger = config.speakers[0], Ledger("lab")
     labels = stored(index_tracks(folder, speaker, ledger, speaker.bite_plane and speaker.bite_plane.recording))
     frames = extract_frames(folder, labels.utterances, speaker, config.ema, ledger)
-    findings = check_quality(frames, labels.tokens, set(labels.utterances.utterance[labels.utterances.keep]), ledger)
-    method = config.roles.model_copy(update={"grand": speaker.grand or "tokens"})
+    return analyse(frames, labels, config, ledger)
+
+
+def analyse(frames, labels, config, ledger):
+    speaker = config.speakers[0]
+    quality = check_quality(frames, labels.utterances, labels.tokens, labels.phones, speaker, ledger)
+    findings = quality.findings
+    method = config.roles.model_copy(update={"grand": speaker.grand or config.roles.grand})
+    centred = quality.centring.applied(frames)
     midpoints = sample_midpoints(
-        frames, labels.tokens, findings, list(labels.phones.phone), speaker, method.grand, ledger
+        centred, labels.tokens, findings, list(labels.phones.phone), speaker, method.grand, ledger
     )
 
     def roles(dimension=1, threshold=1.7):
@@ -63,6 +71,7 @@ def run_speaker(folder, **settings):
         corpus=labels,
         frames=frames,
         findings=findings,
+        verdicts={verdict.check: verdict for verdict in quality.verdicts},
         roles=roles,
         critical=lambda dimension=1: critical_lists(roles(dimension)).to_dict(),
     )
@@ -74,8 +83,9 @@ def run_corpus(folder, **settings):
     entry = config.corpora[0]
     corpus = stored(index_audio(folder, entry, ledger))
     vectors = extract_vectors(folder, corpus.utterances, MFCC, entry.audio_channel, ledger)
+    _, findings = check_audio(vectors, corpus.utterances, corpus.tokens, entry, ledger)
     table = FeatureTable.read(entry.feature_table)
-    return label_frames(vectors, corpus.utterances, corpus.tokens, table, Spelling(entry), ledger), ledger
+    return label_frames(vectors, corpus.utterances, corpus.tokens, findings, table, Spelling(entry), ledger), ledger
 
 
 def write_config(folder, config):

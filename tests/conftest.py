@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from planting import Recorded
+
+from artiscope.resources import WORKFLOW_DIR
+from artiscope.sources.archives import unpack
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -16,3 +20,14 @@ def real_data():
     if not folder:
         pytest.skip("ARTISCOPE_DATA does not name the folder with the real corpora")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def msak0_folder(real_data, tmp_path_factory):
+    unpack(real_data / "msak0_v1.1.tar.gz", folder := tmp_path_factory.mktemp("msak0") / "files", "msak0")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def msak0_recorded(msak0_folder):
+    return Recorded.read(msak0_folder, preset="mocha", corrections=str(WORKFLOW_DIR / "data/corrections/msak0.tsv"))

@@ -2,5 +2,6 @@
 # body here, further back than MOCHA's tongue blade.
 speakers:
   sensors: {UL: UL, LL: LL, LI: JAW, TT: TT, TB: TB, TD: TR}
+  axes: {x: forward, y: left, z: up}
   spelling: arpabet
   phones: arpabet

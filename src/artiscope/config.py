@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from artiscope.engines import Engine
 
+RESERVED_VALUES = ("nil", "silence", "no_nil", "balanced", "all")
 MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "um": 0.001}
 
 
@@ -52,7 +53,7 @@ Direction = Annotated[
     Literal["forward", "backward", "up", "down", "left", "right"],
     BeforeValidator(lambda word: re.sub(r"(?<=up)wards?$|(?<=down)wards?$|s$", "", str(word).lower())),
 ]
-Grand = Annotated[Literal["tokens", "balanced", "all_frames"], BeforeValidator(_lower)]
+Grand = Annotated[Literal["auto", "tokens", "balanced", "all_frames"], BeforeValidator(_lower)]
 
 
 class Settings(BaseModel):
@@ -112,26 +113,42 @@ class Origin(Settings):
 class SpellingSettings(Settings):
     spelling: Annotated[Literal["exact", "arpabet"], BeforeValidator(_lower)] = "exact"
     phone_map: dict[Text, Text] = {}
-    silence: Texts = ["sil", "sp", "pau", "h#", "breath", "silB", "silE", "<sil>", "<p:>"]
-    ignore: Texts = ["spn"]
+    silence: Texts = []
+    ignore: Texts = []
+    speech: Texts = []
 
 
-class LabelSettings(SpellingSettings):
+class ClockSettings(Settings):
+    label_stretch: Positive = 1.0
+    label_offset: float = 0.0
+
+
+class LabelSettings(SpellingSettings, ClockSettings):
     labels: UserPath | None = None
     corrections: UserPath | None = None
     files: Filter = Filter()
     phone_tier: Text | None = None
     label_rate: Positive | None = None
-    label_offset: float = 0.0
 
 
-class SpeakerLabelSettings(LabelSettings):
+class MatrixSettings(Settings):
+    columns: list[Text] = []
+    track_rate: Positive | None = None
+
+    @model_validator(mode="after")
+    def _both_or_neither(self) -> Self:
+        if bool(self.columns) != (self.track_rate is not None):
+            raise ValueError("a bare matrix needs both `columns` and `track_rate`")
+        return self
+
+
+class SpeakerLabelSettings(LabelSettings, MatrixSettings):
     phones: UserPath | None = None
     word_tier: Text | None = None
     words: Filter = Filter()
 
 
-class TrackSettings(Settings):
+class TrackSettings(MatrixSettings):
     sensors: dict[Name, Text] = {}
     reference_sensors: Texts = []
     axes: Axes | None = None
@@ -140,13 +157,23 @@ class TrackSettings(Settings):
     bite_plane: BitePlane | None = None
 
 
-class SamplingSettings(Settings):
-    sampling_point: Annotated[float, Field(ge=0, le=1)] = 0.5
+class DriftSettings(Settings):
     drift_correction: bool = False
     drift_window: Annotated[int, Field(ge=5)] = 31
 
 
-class Speaker(Origin, SpeakerLabelSettings, TrackSettings, SamplingSettings):
+class SamplingSettings(DriftSettings):
+    sampling_point: Annotated[float, Field(ge=0, le=1)] = 0.5
+
+
+class TrackCheckSettings(ClockSettings, DriftSettings):
+    sessions: Texts = []
+    confirmed: Annotated[
+        list[Annotated[Literal["axes", "placement", "timing"], BeforeValidator(_lower)]], BeforeValidator(_listed)
+    ] = []
+
+
+class Speaker(Origin, SpeakerLabelSettings, TrackSettings, SamplingSettings, TrackCheckSettings):
     grand: Grand | None = None
     example_phones: Texts = []
 
@@ -162,7 +189,11 @@ class SplitSettings(Settings):
     calibration_speakers: Texts = []
 
 
-class Corpus(Origin, AudioSettings, SplitSettings):
+class AudioCheckSettings(ClockSettings):
+    confirmed: Annotated[list[Annotated[Literal["timing"], BeforeValidator(_lower)]], BeforeValidator(_listed)] = []
+
+
+class Corpus(Origin, AudioSettings, AudioCheckSettings, SplitSettings):
     feature_table: UserPath
     features: Texts = []
 
@@ -184,7 +215,7 @@ class RoleSettings(Pruning):
 
     min_tokens: Annotated[int, Field(ge=4)] = 15
     dependence_threshold: Positive = 0.1
-    grand: Grand = "tokens"
+    grand: Grand = "auto"
 
 
 class SearchLimits(Settings):
@@ -232,8 +263,12 @@ class Scale(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if len(set(self.values) - {"nil", "silence"}) != len(self.values):
-            raise ValueError("values must differ from each other, and from nil and silence")
+        if len(set(self.values)) != len(self.values):
+            raise ValueError("values must differ from each other")
+        if taken := sorted(set(self.values) & set(RESERVED_VALUES)):
+            raise ValueError(
+                f"the result tables use '{taken[0]}' themselves; rename that value, in the feature table too"
+            )
         if self.codes and (len(self.codes) != len(self.values) or self.codes != sorted(set(self.codes))):
             raise ValueError("codes must rise, one for each of the values")
         if not set(self.matched) <= set(self.values):

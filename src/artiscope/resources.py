@@ -6,6 +6,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 IS_CHECKOUT = not (PACKAGE_DIR / "workflow").is_dir()
 WORKFLOW_DIR = PACKAGE_DIR.parents[1] if IS_CHECKOUT else PACKAGE_DIR / "workflow"
 REPORT_TEMPLATE = PACKAGE_DIR / "report/report.html.jinja"
+TRIGRAPH_TABLE = WORKFLOW_DIR / "data/symbols/praat.tsv"
 
 
 def shipped(kind: str) -> dict[str, Path]:

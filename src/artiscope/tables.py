@@ -10,7 +10,7 @@ from artiscope.files import StrPath, atomic
 _TEXT_COLUMNS = (
     *("utterance", "track", "labels", "phone", "word", "ipa", "class", "speaker", "other_speaker", "sensor"),
     *("channel", "articulator", "other", "critical", "direction", "feature", "predicted", "below", "above"),
-    *("token", "part", "audio", "kind", "status", "system"),
+    *("token", "part", "audio", "kind", "status", "system", "check", "outcome", "summary"),
     *("value", "reason", "note", "name", "item", "published", "measured", "section", "method"),
 )
 # What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U" are left as they are.

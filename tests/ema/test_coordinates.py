@@ -29,12 +29,12 @@ def test_declared_axes_and_units(tmp_path, truth):
 
 
 @pytest.mark.parametrize(
-    ("scale", "warning"),
-    [([-1, 1], "lips are behind the tongue"), ([1, -1], "upper lip is below"), ([100, 100], "units")],
+    ("scale", "fault"),
+    [([-1, 1], "not behind the lips"), ([1, -1], "upper lip is not above"), ([100, 100], "units: 0.01")],
 )
-def test_axes_that_contradict_anatomy_are_reported(tmp_path, scale, warning):
-    folder = write_speaker(tmp_path, count=4, edit=lambda _, t, p, s: (t, p * scale, s))
-    assert warning in run_speaker(folder).ledger.warnings[0]
+def test_axes_that_contradict_anatomy_stop_even_a_small_session(tmp_path, scale, fault):
+    with pytest.raises(ArtiscopeError, match=fault):
+        run_speaker(write_speaker(tmp_path, count=4, edit=lambda _, t, p, s: (t, p * scale, s)))
 
 
 def test_each_frame_is_fitted_as_scipy_fits_it():

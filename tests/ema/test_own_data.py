@@ -51,7 +51,8 @@ def test_phone_map_merges_and_renames(folder):
 
 
 def test_merged_phones_keep_what_their_table_rows_share(folder):
-    phones = run_speaker(folder, phones="mocha", phone_map={"a": "low", "o": "low", "k": "K"}).phones.set_index("phone")
+    phones = run_speaker(folder, phones="mocha", phone_map={"a": "low", "o": "low", "k": "K"}).phones
+    phones = phones.set_index("phone")[["ipa", "class", "critical"]]
     assert phones.loc["low"].tolist() == ["low", "vowel", "LIy"]
     assert phones.loc["K"].tolist() == ["k", "plosive", "TDy TDx"]
 
@@ -75,8 +76,10 @@ def test_sampling_point_and_label_offset(tmp_path):
 
 def test_all_frames_gives_a_lone_target_phone_its_role(tmp_path):
     folder = write_speaker(tmp_path, edit=relabelled(dict.fromkeys("ptaeo", "")))
-    assert run_speaker(folder).critical() == {"k": ""}
-    assert run_speaker(folder, grand="all_frames").critical() == {"k": "TDy"}
+    assert run_speaker(folder).critical() == {"k": "TDy"}
+    asked = run_speaker(folder, grand="tokens")
+    assert asked.critical() == {"k": ""}
+    assert "only how these phones differ" in asked.ledger.warnings[0]
 
 
 def test_awkward_phone_names_stay_distinct(tmp_path):
@@ -156,7 +159,7 @@ def test_degenerate_channels_are_named(tmp_path, replacement, named):
         positions[:, SENSORS.index("TD"), 0] = replacement(positions)
 
     with pytest.raises(ArtiscopeError, match=named):
-        run_speaker(write_speaker(tmp_path, count=6, edit=edit))
+        run_speaker(write_speaker(tmp_path, count=6, edit=edit), confirmed=["axes"])
 
 
 def test_replacement_labels_win(folder, tmp_path):

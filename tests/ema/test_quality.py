@@ -3,6 +3,8 @@ import pytest
 from chains import run_speaker
 from writers import utterance, write_speaker
 
+from artiscope.ema.drift import drift_sentence
+
 
 def faults(number, times, positions, segments):
     match number:
@@ -51,7 +53,8 @@ def test_each_fault_is_found_with_its_measure_and_limit(result):
         ("take9", "frozen sensor", "TT", "cut"),
     }
     assert ("take5", "phone durations") in {finding[:2] for finding in found}
-    assert (result.findings.measure > result.findings.limit).all()
+    too_high = result.findings[result.findings.check != "label fit"]
+    assert (too_high.measure > too_high.limit).all()
     assert {"take1", "take2"} <= result.ledger.excluded.keys() <= {"take1", "take2", "take5"}
     assert "limit" in result.ledger.excluded["take1"]
 
@@ -90,7 +93,11 @@ def test_drift_shows_and_can_be_corrected(tmp_path):
         return table[column][late].mean() - table[column][~late].mean()
 
     folder = write_speaker(tmp_path, count=40, edit=reglued)
-    plain, corrected = run_speaker(folder), run_speaker(folder, drift_correction=True, drift_window=11)
+    plain = run_speaker(folder, confirmed=["placement"])
+    corrected = run_speaker(folder, drift_correction=True, drift_window=11)
+    assert drift_sentence(plain.sensor_means, is_corrected=False).startswith(
+        "Over the session the sensors drift by up to 6."
+    )
     assert step(plain.sensor_means.query("channel == 'TDx'"), "trend") == pytest.approx(6, abs=1)
     assert step(plain.table, "TDx") == pytest.approx(6, abs=0.6)
     assert step(corrected.table, "TDx") == pytest.approx(0, abs=0.6)

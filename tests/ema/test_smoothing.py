@@ -40,7 +40,7 @@ def test_dropped_rows_are_a_gap_too():
 
 def test_tokens_are_interpolated_and_never_clamped():
     positions = np.arange(12.0).repeat(2).reshape(12, 1, 2)
-    frames = Frames(["a", "b"], np.array([0, 6, 12]), np.array([0, 10]), ["TT"], positions, None, None)
+    frames = Frames(["a", "b"], np.array([0, 6, 12]), np.array([0, 10]), ["TT"], positions, None, None, None, [], 1.0)
     sampled, inside = frames.sample(np.array([0, 0, 0, 1, 1]), np.array([0.015, 0.05, 0.055, 0.095, 0.1125]))
     assert_allclose(sampled[:, 0], [1.5, 5, np.nan, np.nan, 7.25])
     assert inside.tolist() == [True, True, False, False, True]

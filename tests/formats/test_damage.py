@@ -14,8 +14,9 @@ from artiscope.corpus.label_files import index_labels
 from artiscope.errors import FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES, read_audio
 from artiscope.formats.labels import LABEL_SUFFIXES, read_labels
+from artiscope.formats.matrix import MatrixLayout
 from artiscope.formats.phone_tables import read_phone_table
-from artiscope.formats.tracks import TRACK_READERS, read_track
+from artiscope.formats.tracks import TRACK_SUFFIXES, read_track
 
 TIMES, VALUES = np.arange(5) / 100, np.arange(1.0, 31).reshape(5, 2, 3)
 PHONES = [(0, 0.02, "a"), (0.02, 0.04, "b")]
@@ -33,12 +34,14 @@ CONTENTS = {
     "htk.lab": b"0 200000 a\n200000 400000 x-b+c[2]\n",
     "esps.lab": b"nfields 1\n#\n0.2 1 a\n0.4 1 b\n",
     "a.mlf": b'#!MLF!#\n"*/a.lab"\n0 200000 a\n.\n',
+    "a.trans": b"0,0.2,a,ab,Ab\n0.2,0.4,b,ab,Ab\n",
+    "states.lab": b"0 200000 s2 -1.5 a+b\n200000 400000 s2 a-\\312\\203\n",
     "a.phn": b"0 200 a\n200 400 b\n",
     "long.TextGrid": textgrid([("phones", PHONES), ("tones", [(0.01, "H")])]).encode(),
     "short.TextGrid": textgrid([("phones", PHONES)], short=True).encode("utf-16"),
     "phones.txt": b"phone\tipa\na\ta\nb\tb\n",
 }
-WRITTEN = ["plain.mat", "compressed.mat", "a.wav", "a.flac", "a.nist"]
+WRITTEN = ["a.npy", "plain.mat", "compressed.mat", "a.wav", "a.flac", "a.nist"]
 INSERTS = [
     b"",
     b"\0",
@@ -60,8 +63,8 @@ EDITS = st.lists(
 
 def read(path):
     suffix = path.suffix.lower()
-    if suffix in TRACK_READERS:
-        read_track(path)
+    if suffix in TRACK_SUFFIXES:
+        read_track(path, MatrixLayout(["a_x", "a_y", "a_z"], 100))
     if suffix in LABEL_SUFFIXES:
         for files in index_labels(path.parent, [path]).by_stem.values():
             read_labels(files[0].file)
@@ -76,6 +79,8 @@ def sample(request, tmp_path_factory):
     path = tmp_path_factory.mktemp("damage") / request.param
     if path.suffix == ".mat":
         write_mview(path, {"TT": VALUES[:, 0]}, PHONES, path.stem == "compressed")
+    elif path.suffix == ".npy":
+        np.save(path, VALUES[:, 0])
     elif path.suffix in AUDIO_SUFFIXES:
         soundfile.write(path, noise(0.002), 16000)
     else:

@@ -105,7 +105,7 @@ def test_csv_as_people_save_it(tmp_path, saved):
         ("a.csv", CLEAN.replace("UL_y", "UL_z"), "UL lacks"),
         ("a.csv", CLEAN.replace("UL_y", "ul_x"), "two channels"),
         ("a.csv", CLEAN.replace("0.0200", "0.0100"), "does not rise at sample 3"),
-        ("a.csv", ("é\n" + CLEAN).encode("cp1252"), "Save it as UTF-8"),
+        ("a.csv", b"\x81\0\0\0\xd8" + CLEAN.encode(), "Save it as UTF-8"),
         ("a.csv", CLEAN[:-12], "truncated"),
         ("a.ema", est_bytes(TIMES, POSITIONS[:, 0], ["a_x", "a_y"])[:-9], "truncated"),
         ("a.pos", pos_bytes(np.ones((4, 2, 3)))[:-9], "truncated"),

@@ -10,7 +10,6 @@ from writers import csv_text, textgrid
 from artiscope.formats.lab import read_lab
 from artiscope.formats.tracks import read_track
 from artiscope.resources import WORKFLOW_DIR
-from artiscope.sources.archives import unpack
 
 CORRECTIONS = str(WORKFLOW_DIR / "data/corrections/msak0.tsv")
 SENSORS = ["UL", "LL", "LI", "TT", "TB", "TD", "V"]
@@ -18,9 +17,8 @@ HEAD = np.array([[0.0, 0], [7, 57]])
 
 
 @pytest.fixture(scope="module")
-def folder(real_data, tmp_path_factory):
-    unpack(real_data / "msak0_v1.1.tar.gz", folder := tmp_path_factory.mktemp("msak0") / "files", "msak0")
-    return folder
+def folder(msak0_folder):
+    return msak0_folder
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.held_out import held_out_table, log_likelihood
 from artiscope.roles.samples import Samples
-from artiscope.roles.stability import stability_table
+from artiscope.roles.stability import assess_stability
 from artiscope.roles.sweep import matched_thresholds
 
 
@@ -30,7 +30,7 @@ def samples():
 def test_frequencies_follow_the_planted_effects(samples):
     statistics = estimate(samples, 1, RoleSettings(min_tokens=5))
     threshold = statistics.phone("borderline").initial().max_divergence
-    table = stability_table(samples, 1, RoleSettings(min_tokens=5), threshold, resamples=200, seed=0)
+    table = assess_stability(samples, 1, RoleSettings(min_tokens=5), threshold, resamples=200, seed=0).articulators
     table = table.set_index(["phone", "articulator"])
     assert table.frequency["strong", "Ay"] > 0.98
     assert 0.3 < table.frequency["borderline", "Ay"] < 0.7
@@ -45,7 +45,7 @@ def test_frequencies_follow_the_planted_effects(samples):
 
 def test_too_few_utterances_give_no_frequency_and_no_held_out_fit():
     samples = planted({"strong": 80, "none": 800}, {"strong": 3}, utterances=2)
-    assert stability_table(samples, 1, RoleSettings(), 1.7, resamples=20, seed=0).frequency.isna().all()
+    assert assess_stability(samples, 1, RoleSettings(), 1.7, resamples=20, seed=0).articulators.frequency.isna().all()
     assert held_out_table(samples, pd.DataFrame(), 1, RoleSettings(), SearchLimits(), 1.7, folds=5, seed=0).empty
 
 

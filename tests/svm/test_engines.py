@@ -153,3 +153,12 @@ def test_long_fits_show_their_gap(monkeypatch, caplog):
 def test_bad_problems_are_refused(changes, cause):
     with pytest.raises(ArtiscopeError, match=cause):
         train(**{"features": np.eye(3), "targets": [0, 1, 1], "gamma": 1, "c": 1} | changes)
+
+
+@pytest.mark.parametrize("engine", ["blocked", "libsvm"])
+@pytest.mark.parametrize(("first", "second", "positive"), [(0, 1, 0), (1, 0, 1), (-1, 1, 1)])
+def test_a_score_is_positive_for_the_class_that_the_library_page_says(engine, first, second, positive):
+    features = np.array([[first], [second]] * 5, float)
+    model = train(features, features[:, 0].astype(int), kind="svc", gamma=1, c=3, engine=engine)
+    assert model.labels[0] == positive
+    assert model.decision_values([[positive]]).item() > 0

@@ -183,7 +183,7 @@ def test_corrections_edited_before_their_job_starts(tmp_path):
 
 def test_changed_code_reruns_its_dependents_and_changed_comments_rerun_nothing(study, tmp_path):
     copy = tmp_path / "workflow"
-    for name in ("src", "rules", "scripts", "profiles", "envs", "data/presets", "data/published"):
+    for name in ("src", "rules", "scripts", "profiles", "envs", "data/presets", "data/published", "data/symbols"):
         shutil.copytree(WORKFLOW_DIR / name, copy / name)
     shutil.copy(WORKFLOW_DIR / "Snakefile", copy)
     for file in [*copy.rglob("*.py"), *copy.rglob("*.smk")]:

@@ -25,12 +25,18 @@ class FeatureTable:
         path = table_path("features", name_or_path)
         columns, rows = read_phone_table(path)
         columns = [column for column in columns if column not in _REMARKS]
-        values = {phone: {c: row[c].lower().strip("-") or "nil" for c in columns} for phone, row in rows.items()}
+        values = {phone: {c: _value(row[c]) for c in columns} for phone, row in rows.items()}
         return cls(path, columns, values)
 
     def silent_row(self) -> dict[str, str]:
         """The values of a silence that the table does not list: `silence` where a column has that class."""
         return {c: "silence" if any(row[c] == "silence" for row in self.rows.values()) else "nil" for c in self.columns}
+
+
+def _value(cell: str) -> str:
+    """A cell that is empty or a dash is off the continuum. The sign of `-round` is part of the value."""
+    text = cell.lower().replace("−", "-")
+    return text if text.strip("-–—") else "nil"
 
 
 def corpus_features(corpus: Corpus, scales: Mapping[str, Scale]) -> list[str]:

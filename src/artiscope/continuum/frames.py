@@ -56,6 +56,7 @@ def label_frames(
     vectors: Vectors,
     utterances: pd.DataFrame,
     tokens: pd.DataFrame,
+    findings: pd.DataFrame,
     table: FeatureTable,
     spelling: Spelling,
     ledger: Ledger,
@@ -64,10 +65,14 @@ def label_frames(
     require_known(table.path, feature_values, phones_with_files(tokens[tokens.kind == "speech"], utterances))
     phones = sorted(set(tokens.phone[tokens.kind != "ignored"]))
     token_of = _tokens_under_frames(vectors, tokens)
+    faulty = _faulty_frames(vectors, findings)
+    token_of[faulty] = UNLABELLED
     phone_of_token = pd.Index(phones).get_indexer(tokens.phone)
     phone_of = np.where(token_of == UNLABELLED, UNLABELLED, phone_of_token[token_of]).astype(np.int32)
-    if unused := int((phone_of == UNLABELLED).sum()):
-        ledger.notes.append(f"{unused} frames lie under no label, or under one listed in `ignore`, and are not used.")
+    if unused := int(((phone_of == UNLABELLED) & ~faulty).sum()):
+        ledger.notes.append(
+            f"{unused} frames lie under no label, or under one for noise or unknown speech, and are not used."
+        )
 
     recorded = paired(utterances).set_index("utterance").loc[vectors.utterances]
     speakers, first_rows, owners = np.unique(list(recorded.speaker), return_index=True, return_inverse=True)
@@ -97,3 +102,16 @@ def _tokens_under_frames(vectors: Vectors, tokens: pd.DataFrame) -> np.ndarray:
             first, after_last = np.searchsorted(centres, spans[row])
             own[first:after_last] = UNLABELLED if ignored[row] else row
     return token_of
+
+
+def _faulty_frames(vectors: Vectors, findings: pd.DataFrame) -> np.ndarray:
+    """True for each frame that a check has dropped or cut."""
+    faulty = np.zeros(len(vectors.values), bool)
+    faults = findings[findings.action.isin(["drop", "cut"])]
+    for index, fault in zip(
+        pd.Index(vectors.utterances).get_indexer(faults.utterance), faults.itertuples(), strict=True
+    ):
+        own = faulty[vectors.bounds[index] : vectors.bounds[index + 1]]
+        times = vectors.front_end.frame_times(len(own))
+        own[(times > fault.start - 1e-6) & (times < fault.end + 1e-6)] = True
+    return faulty

@@ -2,9 +2,8 @@
 
 import pandas as pd
 
+from artiscope.config import RESERVED_VALUES
 from artiscope.continuum.systems import BASELINE, RESTRICTED, SYSTEMS, TITLES
-
-_SUMMARIES = ("no_nil", "balanced", "all", "nil", "silence")
 
 
 def paper_tables(accuracy: pd.DataFrame, models: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -28,7 +27,7 @@ def paper_tables(accuracy: pd.DataFrame, models: pd.DataFrame) -> dict[str, pd.D
         {"Feature": feature, "Value": value}
         | {TITLES[system]: _cell(paper[feature, system, value]) for system in (*SYSTEMS, RESTRICTED)}
         for feature, system, value in paper.index
-        if system == RESTRICTED and value not in _SUMMARIES
+        if system == RESTRICTED and value not in RESERVED_VALUES
     ]
     return {
         "Table 1: accuracy (%) under the paper's protocol, and support vectors (% of training frames)": pd.DataFrame(

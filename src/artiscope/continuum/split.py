@@ -85,11 +85,13 @@ def _named(names: list[str], speakers: list[str], key: str) -> set[str]:
 def speaker_table(frames: AudioFrames, split: Split) -> pd.DataFrame:
     used = frames.labels.speaker_of[np.concatenate([split.training, split.calibration, split.test])]
     count = len(frames.labels.speakers)
+    firsts = frames.vectors.bounds[:-1]
+    has_labels = np.maximum.reduceat(frames.labels.phone_of, firsts) >= 0
     return pd.DataFrame(
         {
             "speaker": frames.labels.speakers,
             "set": split.speaker_sets,
-            "utterances": np.bincount(frames.labels.speaker_of[frames.vectors.bounds[:-1]], minlength=count),
+            "utterances": np.bincount(frames.labels.speaker_of[firsts[has_labels]], minlength=count),
             "frames": np.bincount(used, minlength=count),
         }
     )

@@ -16,7 +16,7 @@ _FIX = "Convert the times to seconds, or set `label_rate` to the labels' time un
 
 class Durations(NamedTuple):
     labels: Path
-    label_end: float  # as in the label file, before any offset
+    label_end: float  # before any offset
     recording: Path
     recording_end: float
 

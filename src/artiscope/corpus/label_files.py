@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 
 from artiscope.corpus.recordings import Folder, folder_of, readable
 from artiscope.errors import FileError
-from artiscope.formats.lab import is_transcript, read_mlf
+from artiscope.formats.htk import read_mlf
+from artiscope.formats.lab import is_transcript
 from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile
 from artiscope.formats.text import numbered_lines, read_text
 

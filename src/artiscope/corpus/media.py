@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from artiscope.config import MatrixSettings
 from artiscope.corpus.audio_copies import sketch
 from artiscope.corpus.scrambling import scrambled_seconds
 from artiscope.formats.audio import read_audio
+from artiscope.formats.matrix import MatrixLayout
 from artiscope.formats.tracks import read_track
 
 
@@ -19,8 +21,12 @@ class Extent(NamedTuple):
     sketch: np.ndarray | None = None  # see audio_copies.py
 
 
-def track_extent(path: Path) -> Extent:
-    times = read_track(path).times
+def matrix_layout(settings: MatrixSettings) -> MatrixLayout | None:
+    return MatrixLayout(settings.columns, settings.track_rate) if settings.track_rate else None
+
+
+def track_extent(path: Path, layout: MatrixLayout | None) -> Extent:
+    times = read_track(path, layout).times
     return Extent(float(times[0]), float(times[-1]))
 
 

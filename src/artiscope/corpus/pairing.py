@@ -66,7 +66,8 @@ class Pairing:
         if others := [c for c in self._index.by_stem.get(recording.key, []) if c.is_timed and c.suffix != ".mat"]:
             problem = f"it has no labels: {others[0].place} goes with another folder's recordings"
             return FileError(recording.path, problem, "Add its own, or name the folder to use in `labels`.")
-        return FileError(recording.path, "it has no labels", "Add a label file with the same stem.")
+        suffixes = listing(suffix.replace("textgrid", "TextGrid") for suffix in LABEL_SUFFIXES if suffix != ".mat")
+        return FileError(recording.path, "it has no labels", f"Add a label file with the same stem ({suffixes}).")
 
     def orphans(self) -> Iterator[Candidate]:
         """Timed labels whose recording is missing."""

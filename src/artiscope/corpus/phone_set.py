@@ -6,13 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from artiscope.channels import Channel
-from artiscope.corpus.spelling import Spelling, require_known
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.spelling import UNSTRESSED, Spelling, require_known
 from artiscope.errors import FileError
 from artiscope.formats.delimited import refuse_misspelt_columns
 from artiscope.formats.phone_tables import read_phone_table
 from artiscope.resources import table_path
 
 _COLUMNS = ("ipa", "class", "critical")
+_MERGED_SYMBOLS = {"ah": "ʌ~ə", "er": "ɝ~ɚ"}
 
 
 def describe_phones(seen: list[tuple[str, str]], table: str | None, spelling: Spelling) -> pd.DataFrame:
@@ -35,6 +37,23 @@ def describe_phones(seen: list[tuple[str, str]], table: str | None, spelling: Sp
         [{"phone": phone, **described[phone]} for phone in sorted(phones, key=lambda phone: order[phone])]
     )
     return result if "critical" in columns else result.drop(columns="critical")
+
+
+def with_merged_schwas(phones: pd.DataFrame, spelling: Spelling, ledger: Ledger) -> pd.DataFrame:
+    """ARPAbet without stress digits has one label for two vowels, which must not be shown as either."""
+    present = set(phones.phone)
+    if not spelling.is_arpabet or present & set(UNSTRESSED.values()):
+        return phones
+    phones = phones.set_index("phone")
+    for label in sorted(present & UNSTRESSED.keys() - set(spelling.phone_map.values())):
+        phones.loc[label, "ipa"] = _MERGED_SYMBOLS[label]
+        if "critical" in phones:
+            phones.loc[label, "critical"] = ""
+        ledger.notes.append(
+            f"The labels mark no schwa, by {label.upper()}0 or {UNSTRESSED[label]}, so {label} is taken for both the "
+            f"full and the reduced vowel, and shown as [{_MERGED_SYMBOLS[label]}]."
+        )
+    return phones.reset_index()
 
 
 def _entry(path: Path, phone: str, row: dict[str, str]) -> dict[str, str]:

@@ -17,7 +17,7 @@ from artiscope.corpus.recordings import (
 )
 from artiscope.corpus.speakers import find_audio, require_distinct_people
 from artiscope.errors import ArtiscopeError, FileError, listing
-from artiscope.formats.tracks import TRACK_READERS
+from artiscope.formats.tracks import TRACK_SUFFIXES
 from artiscope.sources.listing import list_files
 
 
@@ -50,13 +50,17 @@ class Selection:
 
 def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: str | None, ledger: Ledger) -> Selection:
     files = list_files(root)
+    # Labs keep all sorts of things in .npy files.
+    suffixes = [suffix for suffix in TRACK_SUFFIXES if suffix != ".npy" or settings.columns]
     tracks = [
-        Recording(file, folder_of(file, root), readable(file.stem))
-        for file in files
-        if file.suffix.lower() in TRACK_READERS
+        Recording(file, folder_of(file, root), readable(file.stem)) for file in files if file.suffix.lower() in suffixes
     ]
     if not tracks:
-        raise FileError(root, f"it holds no tracks ({listing(TRACK_READERS)})", "Check `source` in the config.")
+        raise FileError(
+            root,
+            f"it holds no tracks ({listing(suffixes)})",
+            "Check `source` in the config. For .npy files, set `columns` and `track_rate`.",
+        )
     bite_plate = _bite_plate(root, tracks, bite_recording, ledger.subject) if bite_recording else None
     takes = [track for track in tracks if track is not bite_plate]
     wanted = _filtered(takes, settings.files, ledger)

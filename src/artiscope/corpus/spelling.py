@@ -3,28 +3,42 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from artiscope.config import SpellingSettings
 from artiscope.errors import FileError, listing
+from artiscope.formats.trigraphs import without_trigraphs
 
+# What aligners and corpora write for pauses and breaths, and for noises and words that they could not align.
+SILENCE = ("sil", "sp", "pau", "h#", "breath", "silB", "silE", "<sil>", "<p:>", "<p>", "[SIL]", "#", "_", "{SL}")
+IGNORED = ("spn", "<usb>", "<nib>", "[UNK]", "br", "cg", "lg", "ls", "ns", "{BR}", "{CG}", "{LG}", "{LS}", "{NS}")
 # Without stress these are other vowels: schwa, and r-coloured schwa.
-_UNSTRESSED = {"ah0": "ax", "er0": "axr"}
+UNSTRESSED = {"ah": "ax", "er": "axr"}
 
 
 class Spelling:
     def __init__(self, settings: SpellingSettings) -> None:
-        self._arpabet = settings.spelling == "arpabet"
+        self.is_arpabet = settings.spelling == "arpabet"
         self.phone_map = {self.normal(old): self.normal(new) for old, new in settings.phone_map.items()}
-        self._silence = {"", *map(str.casefold, settings.silence)}
-        self._ignored = set(map(str.casefold, settings.ignore))
+        speech = self._speech = self._folded(settings.speech)
+        silence = self._folded(settings.silence)
+        ignored = self._folded(settings.ignore)
+        # What the config says of a label wins over the defaults.
+        self._silence = {""} | silence | (self._folded(SILENCE) - speech - ignored)
+        self._ignored = (ignored | (self._folded(IGNORED) - speech)) - self._silence
+
+    def _folded(self, labels: Iterable[str]) -> set[str]:
+        return {self.normal(label).casefold() for label in labels}
 
     def normal(self, label: str) -> str:
-        label = unicodedata.normalize("NFC", " ".join(label.split()))
-        if not self._arpabet:
+        label = unicodedata.normalize("NFC", without_trigraphs(" ".join(label.split())))
+        if not self.is_arpabet:
             return label
-        return _UNSTRESSED.get(label.lower()) or re.sub(r"(?<=[a-z])[012]$", "", label.lower())
+        vowel = re.fullmatch(r"(.*[a-z])([012])", label.lower())
+        if not vowel:
+            return label.lower()
+        return UNSTRESSED.get(vowel[1], vowel[1]) if vowel[2] == "0" else vowel[1]
 
     def phone(self, normal_label: str) -> str:
         return self.phone_map.get(normal_label, normal_label)
@@ -34,6 +48,9 @@ class Spelling:
 
     def is_ignored(self, phone: str) -> bool:
         return phone.casefold() in self._ignored
+
+    def is_stated_speech(self, phone: str) -> bool:
+        return phone.casefold() in self._speech
 
     def is_speech(self, phone: str) -> bool:
         return not (self.is_silence(phone) or self.is_ignored(phone))

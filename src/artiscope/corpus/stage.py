@@ -10,21 +10,21 @@ from artiscope.config import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus import tables
 from artiscope.corpus.audio_copies import require_no_shared_audio
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.media import audio_extent, track_extent
-from artiscope.corpus.phone_set import describe_phones
+from artiscope.corpus.media import audio_extent, matrix_layout, track_extent
+from artiscope.corpus.phone_set import describe_phones, with_merged_schwas
 from artiscope.corpus.selection import Selection, select_audio, select_tracks
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.tables import CorpusTables
 from artiscope.corpus.tokens import token_table, with_word_filter
 from artiscope.corpus.utterances import Utterance, label_recordings
-from artiscope.errors import ArtiscopeError, FileError
+from artiscope.errors import ArtiscopeError, FileError, listing
 
 
 def index_tracks(
     root: Path, settings: SpeakerLabelSettings, ledger: Ledger, bite_recording: str | None
 ) -> CorpusTables:
     selection = select_tracks(root, settings, bite_recording, ledger)
-    utterances = label_recordings(selection, settings, track_extent)
+    utterances = label_recordings(selection, settings, partial(track_extent, layout=matrix_layout(settings)))
     spelling = Spelling(settings)
     tokens = with_word_filter(token_table(utterances, spelling), settings.words, ledger)
     return _tables(selection, "track", utterances, tokens, settings.phones, spelling)
@@ -77,7 +77,18 @@ def _tables(
         )
     listed = _utterance_table(selection, medium, utterances)
     phones = describe_phones(tables.phones_with_files(speech, listed), phone_table, spelling)
+    phones = with_merged_schwas(phones, spelling, selection.ledger)
+    # The pause check leaves alone what a phone table or `speech` calls a phone.
+    phones["is_stated"] = [bool(phone_table) or spelling.is_stated_speech(phone) for phone in phones.phone]
+    _note_marks(tokens, selection.ledger)
     return CorpusTables(listed, tokens, phones)
+
+
+def _note_marks(tokens: pd.DataFrame, ledger: Ledger) -> None:
+    marks = tokens.phone[(tokens.kind != "speech") & (tokens.phone != "")].value_counts()
+    if len(marks):
+        counted = listing(f"{mark} ({count})" for mark, count in marks.items())
+        ledger.notes.append(f"Taken for pauses or noise: {counted}. If one is a phone, list it in `speech`.")
 
 
 def _utterance_table(selection: Selection, medium: str, utterances: list[Utterance]) -> pd.DataFrame:

@@ -24,7 +24,7 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
             if spelling.is_silence(phone):
                 kind, reason = "silence", ""
             elif spelling.is_ignored(phone):
-                kind, reason = "ignored", "listed in `ignore`"
+                kind, reason = "ignored", "marks noise or unknown speech (`ignore`)"
             else:
                 kind, reason = "speech", "" if end > start else "no duration"
             word = _word_at(words, (start + end) / 2)

@@ -28,7 +28,7 @@ class Utterance:
     recording: Recording
     extent: Extent
     label_path: Path
-    label_end: float  # in the label file, before any offset; NaN if no segment is left
+    label_end: float  # before any offset; NaN if no segment is left
     phones: list[Segment]  # silence included; on the recording's clock
     words: list[Segment] | None
     keep: bool  # a correction overrides the automatic checks
@@ -73,9 +73,9 @@ def label_recordings(
             recording=recording,
             extent=extent,
             label_path=file.path,
-            label_end=segments[-1].end if segments else math.nan,
-            phones=_shifted(_respelt(segments, spelling.phone), settings.label_offset),
-            words=_shifted(labels.words, settings.label_offset) if labels.words is not None else None,
+            label_end=settings.label_stretch * segments[-1].end if segments else math.nan,
+            phones=_retimed(_respelt(segments, spelling.phone), settings),
+            words=_retimed(labels.words, settings) if labels.words is not None else None,
             keep=_row_with(rows, "keep") is not None,
         )
         utterances.append(utterance)
@@ -102,9 +102,18 @@ def _read(file: LabelFile, settings: LabelSettings, extent: Extent) -> Labels:
         label_rate=settings.label_rate,
         audio_rate=extent.audio_rate,
     )
+    if settings.phone_tier is None and _are_phrases(labels.phones):
+        raise FileError(
+            file.path, "its labels are strings of phones or words", "Set `phone_tier` to the aligned phones."
+        )
     if needs_words and labels.words is None:
         raise FileError(file.path, "it has no word tier for the `words` filter", "Set `word_tier` to its name.")
     return labels
+
+
+def _are_phrases(segments: list[Segment]) -> bool:
+    labels = [segment.label for segment in segments if segment.label]
+    return 2 * sum(" " in label for label in labels) > len(labels)
 
 
 def _row_with(rows: list[Correction], action: str) -> Correction | None:
@@ -115,8 +124,13 @@ def _respelt(segments: list[Segment], spell: Callable[[str], str]) -> list[Segme
     return [segment._replace(label=spell(segment.label)) for segment in segments]
 
 
-def _shifted(segments: list[Segment], offset: float) -> list[Segment]:
-    return [Segment(start + offset, end + offset, label) for start, end, label in segments]
+def _retimed(segments: list[Segment], settings: LabelSettings) -> list[Segment]:
+    def on_the_recordings_clock(time: float) -> float:
+        return time * settings.label_stretch + settings.label_offset
+
+    return [
+        Segment(on_the_recordings_clock(start), on_the_recordings_clock(end), label) for start, end, label in segments
+    ]
 
 
 def _list_lost_folders(selection: Selection) -> None:

@@ -43,19 +43,26 @@ def write_speaker(folder: Path, speaker: int, seed: int, utterances: int = 100) 
         phones = random.choice(list(planted), _PHONES_PER_UTTERANCE).tolist()
         durations = np.round(random.lognormal(np.log(0.1), 0.2, len(phones)), 2)
         edges = np.cumsum([0, _SILENCE, *durations, _SILENCE])
-        targets = [_target(planted.get(phone, {}), random) for phone in ["sil", *phones, "sil"]]
-        times = np.arange(round(edges[-1] * _RATE)) / _RATE
-        knots = np.r_[0, (edges[1:-2] + edges[2:-1]) / 2, edges[-1]]
-        track = PchipInterpolator(knots, targets)(times) + random.normal(0, _NOISE_MM, (len(times), len(REST)))
+        targets = [target_of(planted.get(phone, {}), random) for phone in ["sil", *phones, "sil"]]
+        times, track = smooth_track(edges, targets, random)
         if number == FAULTY_UTTERANCE:
             track[300:340, list(REST).index("TTx")] += 120
         stem = folder / f"synthetic_{number:03}"
-        stem.with_suffix(".ema").write_bytes(_est_file(times, track))
+        stem.with_suffix(".ema").write_bytes(est_file(times, track))
         rows = zip(edges[:-1], edges[1:], ["sil", *phones, "sil"], strict=True)
         stem.with_suffix(".lab").write_text("".join(f"{start:.2f} {end:.2f} {phone}\n" for start, end, phone in rows))
 
 
-def _target(critical: dict[str, int], random: np.random.Generator) -> np.ndarray:
+def smooth_track(
+    edges: np.ndarray, targets: list[np.ndarray], random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Times, and positions that pass through each phone's target at its middle. The outer segments are pauses."""
+    times = np.arange(round(edges[-1] * _RATE)) / _RATE
+    knots = np.r_[0, (edges[1:-2] + edges[2:-1]) / 2, edges[-1]]
+    return times, PchipInterpolator(knots, targets)(times) + random.normal(0, _NOISE_MM, (len(times), len(REST)))
+
+
+def target_of(critical: dict[str, int], random: np.random.Generator) -> np.ndarray:
     """Critical channels are shifted and tight; the others follow them as far as they are linked."""
     names = list(REST)
     correlation = np.eye(len(names))
@@ -71,7 +78,7 @@ def _target(critical: dict[str, int], random: np.random.Generator) -> np.ndarray
     return rest + spread * z
 
 
-def _est_file(times: np.ndarray, track: np.ndarray) -> bytes:
+def est_file(times: np.ndarray, track: np.ndarray) -> bytes:
     rows = np.zeros((len(times), 2 + len(MOCHA_CHANNELS)), "<f4")
     rows[:, 0], rows[:, 1] = times, 1
     in_file = [name.replace("_", "").strip() for name in MOCHA_CHANNELS]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from artiscope.ema.signal_checks import Finding
+from artiscope.checks.verdicts import Finding
 
 # The usual limit for a z-score made from the median and the median absolute deviation.
 OUTLIER_Z = 3.5

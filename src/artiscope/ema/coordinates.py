@@ -15,16 +15,23 @@ _FLATTEST = 0.02
 _CHUNK_FRAMES = 100_000
 
 
-def standard_axes(path: Path, track: Track, settings: TrackSettings) -> np.ndarray:
-    """The track's positions (samples, sensors, 2 or 3) in our axes and in mm."""
+def declared_frame(path: Path, track: Track, settings: TrackSettings) -> tuple[tuple[str, ...], float]:
+    """Where each of the file's coordinates grows, and its unit in mm: as the config says, or else the format."""
     axes = settings.axes
     directions = (axes.x, axes.y, axes.z or "left") if axes else track.axes
     scale = settings.units or track.mm_per_unit
     if directions is None or scale is None:
         raise ArtiscopeError(
             f"{path}: this format does not state its {'axes' if directions is None else 'units'}. Give the speaker "
-            "a `preset`, or settings such as `axes: {x: forward, y: left, z: up}` and `units: mm`."
+            "a `preset` (mocha, mngu0, haskins, usc-timit), or settings such as `axes: {x: forward, y: left, z: up}` "
+            "and `units: mm`."
         )
+    return directions, scale
+
+
+def standard_axes(path: Path, track: Track, settings: TrackSettings) -> np.ndarray:
+    """The track's positions (samples, sensors, 2 or 3) in our axes and in mm."""
+    directions, scale = declared_frame(path, track, settings)
     targets, signs = np.array([_DIRECTIONS[name] for name in directions[: track.positions.shape[2]]]).T
     if targets.max() >= len(targets):
         raise FileError(path, "it has only x and y, but `axes` makes one of them lateral", "Correct `axes`.")

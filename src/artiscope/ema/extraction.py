@@ -11,9 +11,9 @@ from artiscope import limits
 from artiscope.channels import AXES, Channel
 from artiscope.config import Smoothing, TrackSettings
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.media import matrix_layout
 from artiscope.corpus.tables import BITE_PLATE, paired, path_in
 from artiscope.ema import coordinates
-from artiscope.ema.anatomy import anatomy_warnings
 from artiscope.ema.frames import Frames
 from artiscope.ema.smoothing import sampling_interval, smooth
 from artiscope.errors import ArtiscopeError, FileError, listing
@@ -32,6 +32,7 @@ class _Take(NamedTuple):
     sensors: list[str]
     positions: np.ndarray
     roughness: np.ndarray
+    declared: tuple[tuple[str, ...], float]
 
     def columns(self, sensors: list[str]) -> list[int]:
         return _find_sensors(self.path, self.sensors, sensors)
@@ -71,17 +72,18 @@ def extract_frames(
         raise
     except ArtiscopeError as error:
         raise ArtiscopeError(f"{root}: for '{ledger.subject}', {error}.") from None
-    positions = np.ascontiguousarray(positions[:, :, : kept.shape[2]])
-    for warning in anatomy_warnings(list(sensors), np.nanmedian(positions, axis=0)):
-        ledger.warn(warning)
+    [((declared_axes, mm_per_unit), _)] = Counter(take.declared for take in takes.values()).most_common(1)
     return Frames(
         utterances=list(takes),
         bounds=np.cumsum([0, *(len(take.positions) for take in takes.values())]),
         first_frames=np.array([take.first_frame for take in takes.values()]),
         sensors=list(sensors),
-        positions=positions,
+        positions=np.ascontiguousarray(positions[:, :, : kept.shape[2]]),
+        unused_lateral=positions[:, :, kept.shape[2] :].astype(np.float32),
         roughness=np.concatenate([take.roughness[:, : len(sensors)] for take in takes.values()]),
         head_misfit=misfit,
+        declared_axes=list(declared_axes),
+        mm_per_unit=mm_per_unit,
     )
 
 
@@ -94,12 +96,17 @@ def _read_takes(
     ledger: Ledger,
 ) -> dict[str, _Take]:
     takes = {}
+    unused: dict[str, None] = {}
     for row in paired(utterances).itertuples():
         path = path_in(root, row.track)
         try:
-            takes[row.utterance] = _smoothed(path, read_track(path), wanted, settings, smoothing)
+            track = read_track(path, matrix_layout(settings))
+            unused |= dict.fromkeys(track.unused_columns)
+            takes[row.utterance] = _smoothed(path, track, wanted, settings, smoothing)
         except FileError as error:
             ledger.exclude_broken(row.utterance, error)
+    if unused:
+        ledger.warn(f"Not analysed, because they are no sensor's x, y or z: the columns {listing(unused)}.")
     return takes
 
 
@@ -121,9 +128,9 @@ def _smoothed(
     positions = coordinates.standard_axes(path, track, settings)[:, _find_sensors(path, track.sensors, sensors)]
     first, values, roughness = smooth(track.times, positions.reshape(len(positions), -1), smoothing)
     shape = (len(values), *positions.shape[1:])
-    return _Take(
-        path, first, sensors, values.reshape(shape), np.fmax.reduce(roughness.reshape(shape), axis=2).astype("f4")
-    )
+    by_sensor = np.fmax.reduce(roughness.reshape(shape), axis=2).astype("f4")
+    declared = coordinates.declared_frame(path, track, settings)
+    return _Take(path, first, sensors, values.reshape(shape), by_sensor, declared)
 
 
 def _find_sensors(path: Path, present: list[str], sensors: list[str]) -> list[int]:
@@ -178,7 +185,9 @@ def _in_head_frame(
         positions = coordinates.rotate(positions, coordinates.pitch_rotation(bite.degrees))
     elif bite and plate_path:
         on_plate = [settings.sensors.get(name, name) for name in bite.sensors]
-        plate = _smoothed(plate_path, read_track(plate_path), on_plate + references, settings, smoothing).positions
+        plate = _smoothed(
+            plate_path, read_track(plate_path, matrix_layout(settings)), on_plate + references, settings, smoothing
+        ).positions
         if pose is not None:
             plate = coordinates.remove_head_movement(plate, plate[:, len(on_plate) :], pose)
         plate = plate[np.isfinite(plate).all(axis=(1, 2)), : len(on_plate)]

@@ -18,8 +18,11 @@ class Frames(ArrayFile):
     first_frames: np.ndarray  # its first is at first_frames[u] / 100 s
     sensors: list[str]
     positions: np.ndarray  # (frames, sensors, 2 or 3); NaN where missing
+    unused_lateral: np.ndarray  # (frames, sensors, 0 or 1): z if it is not analysed, since it may turn out to be y
     roughness: np.ndarray  # (frames, sensors): what smoothing removed, in mm
     head_misfit: np.ndarray  # (frames,): how far the reference sensors are from rigid, in mm; else zero
+    declared_axes: list[str]  # where each of the files' coordinates was taken to grow
+    mm_per_unit: float
 
     @property
     def channels(self) -> list[Channel]:

@@ -8,9 +8,11 @@ import pandas as pd
 from artiscope.channels import names_of
 from artiscope.config import Grand, SamplingSettings
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.tables import usable_speech
+from artiscope.ema.cleaning import utterance_indices, without_faults
 from artiscope.ema.drift import sensor_means, without_drift
 from artiscope.ema.frames import Frames
-from artiscope.ema.quality import utterance_indices, without_faults
+from artiscope.ema.grand_choice import choose_grand
 from artiscope.errors import ArtiscopeError
 from artiscope.roles.samples import Samples
 
@@ -25,6 +27,7 @@ class Midpoints:
     sensor_means: pd.DataFrame
     outliers: pd.DataFrame
     samples: Samples
+    grand: Grand  # never auto
 
 
 def sample_midpoints(
@@ -43,8 +46,9 @@ def sample_midpoints(
     utterances = utterance_indices(frames, tokens)
     times = (tokens.start + settings.sampling_point * (tokens.end - tokens.start)).to_numpy()
     before_checks, inside = frames.sample(utterances, times)
-    frames = without_faults(frames, findings)
+    frames = without_faults(frames, findings.itertuples())
     means = sensor_means(frames, settings.drift_window)
+    grand = choose_grand(grand, frames, usable_speech(tokens), ledger)
     if settings.drift_correction:
         frames = without_drift(frames, means)
     positions, _ = frames.sample(utterances, times)
@@ -66,7 +70,12 @@ def sample_midpoints(
     if grand == "all_frames":
         samples = samples.with_frames(frames.by_channel, frames.owners)
     return Midpoints(
-        table, tokens.loc[~used, [*TOKEN_COLUMNS, "reason"]], means, _outliers(table, channels, times[used]), samples
+        table,
+        tokens.loc[~used, [*TOKEN_COLUMNS, "reason"]],
+        means,
+        _outliers(table, channels, times[used]),
+        samples,
+        grand,
     )
 
 
@@ -88,5 +97,5 @@ def phone_inventory(phones: pd.DataFrame, samples: Samples, grand: Grand) -> pd.
     share = {"tokens": 100 * tokens / tokens.sum(), "balanced": 100 / len(tokens) + 0 * tokens}.get(
         grand, tokens * np.nan
     )
-    present = phones[phones.phone.isin(samples.phones)]
+    present = phones[phones.phone.isin(samples.phones)].drop(columns="is_stated")
     return present.assign(tokens=present.phone.map(tokens), grand_share=present.phone.map(share))

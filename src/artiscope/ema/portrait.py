@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from artiscope.anatomy import TONGUE
 from artiscope.arrays import ArrayFile
 from artiscope.channels import Channel
 from artiscope.config import Grand
-from artiscope.ema.anatomy import TONGUE
 from artiscope.roles.divergence import divergence
 from artiscope.roles.estimation import fit, grand_distribution, grand_pool
 from artiscope.roles.gaussian import Gaussian

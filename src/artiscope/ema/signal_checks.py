@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from artiscope.checks.verdicts import Finding
 from artiscope.ema.frames import FRAME_RATE, Frames, stretches
 
 DOUBTFUL_REACHES = 4.0
@@ -26,23 +27,11 @@ _STILL_MM = 1e-4
 _RINGING_FRAMES = 20
 
 
-class Finding(NamedTuple):
-    utterance: str
-    check: str
-    sensor: str
-    start: float
-    end: float
-    measure: float
-    limit: float
-    unit: str
-    action: str  # flag, drop (the utterance), cut (start to end), or keep (a correction overrides it)
-
-
-def check_signals(frames: Frames) -> Iterator[Finding]:
-    distances = np.column_stack(
-        [np.linalg.norm(track - np.nanmedian(track, axis=0), axis=1) for track in frames.positions.swapaxes(0, 1)]
-    )
-    reach = np.nanquantile(distances, 0.9, axis=0)
+def check_signals(frames: Frames, reference: Frames | None = None) -> Iterator[Finding]:
+    """Medians and reaches are those of `reference`, if it is given: the same frames, without faults found otherwise."""
+    trusted = (reference or frames).positions
+    distances = np.linalg.norm(frames.positions - np.nanmedian(trusted, axis=0), axis=2)
+    reach = np.nanquantile(np.where(np.isnan(trusted[:, :, 0]), np.nan, distances), 0.9, axis=0)
     reach = np.maximum(reach, max(np.median(reach), _STILL_MM))
     spike_limits = np.maximum(SPIKE_RATIO * _typical_peak(frames.roughness), _SMALLEST_SPIKE_REACHES * reach)
     misfit_limit = max(SPIKE_RATIO * _typical_peak(frames.head_misfit), _SMALLEST_SPIKE_REACHES * reach.min())

@@ -14,9 +14,20 @@ from artiscope.errors import FileError
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".nist")
 _BLOCK_SAMPLES = 1 << 20
-_SHORTFALL_SECONDS = 0.001
+# NDI's recorder leaves the last 80 ms or less of its WAV files unwritten.
+_SHORTFALL_SECONDS = {"WAV": 0.085, "WAVEX": 0.085}
+_ROUNDING_SECONDS = 0.001
 # A program that writes WAV to a pipe cannot know the length, and declares a huge one.
 _STREAMED_WAV_BYTES = 0x7FFF0000
+# And one that writes FLAC to a pipe declares none, which libsndfile reports as this.
+_UNKNOWN_LENGTH = 2**63 - 1
+
+
+class _Stream(soundfile.SoundFile):
+    """soundfile seeks after each read if it can, which fails in a FLAC file of unknown length."""
+
+    def seekable(self) -> bool:
+        return False
 
 
 class Audio(NamedTuple):
@@ -32,11 +43,13 @@ def read_audio(path: Path, channel: int | None = None) -> Audio:
     """Read one channel, counted from 1. It may be left out if all channels are the same."""
     with _opened(path) as sound, path.open("rb") as stream:
         rate, declared, blocks = sound.samplerate, _declared_samples(sound, stream.read(1024)), []
+        shortfall = _SHORTFALL_SECONDS.get(sound.format, _ROUNDING_SECONDS)
         # Block by block, so that a damaged length in the header cannot claim the memory.
         while len(block := sound.read(_BLOCK_SAMPLES // sound.channels, "float32", always_2d=True)):
             blocks.append(_one_channel(path, block, channel))
+            _require_short_enough(path, (len(blocks) - 1) * len(blocks[0]), rate)
     samples = np.concatenate([np.empty(0, np.float32), *blocks])
-    if len(samples) < declared - _SHORTFALL_SECONDS * rate:
+    if len(samples) < declared - shortfall * rate:
         raise FileError(path, f"it is truncated: it holds {len(samples) / rate:.2f} s of {declared / rate:.2f} s")
     if not (np.abs(samples) <= 64).all():
         raise FileError(path, "its samples are not numbers between -1 and 1", "Save it as 16-bit WAV.")
@@ -46,7 +59,7 @@ def read_audio(path: Path, channel: int | None = None) -> Audio:
 @contextmanager
 def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
     try:
-        with soundfile.SoundFile(path) as sound:
+        with _Stream(path) as sound:
             _check_size(path, sound)
             yield sound
     except (soundfile.SoundFileError, OSError):
@@ -59,7 +72,12 @@ def _check_size(path: Path, sound: soundfile.SoundFile) -> None:
     lowest, highest = limits.AUDIO_RATE_HZ
     if not lowest <= sound.samplerate <= highest:
         raise FileError(path, f"its rate, {sound.samplerate} Hz, is not from {lowest} to {highest} Hz", "Resample it.")
-    if sound.frames > limits.RECORDING_SECONDS * sound.samplerate:
+    if sound.frames != _UNKNOWN_LENGTH:
+        _require_short_enough(path, sound.frames, sound.samplerate)
+
+
+def _require_short_enough(path: Path, samples: int, rate: int) -> None:
+    if samples > limits.RECORDING_SECONDS * rate:
         raise FileError(path, f"it is longer than the limit of {limits.RECORDING_SECONDS} s", "Split it.")
 
 
@@ -70,7 +88,7 @@ def _declared_samples(sound: soundfile.SoundFile, head: bytes) -> float:
     wav = re.search(r"data\s*: (\d+) \(should be (\d+)\)", sound.extra_info)
     if wav and int(wav[1]) < _STREAMED_WAV_BYTES:
         return max(sound.frames, 1) * int(wav[1]) / max(int(wav[2]), 1)
-    return sound.frames
+    return 0 if sound.frames == _UNKNOWN_LENGTH else sound.frames
 
 
 def _one_channel(path: Path, block: np.ndarray, channel: int | None) -> np.ndarray:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from artiscope.formats.delimited import read_numbers, split_table
 from artiscope.formats.ndi import is_ndi_header, parse_ndi
-from artiscope.formats.records import Track, coordinate_of, group_channels
+from artiscope.formats.records import OUR_AXES, Track, coordinate_of, group_channels
 from artiscope.formats.text import read_text
 
 _TIME = re.compile(r"time[\s_]*([(\[]?(s|sec|seconds)[)\]]?)?", re.IGNORECASE)
@@ -22,7 +22,8 @@ def read_csv_track(path: Path) -> Track:
     channels = [column for column, name in enumerate(header) if coordinate_of(name)]
     values = read_numbers(path, rows, [time, *channels], len(header))
     sensors, positions = group_channels(path, [header[column] for column in channels], values[:, 1:])
-    return Track(values[:, 0], sensors, positions, ("backward", "up", "left")[: positions.shape[2]], 1.0)
+    unused = tuple(name for column, name in enumerate(header) if name and column not in (time, *channels))
+    return Track(values[:, 0], sensors, positions, OUR_AXES[: positions.shape[2]], 1.0, unused)
 
 
 def _is_header(cells: list[str]) -> bool:

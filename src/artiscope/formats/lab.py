@@ -1,19 +1,14 @@
-"""Label files with one segment a line: MOCHA, HTK (and its master label files), ESPS and TIMIT."""
+"""Label files with one segment a line: MOCHA, HTK, ESPS, TIMIT and USC-TIMIT."""
 
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from artiscope.errors import FileError
-from artiscope.formats.records import Segment
+from artiscope.formats import htk
+from artiscope.formats.htk import Lines
+from artiscope.formats.records import Labels, Segment
 from artiscope.formats.text import numbered_lines, read_text
 
-Lines = list[tuple[int, str]]
-
-_HTK_TICKS_PER_SECOND = 1e7
-_HTK_CONTEXT = re.compile(r"[^-+]+-([^+]+)\+.+")
-_HTK_LATER_STATE = re.compile(r".*\[[3-9]\]")
-# Such an entry holds no labels, but says which folder to search for them.
-_MLF_POINTER = re.compile(r'".*"\s*[-=]>.*')
 _STARTS_WITH_TIMES = re.compile(r"([-+]?[\d.,]+(e[-+]?\d+)?(\s+|$)){2}", re.IGNORECASE)
 
 
@@ -24,9 +19,14 @@ def read_lab(path: Path, rate: float | None = None) -> list[Segment]:
     if "#" in texts:
         return _esps(path, lines[texts.index("#") + 1 :])
     whole_numbers = all(re.match(r"\d+\s+\d+\s", line) for line in texts)
-    if whole_numbers and rate is None and texts and int(texts[-1].split()[1][:18]) >= 1000:
-        return parse_htk(path, lines)
-    return _timed(path, lines, rate or 1.0)
+    is_in_ticks = whole_numbers and texts and int(texts[-1].split()[1][:18]) >= 1000
+    return parse_rows(path, lines, rate or (htk.TICKS_PER_SECOND if is_in_ticks else 1.0))
+
+
+def parse_rows(path: Path, lines: Lines, rate: float) -> list[Segment]:
+    """Rows of start, end and label, in which the label may be one of HTK's."""
+    later_columns = [line.split()[3:] for _, line in lines]
+    return htk.plain_phones(path, _timed(path, lines, rate), later_columns)
 
 
 def is_transcript(lines: Lines) -> bool:
@@ -39,37 +39,18 @@ def read_samples(path: Path, rate: float) -> list[Segment]:
     return _timed(path, numbered_lines(read_text(path)), rate)
 
 
-def read_mlf(path: Path) -> list[tuple[PurePosixPath, Lines]]:
-    """The entries of an HTK master label file: each file name with its lines."""
-    entries: list[tuple[PurePosixPath, Lines]] = []
-    inside = False
+def read_trans(path: Path) -> Labels:
+    """Read a USC-TIMIT `.trans` file: start, end, phone, word and sentence, between commas."""
+    phones = []
+    words = []
     for number, line in numbered_lines(read_text(path)):
-        if inside:
-            inside = line != "."
-            if inside:
-                entries[-1][1].append((number, line))
-        elif _MLF_POINTER.fullmatch(line):
-            continue
-        elif line.startswith('"'):
-            entries.append((PurePosixPath(line.strip('"').replace("\\", "/")), []))
-            inside = True
-        elif line != "#!MLF!#":
-            raise FileError(path, f"line {number} should be a file name in quotes", "Correct the line.")
-    if inside:
-        raise FileError(path, "it is truncated: the last entry does not end with a full stop")
-    return entries
-
-
-def parse_htk(path: Path, lines: Lines) -> list[Segment]:
-    """HTK rows, with context-dependent names cut to their centre and states joined into phones."""
-    segments: list[Segment] = []
-    for start, end, label in _timed(path, lines, _HTK_TICKS_PER_SECOND):
-        if segments and _HTK_LATER_STATE.fullmatch(label):
-            segments[-1] = segments[-1]._replace(end=end)
-        else:
-            context = _HTK_CONTEXT.fullmatch(label)
-            segments.append(Segment(start, end, context[1] if context else label.removesuffix("[2]")))
-    return segments
+        start, end, phone, word, *_ = [*line.split(","), "", "", ""]
+        segment = Segment(_time(path, number, start), _time(path, number, end), phone.strip())
+        # The corpus was aligned whole and then cut into files, which left some rows at the cuts running backwards.
+        if segment.end >= segment.start:
+            phones.append(segment)
+            words.append(segment._replace(label=word.strip()))
+    return Labels(phones, words)
 
 
 def _timed(path: Path, lines: Lines, rate: float) -> list[Segment]:

@@ -1,4 +1,7 @@
-"""MVIEW files, as in the Haskins corpora: tracks and labels in one MATLAB struct array."""
+"""MVIEW files, as in the Haskins corpora and USC-TIMIT: tracks, and maybe labels, in one MATLAB struct array.
+
+The format fixes no axes: Haskins has forward, left, up, and USC-TIMIT forward, up, sideways.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -9,33 +12,40 @@ from artiscope.errors import FileError
 from artiscope.formats.matlab import load_matlab
 from artiscope.formats.records import Labels, Segment, Track
 
+Entries = list[dict[str, Any]]
+
 _MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
-def read_mview_track(path: Path) -> Track:
+def mview_entries(variables: list[Any]) -> Entries | None:
+    for variable in variables:
+        if isinstance(variable, list) and variable and isinstance(variable[0], dict) and "SIGNAL" in variable[0]:
+            return variable
+    return None
+
+
+def mview_track(path: Path, entries: Entries) -> Track:
     try:
-        sensors = [e for e in _entries(path) if np.ndim(e["SIGNAL"]) == 2 and e["NAME"].upper() != "AUDIO"]
+        signals = [entry for entry in entries if entry["NAME"].upper() != "AUDIO"]
+        sensors = [entry for entry in signals if np.ndim(entry["SIGNAL"]) == 2]
         [rate] = {float(sensor["SRATE"]) for sensor in sensors}
-        positions = np.stack([sensor["SIGNAL"][:, [0, 1, 2]] for sensor in sensors], axis=1).astype(float)
+        # Further columns are the sensor's orientation.
+        positions = np.stack([sensor["SIGNAL"][:, :3] for sensor in sensors], axis=1).astype(float)
     except _MALFORMED:
-        raise FileError(path, "its sensors are not 3D signals of one rate and length") from None
+        raise FileError(path, "its sensors are not 2D or 3D signals of one rate and length") from None
     names = [sensor["NAME"] for sensor in sensors]
-    return Track(np.arange(len(positions)) / rate, names, positions, ("forward", "left", "up"), 1.0)
+    unused = tuple(entry["NAME"] for entry in signals if entry["NAME"] not in names)
+    return Track(np.arange(len(positions)) / rate, names, positions, mm_per_unit=1.0, unused_columns=unused)
 
 
 def read_mview_labels(path: Path) -> Labels:
-    audio = _entries(path)[0]
+    audio, *_ = mview_entries(load_matlab(path)) or [{}]
     try:
         return Labels(_segments(audio["PHONES"]), _segments(audio.get("WORDS", [])) or None)
     except _MALFORMED:
-        raise FileError(path, "it has no PHONES", "Put a label file of the same name beside it.") from None
-
-
-def _entries(path: Path) -> list[dict[str, Any]]:
-    for variable in load_matlab(path):
-        if isinstance(variable, list) and variable and isinstance(variable[0], dict) and "SIGNAL" in variable[0]:
-            return variable
-    raise FileError(path, "it holds no struct array with NAME, SRATE and SIGNAL", "Save it in MVIEW's layout.")
+        raise FileError(
+            path, "it has no labels, in PHONES or beside it", "Add a label file of the same stem."
+        ) from None
 
 
 def _segments(entries: Any) -> list[Segment]:

@@ -13,6 +13,7 @@ from artiscope import limits
 from artiscope.channels import AXES
 from artiscope.errors import FileError
 
+OUR_AXES = ("backward", "up", "left")
 _COORDINATE = re.compile(r"(.+?)[_ .]p?([xyz])(?:\s*[(\[]mm[)\]])?", re.IGNORECASE)
 # Label times are rounded in files, so neighbours may overlap by this much.
 _OVERLAP_SECONDS = 0.0011
@@ -27,6 +28,7 @@ class Track:
     positions: np.ndarray  # (samples, sensors, 2 or 3)
     axes: tuple[str, ...] | None = None  # where the format fixes them
     mm_per_unit: float | None = None
+    unused_columns: tuple[str, ...] = ()  # those that are no sensor's coordinate
 
 
 class Segment(NamedTuple):

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from artiscope.errors import FileError, listing
 from artiscope.formats.records import Labels, Segment
-from artiscope.formats.text import read_text
+from artiscope.formats.text import read_bytes, read_text
 
 _VALUE = re.compile(r'"((?:[^"]|"")*+)"|![^\n]*|(?<![^\s=])([-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)(?!\S)')
-# Tried in order, so that a tier called "phones" wins over one called "phonology".
-_PHONE_TIERS = (r"^(.* - )?phones?$", r"phon|^seg|^mau$")
-_WORD_TIERS = (r"^(.* - )?words?$", r"word|^ort")
+# Tried in order, so that a tier called "phones" wins over one called "phonology". SPPAS's "Phones" is not aligned.
+_PHONE_TIERS = (r"^phonalign$", r"^(.* - )?phones?$", r"phon|^seg|^mau$")
+_WORD_TIERS = (r"^tokensalign$", r"^(.* - )?words?$", r"word|^ort")
+_SAVE_AS_TEXT = "Open it in Praat and save it as a text file."
 
 Tier = tuple[str, list[Segment]]
 
@@ -33,10 +34,15 @@ def read_textgrid(path: Path, phone_tier: str | None = None, word_tier: str | No
             f"the phone tier is unclear; its interval tiers are {listing(repr(name) for name, _ in tiers)}",
             "Set `phone_tier` to a name that only one tier has.",
         )
+    speaker, dash, _ = phones[0][0].rpartition(" - ")
+    if dash and len(words) > 1:
+        words = [tier for tier in words if tier[0].startswith(speaker + dash)]
     return Labels(phones[0][1], words[0][1] if len(words) == 1 else None)
 
 
 def read_interval_tiers(path: Path) -> list[Tier]:
+    if read_bytes(path).startswith(b"ooBinaryFile"):
+        raise FileError(path, "it is a binary TextGrid", _SAVE_AS_TEXT)
     values = deque(_values(read_text(path)))
     try:
         if not _text(values).startswith("ooTextFile") or _text(values) != "TextGrid":
@@ -46,9 +52,7 @@ def read_interval_tiers(path: Path) -> list[Tier]:
         if values:
             raise ValueError
     except (ValueError, OverflowError, IndexError):
-        raise FileError(
-            path, "it is truncated, damaged or not a text TextGrid", "Open it in Praat and save it as a text file."
-        ) from None
+        raise FileError(path, "it is truncated, damaged or not a text TextGrid", _SAVE_AS_TEXT) from None
     return [tier for tier in tiers if tier is not None]
 
 

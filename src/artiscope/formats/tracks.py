@@ -8,7 +8,9 @@ import numpy as np
 from artiscope.formats.carstens import read_carstens
 from artiscope.formats.csv_track import read_csv_track
 from artiscope.formats.est import read_est
-from artiscope.formats.mview import read_mview_track
+from artiscope.formats.matlab import load_matlab
+from artiscope.formats.matrix import MatrixLayout, matrix_track, read_npy
+from artiscope.formats.mview import mview_entries, mview_track
 from artiscope.formats.records import Track, validate_track
 from artiscope.formats.xrmb import read_xrmb
 
@@ -16,21 +18,33 @@ TRACK_READERS: dict[str, Callable[[Path], Track]] = {
     ".ema": read_est,
     ".est": read_est,
     ".pos": read_carstens,
-    ".mat": read_mview_track,
     ".txy": read_xrmb,
     ".csv": read_csv_track,
     ".tsv": read_csv_track,
 }
+TRACK_SUFFIXES = (*TRACK_READERS, ".mat", ".npy")
 # Exports mark missing samples with infinities or with numbers such as -3.7e28.
 _LARGEST_POSITION = 1e9
 
 
-def read_track(path: Path) -> Track:
+def read_track(path: Path, layout: MatrixLayout | None = None) -> Track:
+    """`layout` is used only if the file is a bare matrix."""
     with np.errstate(all="ignore"):
-        track = TRACK_READERS[path.suffix.lower()](path)
+        track = _as_in_the_file(path, layout)
         validate_track(path, track)
         track.positions[~(np.abs(track.positions) < _LARGEST_POSITION)] = np.nan
     # Some write zeros instead. A sensor that is mostly at zero is the origin, or dead.
     zero = (track.positions == 0).all(axis=2)
     track.positions[zero & (zero.mean(axis=0) < 0.5)] = np.nan
     return track
+
+
+def _as_in_the_file(path: Path, layout: MatrixLayout | None) -> Track:
+    suffix = path.suffix.lower()
+    if suffix == ".npy":
+        return read_npy(path, layout)
+    if suffix == ".mat":
+        variables = load_matlab(path)
+        entries = mview_entries(variables)
+        return mview_track(path, entries) if entries else matrix_track(path, variables, layout)
+    return TRACK_READERS[suffix](path)

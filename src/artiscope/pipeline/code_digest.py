@@ -16,6 +16,7 @@ LIBRARIES = {
     "numba": "numba",
     "libsvm": "libsvm-official",
     "kaldi_native_fbank": "kaldi-native-fbank",
+    "charset_normalizer": "charset-normalizer",
     "soundfile": "soundfile",
     "matplotlib": "matplotlib",
 }

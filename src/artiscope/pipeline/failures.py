@@ -15,6 +15,7 @@ from artiscope.errors import ArtiscopeError, listing
 from artiscope.pipeline.records import LOGS
 
 ERROR_SUFFIX = ".error"
+FIGURE_SUFFIX = ".png"
 
 
 @contextmanager

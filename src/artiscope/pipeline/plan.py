@@ -12,7 +12,7 @@ from artiscope import layout
 from artiscope.config import AudioSettings, Config, Corpus, Origin, RoleSettings, Scale, Speaker, SpeakerLabelSettings
 from artiscope.continuum.feature_table import corpus_features
 from artiscope.continuum.systems import SYSTEMS
-from artiscope.resources import table_path
+from artiscope.resources import TRIGRAPH_TABLE, table_path
 from artiscope.roles.lists import SEARCHES
 from artiscope.sources.addresses import is_demo, is_url, without_login, without_secrets
 
@@ -101,7 +101,7 @@ class Study:
     def corpus_files(self, section: str, name: str) -> list[str]:
         entry = self.entry(section, name)
         label_files = [path for key, path in user_files(entry).items() if key != "feature_table"]
-        return [*self.recordings_in_place(entry), *label_files]
+        return [*self.recordings_in_place(entry), *label_files, str(TRIGRAPH_TABLE)]
 
     def role_settings(self, speaker: str) -> dict[str, Any]:
         grand = self.speakers[speaker].grand or self.config.roles.grand

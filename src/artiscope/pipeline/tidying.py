@@ -13,7 +13,7 @@ from pathlib import Path
 from artiscope import layout
 from artiscope.files import PARTIAL
 from artiscope.pipeline.checksums import Checksums
-from artiscope.pipeline.failures import ERROR_SUFFIX
+from artiscope.pipeline.failures import ERROR_SUFFIX, FIGURE_SUFFIX
 from artiscope.pipeline.freshness import TIMESTAMP, is_unaltered
 from artiscope.pipeline.records import PROVENANCE, Record, log_path, record_path
 
@@ -69,7 +69,12 @@ class Tidying:
             for output in outputs:
                 self._move_aside(output)
         log = log_path(self.results, job)
-        for path in (record_path(self.results, job), log, log.with_suffix(ERROR_SUFFIX)):
+        for path in (
+            record_path(self.results, job),
+            log,
+            log.with_suffix(ERROR_SUFFIX),
+            log.with_suffix(FIGURE_SUFFIX),
+        ):
             self._delete(path)
 
     def _retire_written(self, record: Record, *, is_wanted: bool, keep: bool) -> None:

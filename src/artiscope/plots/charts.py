@@ -1,5 +1,6 @@
 """Phone-by-articulator charts: roles, the IPA chart's expectations, and agreement between speakers."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from artiscope.plots.style import BLUE, GREY, ORANGE, PALE, SKY, CaptionedFigure
 _PHONES_PER_PAGE = 64
 _ROW_INCHES = 0.17
 _RUNNER_UP = 0.2
+_CHANCE = "Chance "  # no articulator's name has a space
 _LIGHT_GREY = "#DDDDDD"
 _ARROWS = {"up": "↑", "down": "↓", "forward": "←", "backward": "→", "forward up": "↖", "forward down": "↙"}
 _ARROWS |= {"backward up": "↗", "backward down": "↘"}
@@ -25,23 +27,37 @@ class _Cell(NamedTuple):
     label: str = ""
 
 
-def role_charts(roles: pd.DataFrame, stability: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+def role_charts(
+    roles: pd.DataFrame, stability: pd.DataFrame, chance: pd.DataFrame, phones: pd.DataFrame
+) -> Iterator[CaptionedFigure]:
     fills = {"critical": BLUE, "dependent": PALE, "redundant": "white", "too_few_tokens": _LIGHT_GREY}
+    doubtful = set(chance.phone[~chance.beats_chance])
     cells = {}
     for row in roles.merge(stability, on=["phone", "articulator"]).itertuples():
-        percent = f"{100 * row.frequency:.0f}" if row.frequency >= (0 if row.role == "critical" else _RUNNER_UP) else ""
-        label = f"{_arrow(row.direction)} {percent}".strip() if row.role == "critical" else percent
-        cells[row.phone, row.articulator] = _Cell(fills[row.role], label)
+        # Resamples of a fluke share the fluke, so their frequency would make it look firm.
+        is_shown = row.phone not in doubtful and row.frequency >= (0 if row.role == "critical" else _RUNNER_UP)
+        percent = f"{100 * row.frequency:.0f}" if is_shown else ""
+        if row.role != "critical":
+            cells[row.phone, row.articulator] = _Cell(fills[row.role], percent)
+        elif row.phone in doubtful:
+            cells[row.phone, row.articulator] = _Cell(ORANGE, f"{_arrow(row.direction)} ?".strip())
+        else:
+            cells[row.phone, row.articulator] = _Cell(BLUE, f"{_arrow(row.direction)} {percent}".strip())
     legend = {role.replace("_", " ").capitalize(): fill for role, fill in fills.items() if role in set(roles.role)}
-    yield from _charts(
-        "roles",
-        cells,
-        phones,
-        legend,
+    if any(cell.fill == ORANGE for cell in cells.values()):
+        legend["? No better than chance"] = ORANGE
+    caption = (
         "Roles by DFS. An arrow is a significant shift from the grand mean (← forward, ↑ up; L and R lateral). A "
         "number is the percentage of bootstrap resamples in which the articulator is critical, shown from "
-        f"{100 * _RUNNER_UP:.0f} for those that are not critical here.",
+        f"{100 * _RUNNER_UP:.0f} for those that are not critical here."
     )
+    if (chance.chance > 0).any():
+        by_phone = dict(zip(chance.phone, chance.chance, strict=True))
+        for phone in roles.phone.unique():
+            share = by_phone.get(phone)
+            cells[phone, _CHANCE] = _Cell("white", f"{math.ceil(100 * share - 1e-9)}%" if share else "")
+        caption += " Chance is how often as many tokens, drawn at random, get any critical articulator."
+    yield from _charts("roles", cells, phones, legend, caption)
 
 
 def _arrow(direction: str) -> str:
@@ -118,12 +134,14 @@ def _charts(
                     axes.text(
                         x + 0.5, y + 0.55, label, ha="center", va="center", fontsize=6.5, color=colour, in_layout=False
                     )
-        upright = max(map(len, articulators)) > 5
+        upright = max(len(name) for name in articulators if name != _CHANCE) > 5
         axes.set_xticks(np.arange(len(articulators)) + 0.5, map(style.text, articulators), rotation=90 * upright)
         axes.set_yticks(np.arange(len(page)) + 0.5, [symbols[phone] for phone in page])
         axes.tick_params(length=0, labeltop=True, labelbottom=False)
         axes.set_ylim(len(page), 0)
         axes.spines[:].set_visible(True)
+        if _CHANCE in articulators:
+            axes.axvline(len(articulators) - 1, color="black", linewidth=0.6)
         top = 0
         for phone_class, members in groupby(page, class_of.get):
             size = len(list(members))

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.polynomial import polynomial
 
+from artiscope.anatomy import LOWER_LIP, UPPER_LIP
 from artiscope.channels import Channel, sensors_of
-from artiscope.ema.anatomy import LOWER_LIP, UPPER_LIP
 from artiscope.ema.portrait import Portrait
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from artiscope import layout
-from artiscope.config import Grand
 from artiscope.corpus.ledger import Ledger
 from artiscope.errors import listing
 from artiscope.formats.delimited import column_key
@@ -19,7 +18,8 @@ _GRANDS = {
 }
 
 
-def speaker_data(results: Results, grand: Grand) -> Section:
+def speaker_data(results: Results) -> Section:
+    grand = results.json(layout.SAMPLING)["grand"]
     ledger = Ledger.load(results.path(layout.SPEAKER_LEDGER))
     phones = results.table(layout.PHONES)
     quality = results.table(layout.QUALITY)
@@ -51,6 +51,7 @@ def speaker_data(results: Results, grand: Grand) -> Section:
                 _by_reason(results.table(layout.EXCLUDED_TRACKS)),
             ),
             *table(f"Tokens dropped ({results.name(layout.DROPPED_TOKENS)})", dropped),
+            _session_checks(results, layout.TRACK_CHECKS, layout.SPEAKER_FIGURES),
             Section(
                 "Quality checks, outlying tokens and drift",
                 [
@@ -88,6 +89,11 @@ def corpus_data(results: Results, features: list[str]) -> Section:
         [
             *_remarks(ledger),
             *table(f"The split by speaker ({results.name(layout.SPEAKER_SETS)})", sets.reset_index()),
+            _session_checks(results, layout.AUDIO_CHECKS, layout.CONTINUUM_FIGURES),
+            *table(
+                f"Findings ({results.name(layout.AUDIO_QUALITY)}); times in seconds",
+                results.table(layout.AUDIO_QUALITY),
+            ),
             Section(
                 f"Utterances left out: {len(ledger.excluded)}",
                 table(results.name(layout.EXCLUDED_AUDIO), _by_reason(results.table(layout.EXCLUDED_AUDIO))),
@@ -97,6 +103,15 @@ def corpus_data(results: Results, features: list[str]) -> Section:
             else Paragraph("No utterance was left out."),
         ],
     )
+
+
+def _session_checks(results: Results, checks: str, figures: str) -> Section:
+    verdicts = results.table(checks)
+    blocks: list[Block] = []
+    for row in verdicts.itertuples():
+        blocks.append(Paragraph(row.summary, f"{row.check.capitalize()}: {row.outcome}.", row.outcome == "confirmed"))
+        blocks += pictures(results, figures, only=(f"check-{row.check}",))
+    return Section("Checks of the whole session", blocks, folded=bool((verdicts.outcome == "passed").all()))
 
 
 def _remarks(ledger: Ledger) -> list[Block]:

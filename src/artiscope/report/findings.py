@@ -4,6 +4,7 @@ import pandas as pd
 
 from artiscope import layout
 from artiscope.continuum.systems import BASELINE, MAJORITY, RESTRICTED, SCORING, TITLES
+from artiscope.errors import listing
 from artiscope.results import Results
 
 STABLE_FREQUENCY = 0.9
@@ -21,10 +22,15 @@ def role_findings(results: Results, threshold: float) -> list[str]:
         "phone "
         "on average" + (f"; {rare} more had too few tokens." if rare else ".")
     ]
-    if len(resampled := critical.frequency.dropna()):
+    chance = results.table(layout.CHANCE, threshold=threshold)
+    is_doubtful = critical.phone.isin(chance.phone[~chance.beats_chance])
+    if is_doubtful.any():
+        doubtful = listing(f"[{phone}]" for phone in critical.phone[is_doubtful].unique())
+        sentences.append(f"The roles of {doubtful} are no better than chance.")
+    if len(resampled := critical.frequency.mask(is_doubtful & critical.frequency.notna(), 0).dropna()):
         sentences.append(
             f"{(resampled >= STABLE_FREQUENCY).sum()} of the {len(resampled)} critical roles that could be resampled "
-            f"recur in at least {STABLE_FREQUENCY:.0%} of resamples."
+            f"beat chance and recur in at least {STABLE_FREQUENCY:.0%} of resamples."
         )
     elif len(critical):
         sentences.append("There are too few utterances to say how stable these roles are.")

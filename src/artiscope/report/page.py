@@ -24,7 +24,7 @@ def render(results: Results, config: Config, features: Mapping[str, list[str]], 
     sections = [_summary(results, config, features)]
     for speaker in config.speakers:
         own = results.within(speaker=speaker.name)
-        blocks: list[Block] = [speaker_data(own, speaker.grand or config.roles.grand)]
+        blocks: list[Block] = [speaker_data(own)]
         for dimension in config.roles.dimensions:
             blocks.append(role_results(own.within(dimension=dimension), config, dimension))
         blocks += published_results(published.dropna(subset="dimension"), speaker.name)
@@ -57,7 +57,8 @@ def _summary(results: Results, config: Config, features: Mapping[str, list[str]]
     dimension = config.roles.dimensions[0]
     threshold = headline_threshold(config, dimension)
     for speaker in config.speakers:
-        findings = role_findings(results.within(speaker=speaker.name, dimension=dimension), threshold)
+        own = results.within(speaker=speaker.name, dimension=dimension)
+        findings = [*role_findings(own, threshold), own.json(layout.SAMPLING)["drift"]]
         blocks.append(Paragraph(" ".join(findings), f"{speaker.name}, {dimension}D, threshold {threshold}."))
     if len(config.speakers) > 1:
         means = results.table(layout.MEAN_AGREEMENT)
@@ -75,8 +76,19 @@ def _warnings(results: Results, config: Config) -> list[Block]:
     if synthetic := [entry.name for entry in config.entries if is_demo(entry.source)]:
         text = f"Synthetic data: the results for {', '.join(synthetic)} say nothing about real speech."
         blocks.append(Paragraph(text, warning=True))
-    paths = [results.path(layout.SPEAKER_LEDGER, speaker=speaker.name) for speaker in config.speakers]
-    paths += [results.path(layout.AUDIO_LEDGER, corpus=corpus.name) for corpus in config.corpora]
-    for ledger in map(Ledger.load, paths):
-        blocks += [Paragraph(text, f"{ledger.subject}:", warning=True) for text in ledger.warnings]
+    for speaker in config.speakers:
+        blocks += _warnings_of(results.within(speaker=speaker.name), layout.SPEAKER_LEDGER, layout.TRACK_CHECKS)
+    for corpus in config.corpora:
+        blocks += _warnings_of(results.within(corpus=corpus.name), layout.AUDIO_LEDGER, layout.AUDIO_CHECKS)
     return blocks
+
+
+def _warnings_of(results: Results, ledger_pattern: str, checks: str) -> list[Block]:
+    ledger = Ledger.load(results.path(ledger_pattern))
+    texts = list(ledger.warnings)
+    for row in results.table(checks).itertuples():
+        if row.outcome == "confirmed":
+            texts.append(f"{row.summary} The config confirms that this is right (`confirmed: [{row.check}]`).")
+        elif row.outcome == "not checked":
+            texts.append(row.summary)
+    return [Paragraph(text, f"{ledger.subject}:", warning=True) for text in texts]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
+from scipy.special import chdtrc, stdtr
 
 from artiscope.channels import AXES
 from artiscope.config import Pruning
@@ -27,11 +27,25 @@ def canonical_correlations(grand: Gaussian, dimension: int, pruning: Pruning) ->
     roots, whiteners = ((axes * variances[:, None, :] ** power) @ axes.swapaxes(1, 2) for power in (0.5, -0.5))
     cross = grand.covariance.reshape(count, dimension, count, dimension).swapaxes(1, 2)
     left, values, right = np.linalg.svd(whiteners[:, None] @ cross @ whiteners[None, :])
-    freedom = grand.n - 2
-    t = values * np.sqrt(freedom / (1 - values**2).clip(1e-15))
     weakest = pruning.min_correlation if dimension == 1 else pruning.min_canonical_correlation
-    kept = (values >= weakest) & (2 * stdtr(freedom, -t) <= pruning.significance)
+    kept = (values >= weakest) & (_p_values(values, grand.n) <= pruning.significance)
     return Canonical(roots, left, values, right, values * (kept | np.eye(count, dtype=bool)[:, :, None]))
+
+
+def _p_values(correlations: np.ndarray, n: np.ndarray | float) -> np.ndarray:
+    """For each canonical correlation (..., K), the largest first, the chance of one as large if it is truly zero."""
+    dimension = correlations.shape[-1]
+    unexplained = (1 - correlations**2).clip(1e-15)
+    if dimension == 1:
+        t = correlations * np.sqrt((n - 2) / unexplained)
+        return 2 * stdtr(n - 2, -t)
+    # Bartlett's test: is anything left in this correlation and the smaller ones? The t-test would not do, because
+    # the largest of several correlations is larger by chance than a single one.
+    log_lambda = np.log(unexplained)[..., ::-1].cumsum(axis=-1)[..., ::-1]
+    chi_square = -np.maximum(n - 1 - (2 * dimension + 1) / 2, 0) * log_lambda
+    freedom = np.arange(dimension, 0, -1) ** 2
+    # A correlation counts only if the larger ones do.
+    return np.maximum.accumulate(chdtrc(freedom, chi_square), axis=-1)
 
 
 def pruned_covariance(grand: Gaussian, dimension: int, pruning: Pruning) -> np.ndarray:

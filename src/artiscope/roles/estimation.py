@@ -9,6 +9,8 @@ from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.samples import Samples
 from artiscope.roles.statistics import Statistics
 
+_LEAST_VARIANCE_SHARE = 1e-6
+
 
 def estimate(samples: Samples, dimension: int, method: RoleSettings, repeats: np.ndarray | None = None) -> Statistics:
     """Maximum-likelihood statistics. `repeats` counts each utterance that many times."""
@@ -26,11 +28,20 @@ def estimate(samples: Samples, dimension: int, method: RoleSettings, repeats: np
         pruned_covariance(grand, dimension, method),
         float(grand.n),
         np.array(means),
-        np.array(covariances),
+        _never_singular(np.array(covariances), np.array(counts), grand),
         np.array(counts),
+        samples.distinct_counts(weights),
         method.min_tokens,
         method.dependence_threshold,
     )
+
+
+def _never_singular(covariances: np.ndarray, counts: np.ndarray, grand: Gaussian) -> np.ndarray:
+    """A channel that is clipped or rounded may not vary at all in a phone. That is tight, but not infinitely so."""
+    floor = _LEAST_VARIANCE_SHARE * grand.covariance.diagonal()
+    variances = covariances.diagonal(axis1=1, axis2=2)
+    missing = np.where(counts[:, None] > 1, (floor - variances).clip(0), 0)
+    return covariances + missing[:, :, None] * np.eye(len(floor))
 
 
 def fit(positions: np.ndarray, weights: np.ndarray) -> Gaussian:
@@ -55,6 +66,9 @@ def grand_pool(
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """The positions that make up the grand distribution, their weights, and the sample size that they amount to."""
     repeats = np.ones(samples.utterance_slots) if repeats is None else repeats
+    if grand == "auto":
+        # The choice is made where the recordings are at hand, and shows in whether their frames were kept.
+        grand = "all_frames" if len(samples.frames) else "tokens"
     if grand == "all_frames":
         if not len(samples.frames):
             raise ArtiscopeError("`grand: all_frames` needs the frames, so it works in the workflow only.")

@@ -38,7 +38,7 @@ def held_out_table(
     scored = []
     for fold in range(folds if len(np.unique(samples.utterances)) >= folds else 0):
         statistics = estimate(samples, dimension, method, (fold_of != fold).astype(float))
-        if statistics.counts.max() < method.min_tokens:
+        if statistics.distinct_counts.max() < method.min_tokens:
             continue
         searched, expected = statistics.searched(), expected_orders(phones, statistics)
         exhaustive = exhaustive_orders(searched, threshold, limits)

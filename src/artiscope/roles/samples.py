@@ -12,6 +12,7 @@ from artiscope.errors import ArtiscopeError, listing
 
 # Real channels correlate up to about 0.99; only arithmetic ties them closer than this eigenvalue allows.
 _COLLINEAR = 1e-5
+_SAME_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Samples(ArrayFile):
     bounds: np.ndarray  # phone p has the tokens bounds[p]:bounds[p + 1]
     tokens: np.ndarray  # (tokens,), their names in the table of tokens
     positions: np.ndarray  # (tokens, channels)
+    originals: np.ndarray  # (tokens,), the first token of the same phone at the same position; mostly the token itself
     utterances: np.ndarray  # (tokens,), numbered from 0
     frames: np.ndarray  # (frames, channels); empty unless the grand distribution is all frames
     frame_utterances: np.ndarray
@@ -50,6 +52,7 @@ class Samples(ArrayFile):
             bounds=bounds,
             tokens=identities[by_phone],
             positions=positions[by_phone],
+            originals=_originals(positions[by_phone], codes[by_phone]),
             utterances=utterances[by_phone],
             frames=positions[:0],
             frame_utterances=utterances[:0],
@@ -61,6 +64,11 @@ class Samples(ArrayFile):
 
     def span(self, phone: int) -> slice:
         return slice(self.bounds[phone], self.bounds[phone + 1])
+
+    def distinct_counts(self, weights: np.ndarray) -> np.ndarray:
+        """Each phone's tokens with any weight. Copies say nothing new about a phone's spread, so they count once."""
+        is_present = np.bincount(self.originals, weights, len(weights)) > 0
+        return np.add.reduceat(is_present.astype(int), self.bounds[:-1])
 
     @property
     def used_utterances(self) -> np.ndarray:
@@ -87,6 +95,12 @@ class Samples(ArrayFile):
                 f"Remove {dimension} from `roles.dimensions`, or supply them and leave `lateral` on."
             )
         return sensors, [present.index(channel) for channel in wanted]
+
+
+def _originals(positions: np.ndarray, phones: np.ndarray) -> np.ndarray:
+    rounded = np.round(positions / positions.std(axis=0), _SAME_DECIMALS) + 0.0
+    _, first, inverse = np.unique(np.column_stack([phones, rounded]), axis=0, return_index=True, return_inverse=True)
+    return first[inverse.ravel()]
 
 
 def _check(positions: np.ndarray, tokens: int, channels: list[str]) -> None:

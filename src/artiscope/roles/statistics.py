@@ -22,6 +22,7 @@ class Statistics(ArrayFile):
     means: np.ndarray  # (phones, channels)
     covariances: np.ndarray  # (phones, channels, channels)
     counts: np.ndarray
+    distinct_counts: np.ndarray  # copies of a token count once
     min_tokens: int
     dependence_threshold: float
 
@@ -39,11 +40,14 @@ class Statistics(ArrayFile):
         return Phone(self.grand, joint, self.dimension, self.dependence_threshold)
 
     def searched(self) -> dict[str, Phone]:
-        """The phones with enough tokens for roles."""
-        enough = [name for name, count in zip(self.phones, self.counts, strict=True) if count >= self.min_tokens]
+        """The phones with enough distinct tokens for roles."""
+        enough = [
+            name for name, count in zip(self.phones, self.distinct_counts, strict=True) if count >= self.min_tokens
+        ]
         if not enough:
             raise ArtiscopeError(
-                f"No phone has {self.min_tokens} tokens; the commonest has {self.counts.max():.0f}. Add recordings, "
+                f"No phone has {self.min_tokens} distinct tokens; the commonest has {self.distinct_counts.max()}. "
+                "Add recordings, "
                 "merge phones with `phone_map`, or lower `roles.min_tokens` and accept more chance findings."
             )
         return {name: self.phone(name) for name in enough}

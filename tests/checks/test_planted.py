@@ -1,0 +1,202 @@
+"""A lab's accidents, planted at several sizes and places in the synthetic speaker and in 120 utterances of msak0."""
+
+import json
+import re
+from fnmatch import fnmatchcase
+
+import numpy as np
+import pytest
+from planting import Recorded, dropped
+
+from artiscope.checks.verdicts import SessionError
+from artiscope.demo.articulation import write_speaker
+
+
+@pytest.fixture(scope="module", params=["synthetic", "msak0"])
+def sound(request, tmp_path_factory):
+    if request.param == "msak0":
+        return request.getfixturevalue("msak0_recorded").subset(np.arange(120))
+    write_speaker(folder := tmp_path_factory.mktemp("synthetic"), 1, 0)
+    recorded = Recorded.read(folder, preset="mocha")
+    # The demo has one broken take of its own.
+    return recorded.subset(np.flatnonzero(~np.isin(recorded.frames.utterances, list(dropped(recorded.checked())))))
+
+
+def stop_of(recorded, check, **settings):
+    stop = recorded.checked(**settings)
+    assert isinstance(stop, SessionError)
+    assert stop.verdict.check == check, stop
+    return stop.verdict
+
+
+def assert_clean(recorded, **settings):
+    quality = recorded.checked(**settings)
+    assert not isinstance(quality, SessionError), quality
+    assert {verdict.outcome for verdict in quality.verdicts} == {"passed"}
+    assert not dropped(quality)
+
+
+def advised(verdict, key, default=None):
+    match = re.search(rf"{key}: (\[.*?\"\]|[-\d.]+)", verdict.fix)
+    return json.loads(match[1]) if match else default
+
+
+def excluded_takes(verdict, recorded):
+    patterns = advised(verdict, "exclude")
+    names = recorded.frames.utterances
+    return {take for take, name in enumerate(names) if any(fnmatchcase(name, pattern) for pattern in patterns)}
+
+
+def assert_named_or_left_out(faulty, takes):
+    """Either outcome is right, if it concerns those takes and no others."""
+    outcome = faulty.checked()
+    if isinstance(outcome, SessionError):
+        assert outcome.verdict.check == "placement"
+        assert excluded_takes(outcome.verdict, faulty) == set(takes)
+    else:
+        assert dropped(outcome) == set(faulty.names(takes))
+
+
+def test_the_sound_session_passes(sound):
+    assert_clean(sound)
+
+
+@pytest.mark.parametrize("late", [0.05, -0.05, 0.12, 0.5])
+def test_late_labels_get_their_offset(sound, late):
+    verdict = stop_of(sound.with_labels_moved(late), "timing")
+    assert advised(verdict, "label_offset") == pytest.approx(-late, abs=0.011)
+    assert "label_stretch" not in verdict.fix
+
+
+def test_the_advised_offset_includes_the_one_in_the_config(sound):
+    verdict = stop_of(sound.with_labels_moved(0.1), "timing", label_offset=0.03)
+    assert advised(verdict, "label_offset") == pytest.approx(-0.07, abs=0.011)
+
+
+@pytest.mark.parametrize("late", [0.01, -0.02])
+def test_another_labellers_habits_are_no_fault(sound, late):
+    assert_clean(sound.with_labels_moved(late))
+
+
+@pytest.mark.parametrize(("late", "part"), [(0.05, (0.5, 1)), (0.06, (0, 0.7)), (-0.08, (0.4, 0.55)), (1, (0, 0.6))])
+def test_labels_that_are_late_in_part_of_the_session(sound, late, part):
+    takes = sound.part(*part)
+    verdict = stop_of(sound.with_labels_moved(late, takes=takes), "timing")
+    assert "label_offset" not in verdict.fix
+    assert len(excluded_takes(verdict, sound) ^ set(takes)) <= 2
+
+
+@pytest.mark.parametrize("start", [0, 0.3, 0.8])
+def test_labels_of_the_next_take(sound, start):
+    verdict = stop_of(sound.with_next_labels(sound.part(start)), "timing")
+    assert "fits the next recording" in verdict.summary
+    assert not start or excluded_takes(verdict, sound) == set(sound.part(start))
+
+
+def test_a_few_exchanged_label_files_are_left_out(sound):
+    takes = sound.scattered(4, seed=0)
+    assert dropped(sound.with_next_labels(takes).checked()) == set(sound.names(takes))
+
+
+def test_many_exchanged_label_files_are_named(sound):
+    takes = sound.scattered(30, seed=0)
+    assert len(excluded_takes(stop_of(sound.with_next_labels(takes), "timing"), sound) ^ set(takes)) <= 2
+
+
+@pytest.mark.parametrize("stretch", [1.25, 0.8, 44100 / 48000, 16000 / 22050])
+def test_a_wrong_rate_gets_its_stretch(sound, stretch):
+    verdict = stop_of(sound.with_labels_moved(stretch=1 / stretch), "timing")
+    assert advised(verdict, "label_stretch") == pytest.approx(stretch, rel=0.003)
+
+
+@pytest.mark.parametrize("gain", [0.16, -0.3])
+def test_clock_drift_in_one_long_file(sound, gain):
+    """100 ppm gains 0.16 s in 27 minutes."""
+    long = sound.joined()
+    drifting = long.with_labels_moved(stretch=1 + gain / long.tokens.end.max())
+    verdict = stop_of(drifting, "timing")
+    assert_clean(drifting.with_labels_moved(advised(verdict, "label_offset", 0), advised(verdict, "label_stretch")))
+
+
+@pytest.mark.parametrize("start", [0.1, 0.5, 0.85])
+@pytest.mark.parametrize(
+    ("sensors", "by"), [("all", [5, 5]), ("all", [-9, 0]), (["TT"], [4, 4]), (["TD"], [4, -4]), (["LL"], [0, 8])]
+)
+def test_a_step_is_found_and_centring_takes_it_out(sound, sensors, by, start):
+    takes = sound.part(start)
+    moved = sound.with_moved(sound.frames.sensors if sensors == "all" else sensors, by, takes)
+    sessions = advised(stop_of(moved, "placement"), "sessions")
+    assert sessions == sound.names(takes[:1])
+    assert_clean(moved, sessions=sessions)
+    ours, clean = (each.checked(sessions=sessions).centring.applied(each.frames) for each in (moved, sound))
+    np.testing.assert_allclose(ours.positions, clean.positions, atol=0.3)
+
+
+def test_a_step_within_one_long_file(sound):
+    verdict = stop_of(sound.with_moved(["TT"], [4, 4], sound.part(0.3)).joined(), "placement")
+    assert "cut the recording" in verdict.fix
+
+
+@pytest.mark.parametrize("takes", [slice(60, None), slice(1, None, 2), slice(2, None, 3)], ids=str)
+def test_two_speakers_in_one_folder(sound, takes):
+    takes = sound.part(0)[takes]
+    both = sound.with_positions(lambda positions: 0.88 * positions + [2, 3], takes)
+    assert excluded_takes(stop_of(both, "placement"), sound) in (set(takes), set(sound.part(0)) - set(takes))
+
+
+@pytest.mark.parametrize(("count", "scale"), [(2, 0.1), (11, 0.1), (11, 10), (40, 0.1)])
+def test_files_in_another_unit(sound, count, scale):
+    takes = sound.scattered(count, seed=1)
+    assert_named_or_left_out(sound.with_positions(lambda positions: scale * positions, takes), takes)
+
+
+def test_centring_is_not_advised_for_another_unit(sound):
+    verdict = stop_of(sound.with_positions(lambda positions: positions / 10, sound.part(0.6)), "placement")
+    assert "another unit" in verdict.summary
+    assert "sessions" not in verdict.fix
+
+
+@pytest.mark.parametrize(("pair", "start"), [(("TT", "TD"), 0.55), (("TT", "TB"), 0.7), (("UL", "LL"), 0.9)])
+def test_swapped_sensors(sound, pair, start):
+    assert_named_or_left_out(sound.with_swapped(*pair, sound.part(start)), sound.part(start))
+
+
+def test_centring_cannot_hide_a_swap(sound):
+    takes = sound.part(0.55)
+    verdict = stop_of(sound.with_swapped("TT", "TB", takes), "placement", sessions=sound.names(takes[:1]))
+    assert "TT and TB have changed places" in verdict.summary
+
+
+@pytest.mark.parametrize("start", [0.85, 0.6])
+@pytest.mark.parametrize(("away", "wandering"), [([20, -30], 5), ([0, 0], 20), ([2, -2], 0.2)])
+def test_a_coil_that_comes_off(sound, away, wandering, start):
+    assert_named_or_left_out(sound.with_coil_off("TT", sound.part(start), away, wandering), sound.part(start))
+
+
+@pytest.mark.parametrize(
+    ("change", "fix"),
+    [
+        (lambda positions: positions[:, :, ::-1], "axes: {x: up, y: backward}"),
+        (lambda positions: positions * [-1, 1], "axes: {x: forward, y: up}"),
+        (lambda positions: positions * [1, -1], "axes: {x: backward, y: down}"),
+    ],
+    ids=["exchanged", "mirrored", "upside down"],
+)
+def test_wrong_axes_get_the_right_ones(sound, change, fix):
+    assert fix in stop_of(sound.with_positions(change), "axes").fix
+
+
+def test_a_pause_mark_that_no_list_knows(sound):
+    assert advised(stop_of(sound.with_mark_as_phone("sil"), "pauses"), "silence") == ["sil"]
+
+
+@pytest.mark.parametrize("check", ["axes", "placement", "timing"])
+def test_a_stop_can_be_overruled(sound, check):
+    faulty = {
+        "axes": sound.with_positions(lambda positions: -positions),
+        "placement": sound.with_moved(["TT"], [4, 4], sound.part(0.5)),
+        "timing": sound.with_labels_moved(0.05),
+    }[check]
+    assert f"confirmed: [{check}]" in str(faulty.checked())
+    verdicts = faulty.checked(confirmed=[check]).verdicts
+    assert [verdict.check for verdict in verdicts if verdict.outcome == "confirmed"] == [check]

@@ -1,0 +1,75 @@
+"""Sound data is never stopped."""
+
+import numpy as np
+import pytest
+from chains import run_corpus, run_speaker
+from planting import Recorded, dropped
+
+from artiscope.checks.verdicts import SessionError
+from artiscope.demo.word_list import CONSONANTS, VOWELS, write_word_list
+from artiscope.sources.archives import unpack
+
+MOCHA_VOWELS = ["ii", "iy", "i", "e", "a", "@", "@@", "uh", "aa", "o", "oo", "u", "uu"]
+
+
+def assert_left_alone(recorded):
+    quality = recorded.checked()
+    assert not isinstance(quality, SessionError), quality
+    # The checks of single alignments may take out a bad one.
+    assert dropped(quality) <= set(quality.findings.utterance[quality.findings.check == "phone durations"])
+    assert len(dropped(quality)) <= 1
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_subsets_of_msak0(msak0_recorded, seed):
+    assert_left_alone(msak0_recorded.subset(msak0_recorded.scattered(30 + 2 * seed, seed)))
+
+
+def test_msak0_whole_and_as_one_file(msak0_recorded):
+    assert_left_alone(msak0_recorded)
+    assert_left_alone(msak0_recorded.joined())
+
+
+@pytest.mark.parametrize("phones", [["p", "b", "m"], ["k"], MOCHA_VOWELS], ids=["labials", "k", "vowels"])
+def test_msak0_with_only_targets_labelled(msak0_recorded, phones):
+    assert not isinstance(msak0_recorded.labelling_only(phones).checked(), SessionError)
+
+
+@pytest.mark.parametrize("with_carrier", [True, False])
+@pytest.mark.parametrize(("seed", "repetitions"), [(0, 3), (2, 8), (8, 12), (42, 8), (44, 20)])
+def test_word_lists(tmp_path, seed, repetitions, with_carrier):
+    write_word_list(tmp_path, seed, repetitions, with_carrier=with_carrier)
+    recorded = Recorded.read(tmp_path, preset="mocha")
+    assert_left_alone(recorded)
+    assert_left_alone(recorded.labelling_only(list(CONSONANTS)))
+    assert_left_alone(recorded.labelling_only(list(VOWELS)))
+
+
+@pytest.mark.parametrize("with_carrier", [True, False])
+def test_a_word_list_is_checked_all_the_same(tmp_path, with_carrier):
+    write_word_list(tmp_path, 1, with_carrier=with_carrier)
+    recorded = Recorded.read(tmp_path, preset="mocha")
+    assert "label_offset: -0.05" in str(recorded.with_labels_moved(0.05).checked())
+    assert "synthetic_037 to synthetic_072" in str(recorded.with_next_labels(np.arange(36, 72)).checked())
+    assert 'sessions: ["synthetic_030"]' in str(recorded.with_moved(["TT"], [4, 4], np.arange(29, 72)).checked())
+
+
+def test_a_word_list_without_its_carrier_phrase_is_set_against_all_frames(tmp_path):
+    write_word_list(tmp_path, 0)
+    assert run_speaker(tmp_path, preset="mocha").grand == "tokens"
+    targets = run_speaker(tmp_path, preset="mocha", words={"exclude": ["say", "again"]})
+    assert targets.grand == "all_frames"
+    assert set(targets.table.phone) == {*CONSONANTS, *VOWELS}
+
+
+@pytest.mark.parametrize(
+    ("archive", "settings"),
+    [("timit.zip", {"preset": "timit"}), ("librispeech_mini.tar", {"speaker_folder": 1})],
+    ids=["TIMIT", "LibriSpeech"],
+)
+def test_real_audio_passes_until_its_labels_are_late(real_data, tmp_path, archive, settings):
+    unpack(real_data / archive, folder := tmp_path / "files", archive)
+    _, ledger = run_corpus(folder, **settings)
+    assert not [reason for reason in ledger.excluded.values() if "checks" in reason]
+    with pytest.raises(SessionError, match=r"label_offset: (0|-?0\.01)\n"):
+        run_corpus(folder, label_offset=0.05, **settings)
