@@ -105,5 +105,5 @@ def test_the_report_compares_with_the_publications(results):
     assert published.query("item == 'b ULy'")[["published", "measured"]].to_numpy().tolist() == [["9.1", "15.4"]]
     text = open_report(results / "report.html")
     assert text.count("Comparison with the publication") == 2
-    assert "noise" not in text
+    assert "out of step" not in text
     assert "too few test speakers" in text

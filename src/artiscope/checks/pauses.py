@@ -22,9 +22,12 @@ def check_pauses(session: Session, stated_phones: set[str]) -> Verdict:
         return Verdict("pauses", "not checked", "There are too few tokens to look for pause marks among the phones.")
     labels = _behaviour(session)
     is_long = labels.length >= LONG
+    # A phone that is most of the speech opens and closes recordings by chance.
+    opens = labels.opens - labels.inner_share >= _OFTEN
+    closes = labels.closes - labels.inner_share >= _OFTEN
     # Recordings that are trimmed to a carrier phrase open with one phone, and close with another that may be long.
-    at_both_ends = (labels.opens >= _OFTEN) & (labels.closes >= _OFTEN)
-    at_one_end = (labels.opens >= _OFTEN) | ((labels.closes >= _OFTEN) & (labels.opens.sum() < _OFTEN))
+    at_both_ends = opens & closes
+    at_one_end = opens | (closes & (labels.opens.sum() < _OFTEN))
     clearly_at_rest = labels.from_rest < _NEAR_REST * labels.from_speech
     # A word list's central vowel may be long and near the resting posture too, but its durations are regular.
     near_rest = (labels.from_rest < labels.from_speech.clip(_NEAR_REST)) & (labels.irregularity > _IRREGULAR)
@@ -72,12 +75,13 @@ def _behaviour(session: Session) -> pd.DataFrame:
             "irregularity": np.log(speech.end - speech.start).groupby(speech.phone).std(),
             "opens": share_of_takes(opens),
             "closes": share_of_takes(closes),
+            "inner_share": speech.phone[~opens & ~closes].value_counts(normalize=True),
             "from_speech": np.sqrt((means**2).mean(axis=1)),
             # Where only targets are labelled, the rest of the recording is no pause.
             "from_rest": np.sqrt(((means - at_rest) ** 2).mean(axis=1)) if session.is_labelled_throughout else np.nan,
         }
     )
-    return table.fillna({"opens": 0, "closes": 0})
+    return table.fillna({"opens": 0, "closes": 0, "inner_share": 0})
 
 
 def _signs(label: str, row: pd.Series) -> str:
