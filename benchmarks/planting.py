@@ -13,11 +13,13 @@ from artiscope.config import Smoothing, Speaker
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.stage import index_tracks
 from artiscope.ema.extraction import extract_frames
-from artiscope.ema.frames import FRAME_RATE, Frames
+from artiscope.ema.frames import Frames
 from artiscope.ema.quality import Quality, check_quality
+from artiscope.ema.timeline import FRAME_RATE
 from artiscope.pipeline.loading import load_config
 
 Takes = np.ndarray  # their numbers
+_BY_FRAME = ("positions", "column_values", "unused_lateral", "roughness", "head_misfit")
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Recorded:
     def _of_takes(self, takes: Takes, names: list[str]) -> Self:
         old = self.frames
         rows = np.concatenate([np.arange(old.bounds[take], old.bounds[take + 1]) for take in takes])
-        by_frame = {key: getattr(old, key)[rows] for key in ("positions", "unused_lateral", "roughness", "head_misfit")}
+        by_frame = {key: getattr(old, key)[rows] for key in _BY_FRAME}
         bounds = np.cumsum([0, *np.diff(old.bounds)[takes]])
         frames = replace(old, utterances=names, bounds=bounds, first_frames=old.first_frames[takes], **by_frame)
         renaming = pd.DataFrame({"utterance": self.names(takes), "new": names})

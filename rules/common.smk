@@ -5,13 +5,13 @@ from pathlib import Path
 
 from artiscope import __version__, layout
 from artiscope.config import (
+    AttributeSettings,
     AudioCheckSettings,
     SamplingSettings,
     SearchLimits,
     SpellingSettings,
     SplitSettings,
     TrackCheckSettings,
-    TrackSettings,
 )
 from artiscope.continuum.systems import SYSTEMS
 from artiscope.errors import ArtiscopeError
@@ -59,6 +59,7 @@ wildcard_constraints:
     section="speakers|corpora",
     name="[^/]+",
     speaker="[^/]+",
+    comparison="[^/]+",
     corpus="[^/]+",
     feature="[^/]+",
     source="[^/]+",

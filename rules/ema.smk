@@ -16,7 +16,7 @@ rule extract_frames:
         mem_mb=memory(6),
         runtime=minutes(2),
     params:
-        settings=lambda w: STUDY.speakers[w.speaker].part(TrackSettings),
+        settings=lambda w: STUDY.track_settings(w.speaker),
         smoothing=CONFIG.ema.model_dump(),
         reads=lambda w: STUDY.recordings_in_place(STUDY.speakers[w.speaker]),
     script:
@@ -68,6 +68,7 @@ rule sample_midpoints:
         outliers=at(layout.OUTLIERS),
         sensor_means=at(layout.SENSOR_MEANS),
         samples=at(layout.SAMPLES),
+        signals=at(layout.SIGNALS),
         portrait=at(layout.PORTRAIT),
         sampling=at(layout.SAMPLING),
         ledger=at(layout.SPEAKER_LEDGER),

@@ -1,9 +1,11 @@
 from artiscope.config import SamplingSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.cleaning import Centring
+from artiscope.ema.derivation import channel_summary
 from artiscope.ema.drift import drift_sentence
 from artiscope.ema.frames import Frames
-from artiscope.ema.midpoints import phone_inventory, sample_midpoints
+from artiscope.ema.inventory import phone_inventory
+from artiscope.ema.midpoints import sample_midpoints
 from artiscope.ema.portrait import portray
 from artiscope.files import write_json
 from artiscope.pipeline.jobs import job
@@ -26,11 +28,12 @@ with job(snakemake) as outputs:
     )
     write_table(outputs.midpoints, midpoints.table)
     write_table(outputs.dropped, midpoints.dropped)
-    write_table(outputs.phones, phone_inventory(phones, midpoints.samples, midpoints.grand))
+    write_table(outputs.phones, phone_inventory(phones, midpoints))
     write_table(outputs.outliers, midpoints.outliers)
     write_table(outputs.sensor_means, midpoints.sensor_means)
     midpoints.samples.save(outputs.samples)
-    portray(midpoints.samples, midpoints.grand).save(outputs.portrait)
-    drift = drift_sentence(midpoints.sensor_means, is_corrected=settings.drift_correction)
-    write_json(outputs.sampling, {"grand": midpoints.grand, "drift": drift})
+    midpoints.signals.save(outputs.signals)
+    portray(midpoints.sensor_samples, midpoints.grand).save(outputs.portrait)
+    drift = drift_sentence(midpoints.sensor_means, midpoints.signals.channels, is_corrected=settings.drift_correction)
+    write_json(outputs.sampling, {"grand": midpoints.grand, "drift": drift, **channel_summary(midpoints.signals)})
     ledger.save(outputs.ledger)

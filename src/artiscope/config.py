@@ -5,11 +5,13 @@
 
 import re
 import unicodedata
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from artiscope import limits
 from artiscope.engines import Engine
 
 RESERVED_VALUES = ("nil", "silence", "no_nil", "balanced", "all")
@@ -20,6 +22,17 @@ def _name(text: str) -> str:
     if not re.fullmatch(r"\w([\w .+-]{0,78}\w)?", text):
         raise ValueError("names become folders, so use letters and digits, with . _ + - or spaces between")
     return text
+
+
+def _channel_name(text: str) -> str:
+    if not re.fullmatch(r"[^\W\d_]\w{0,39}", text):
+        raise ValueError("a channel's name is one word that begins with a letter, such as LA or lip_aperture")
+    return text
+
+
+def _as_text(value: Any) -> Any:
+    """YAML reads yes, no and dates as something else."""
+    return str(value).lower() if isinstance(value, bool | date) else value
 
 
 def _lower(value: Any) -> Any:
@@ -42,6 +55,9 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 Text = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
 Name = Annotated[Text, AfterValidator(_name)]
+ChannelName = Annotated[Text, AfterValidator(_channel_name)]
+Value = Annotated[Text, BeforeValidator(_as_text)]
+Values = Annotated[list[Value], BeforeValidator(_listed), Field(min_length=1)]
 UserPath = Annotated[
     str, Field(min_length=1), AfterValidator(lambda p: str(Path(p).expanduser()) if p[0] == "~" else p)
 ]
@@ -142,13 +158,44 @@ class MatrixSettings(Settings):
         return self
 
 
-class SpeakerLabelSettings(LabelSettings, MatrixSettings):
+class MetadataSettings(Settings):
+    metadata: UserPath | None = None
+
+
+class AttributeSettings(MetadataSettings):
+    attributes: dict[Text, Value] = {}
+
+
+class SpeakerLabelSettings(LabelSettings, MatrixSettings, MetadataSettings):
     phones: UserPath | None = None
     word_tier: Text | None = None
     words: Filter = Filter()
 
 
-class TrackSettings(MatrixSettings):
+class Derived(Settings):
+    """A channel that is no coordinate: the distance between two sensors, or one column of the tracks."""
+
+    distance: Texts = []
+    column: Text | None = None
+    replaces: Texts = []
+
+    @model_validator(mode="after")
+    def _distance_or_column(self) -> Self:
+        if len(self.distance) != (2 if self.column is None else 0):
+            raise ValueError("give either `distance` with two different sensors, or the name of a `column`")
+        return self
+
+
+class DerivedSettings(Settings):
+    derived: dict[ChannelName, Derived] = {}
+
+
+class Jaw(Settings):
+    sensor: Text
+    remove_from: Annotated[Texts, Field(min_length=1)]
+
+
+class TrackSettings(MatrixSettings, DerivedSettings):
     sensors: dict[Name, Text] = {}
     reference_sensors: Texts = []
     axes: Axes | None = None
@@ -162,7 +209,8 @@ class DriftSettings(Settings):
     drift_window: Annotated[int, Field(ge=5)] = 31
 
 
-class SamplingSettings(DriftSettings):
+class SamplingSettings(DriftSettings, DerivedSettings):
+    jaw: Jaw | None = None
     sampling_point: Annotated[float, Field(ge=0, le=1)] = 0.5
 
 
@@ -173,7 +221,7 @@ class TrackCheckSettings(ClockSettings, DriftSettings):
     ] = []
 
 
-class Speaker(Origin, SpeakerLabelSettings, TrackSettings, SamplingSettings, TrackCheckSettings):
+class Speaker(Origin, SpeakerLabelSettings, TrackSettings, SamplingSettings, TrackCheckSettings, AttributeSettings):
     grand: Grand | None = None
     example_phones: Texts = []
 
@@ -242,6 +290,30 @@ class Roles(RoleSettings, SearchLimits):
                 f"thresholds has {min(self.thresholds)}, but the searches stop at the dependence threshold, "
                 f"{self.dependence_threshold}; use that or more, written with a decimal point"
             )
+        return self
+
+
+class Comparison(Settings):
+    name: Name
+    by: Text
+    levels: dict[Value, Values] = {}
+    where: dict[Text, Values] = {}
+    phones: Texts = []
+    channels: Texts = []
+    shuffles: Annotated[int, Field(ge=100, le=20_000)] = 2000
+    significance: Annotated[float, Field(ge=0.001, le=0.2)] = 0.05
+
+    @field_validator("levels", mode="before")
+    @classmethod
+    def _each_value_a_level(cls, given: Any) -> Any:
+        return {str(_as_text(value)): [value] for value in given} if isinstance(given, list) else given
+
+    @model_validator(mode="after")
+    def _testable(self) -> Self:
+        if len(self.levels) == 1 or len(self.levels) > limits.LEVELS:
+            raise ValueError(f"give from 2 to {limits.LEVELS} `levels`, or none to compare every value")
+        if self.shuffles * self.significance < 5:
+            raise ValueError(f"that `significance` needs at least {5 / self.significance:.0f} `shuffles`")
         return self
 
 
@@ -347,6 +419,7 @@ class Config(Settings):
     speakers: list[Speaker] = []
     ema: Smoothing = Smoothing()
     roles: Roles = Roles()
+    comparisons: list[Comparison] = []
     corpora: list[Corpus] = []
     continuum: Continuum = Continuum()
 
@@ -354,7 +427,7 @@ class Config(Settings):
     def entries(self) -> list[Speaker | Corpus]:
         return [*self.speakers, *self.corpora]
 
-    @field_validator("speakers", "corpora")
+    @field_validator("speakers", "comparisons", "corpora")
     @classmethod
     def _distinct_names(cls, entries: list[Any]) -> list[Any]:
         names = [entry.name.casefold() for entry in entries]

@@ -32,6 +32,7 @@ DROPPED_TOKENS = _EMA + "dropped_tokens.tsv"
 PHONES = _EMA + "phones.tsv"
 OUTLIERS = _EMA + "outliers.tsv"
 SENSOR_MEANS = _EMA + "sensor_means.tsv"
+SIGNALS = _EMA + "work/signals.npz"
 SAMPLES = _EMA + "work/samples.npz"
 PORTRAIT = _EMA + "work/portrait.npz"
 

@@ -38,10 +38,11 @@ class Results:
             raise LookupError(f"{path} is not among the rule's inputs, so it could be missing or stale")
         return path
 
-    def table(self, pattern: str, **keys: object) -> pd.DataFrame:
+    def table(self, pattern: str, *, text: Iterable[str] = (), **keys: object) -> pd.DataFrame:
+        """`text` names further columns that hold users' labels."""
         path = self.path(pattern, **keys)
         if path not in self._tables:
-            self._tables[path] = read_table(path)
+            self._tables[path] = read_table(path, text)
         return self._tables[path]
 
     def json(self, pattern: str, **keys: object) -> Any:

@@ -1,6 +1,7 @@
 """Result tables: tidy UTF-8 TSV in which users' labels stay text."""
 
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -12,6 +13,7 @@ _TEXT_COLUMNS = (
     *("channel", "articulator", "other", "critical", "direction", "feature", "predicted", "below", "above"),
     *("token", "part", "audio", "kind", "status", "system", "check", "outcome", "summary"),
     *("value", "reason", "note", "name", "item", "published", "measured", "section", "method"),
+    *("stress", "word_position", "change"),
 )
 # What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U" are left as they are.
 _FORMULA = r"'*(?:=.*\w|[-+@].*(?:\w[-+*/]\w|[(|!]))"
@@ -19,21 +21,22 @@ _NEEDS_GUARD = re.compile(f"^(?={_FORMULA})", re.DOTALL)
 _GUARD = re.compile(f"^'(?={_FORMULA})", re.DOTALL)
 
 
-def write_table(path: StrPath, table: pd.DataFrame) -> None:
+def write_table(path: StrPath, table: pd.DataFrame, digits: int = 10) -> None:
     """Write a table. Undefined values become empty cells; would-be formulas get a leading apostrophe."""
     guarded = table.rename(columns=lambda name: _NEEDS_GUARD.sub("'", name))
     for column in guarded.select_dtypes(exclude=["number", "bool"]):
         guarded[column] = guarded[column].astype(object).map(_guard)
     with atomic(path) as scratch:
         guarded.to_csv(
-            scratch, sep="\t", index=False, float_format="%.10g", lineterminator="\n", errors="backslashreplace"
+            scratch, sep="\t", index=False, float_format=f"%.{digits}g", lineterminator="\n", errors="backslashreplace"
         )
 
 
-def read_table(path: StrPath) -> pd.DataFrame:
-    types = dict.fromkeys(_TEXT_COLUMNS, str)
+def read_table(path: StrPath, text: Iterable[str] = ()) -> pd.DataFrame:
+    """`text` names further columns that hold users' labels."""
+    types = dict.fromkeys([*_TEXT_COLUMNS, *text], str)
     table = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
-    for column in table.columns.intersection(_TEXT_COLUMNS):
+    for column in table.columns.intersection(list(types)):
         table[column] = table[column].fillna("").str.replace(_GUARD, "", regex=True)
     return table.rename(columns=lambda name: _GUARD.sub("", name))
 

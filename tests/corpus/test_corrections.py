@@ -15,8 +15,8 @@ CLEAN = HEADER + "one\trelabel\t0.1\t\tp\theard as voiceless\n"
 
 def corrected(tmp_path, text):
     (tmp_path / "fixes.tsv").write_bytes(text.encode())
-    rows = read_corrections(tmp_path / "fixes.tsv", {"one": ONE}, [ONE], str)
-    return apply_corrections(SEGMENTS, rows[ONE])
+    rows = read_corrections(tmp_path / "fixes.tsv", {"one": ONE}, [ONE])
+    return apply_corrections(SEGMENTS, rows[ONE], str)
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from artiscope.config import Smoothing
-from artiscope.ema.frames import Frames
 from artiscope.ema.smoothing import smooth
+from artiscope.ema.timeline import Timeline
 
 
 @pytest.mark.parametrize("rate", [25, 100, 145.6, 500, 1250])
@@ -39,8 +39,8 @@ def test_dropped_rows_are_a_gap_too():
 
 
 def test_tokens_are_interpolated_and_never_clamped():
-    positions = np.arange(12.0).repeat(2).reshape(12, 1, 2)
-    frames = Frames(["a", "b"], np.array([0, 6, 12]), np.array([0, 10]), ["TT"], positions, None, None, None, [], 1.0)
-    sampled, inside = frames.sample(np.array([0, 0, 0, 1, 1]), np.array([0.015, 0.05, 0.055, 0.095, 0.1125]))
+    positions = np.arange(12.0).repeat(2).reshape(12, 2)
+    timeline = Timeline(["a", "b"], np.array([0, 6, 12]), np.array([0, 10]))
+    sampled, inside = timeline.read(positions, np.array([0, 0, 0, 1, 1]), np.array([0.015, 0.05, 0.055, 0.095, 0.1125]))
     assert_allclose(sampled[:, 0], [1.5, 5, np.nan, np.nan, 7.25])
     assert inside.tolist() == [True, True, False, False, True]

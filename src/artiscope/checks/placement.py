@@ -27,12 +27,12 @@ def check_placement(session: Session, sensors: list[str], drift_window: int | No
         summary = f"The sensors' places were not checked: that takes {FEWEST_STRETCHES} recordings, or half a minute."
         return Verdict("placement", "not checked", summary), []
     everything = Offsets.measure(session, len(sensors))
-    gross = _gross_faults(session, _after_drift_correction(session, everything, drift_window), sensors)
+    gross = _gross_faults(session, _after_drift_correction(everything, drift_window), sensors)
     is_minority = len(gross) <= MOST_LEFT_OUT * measurable and measurable - len(gross) >= FEWEST_STRETCHES
     offsets = everything
     if gross and is_minority:
         offsets = Offsets.measure(session.without(session.stretches.index.isin(gross)), len(sensors))
-    offsets = _after_drift_correction(session, offsets, drift_window)
+    offsets = _after_drift_correction(offsets, drift_window)
     sizes, _ = shifts.step_sizes(offsets)
     evidence = placement_evidence(offsets, sensors, sizes)
 
@@ -48,23 +48,20 @@ def check_placement(session: Session, sensors: list[str], drift_window: int | No
     return Verdict("placement", "passed", summary, evidence=evidence), findings
 
 
-def session_shifts(session: Session, sensors: int, session_of_take: np.ndarray) -> np.ndarray:
+def session_shifts(session: Session, session_of_take: np.ndarray) -> np.ndarray:
     """(takes, channels): how far each take's session lies from the first session."""
-    offsets = Offsets.measure(session, sensors)
+    offsets = Offsets.measure(session, sensors=session.values.shape[1])
     takes = session.stretches.take_number.to_numpy()[offsets.stretches]
     medians = pd.DataFrame(offsets.whole.reshape(len(takes), -1)).groupby(session_of_take[takes]).median()
     return (medians - medians.iloc[0]).reindex(session_of_take, fill_value=0).to_numpy()
 
 
-def _after_drift_correction(session: Session, offsets: Offsets, window: int | None) -> Offsets:
+def _after_drift_correction(offsets: Offsets, window: int | None) -> Offsets:
     if window is None:
         return offsets
-    takes = session.stretches.take_number.to_numpy()[offsets.stretches]
 
     def corrected(series: np.ndarray) -> np.ndarray:
-        by_take = pd.DataFrame(series.reshape(len(series), -1)).groupby(takes).mean()
-        trend = running_median(by_take.to_numpy(), window, center=True)
-        return series - trend[by_take.index.get_indexer(takes)].reshape(series.shape)
+        return series - running_median(series, window, center=True)
 
     return replace(
         offsets, whole=corrected(offsets.whole), own=corrected(offsets.own), control=corrected(offsets.control)

@@ -32,9 +32,9 @@ class Correction:
 
 
 def read_corrections(
-    path: Path, chosen: dict[str, Recording], takes: list[Recording], normal: Callable[[str], str]
+    path: Path, chosen: dict[str, Recording], takes: list[Recording]
 ) -> dict[Recording, list[Correction]]:
-    """The rows for each recording, with phones spelt by `normal`.
+    """The rows for each recording.
 
     A name means one of the `chosen` recordings if it can. A row for one of the other `takes` has no effect.
     """
@@ -58,7 +58,7 @@ def read_corrections(
             action=record["action"].lower(),
             start=parse_number(path, line, record.get("start", "")),
             end=parse_number(path, line, record.get("end", "")),
-            phone=normal(record.get("phone", "")),
+            phone=record.get("phone", ""),
             reason=record.get("reason", ""),
         )
         _check(row)
@@ -94,30 +94,27 @@ def _check(row: Correction) -> None:
         raise row.error("needs the segment's start, end or phone")
 
 
-def apply_corrections(segments: list[Segment], rows: list[Correction]) -> list[Segment]:
-    """The segments after the rows that act on one, taken in the file's order."""
+def apply_corrections(segments: list[Segment], rows: list[Correction], normal: Callable[[str], str]) -> list[Segment]:
+    """After the rows that act on one segment, in the file's order. Labels are matched as `normal` spells them."""
     segments = list(segments)
     for row in rows:
+        everything = list(range(len(segments)))
+        named = [index for index in everything if normal(row.phone) in ("", normal(segments[index].label))]
         if row.action == "relabel":
-            index = _locate(segments, row, "")
+            index = _locate(segments, row, everything)
             segments[index] = segments[index]._replace(label=row.phone)
         elif row.action == "delete":
-            del segments[_locate(segments, row, row.phone)]
+            del segments[_locate(segments, row, named)]
         elif row.action == "retime":
-            _retime(segments, row)
+            _retime(segments, row, named)
     return segments
 
 
-def _locate(segments: list[Segment], row: Correction, phone: str) -> int:
-    return _only(
-        [
-            index
-            for index, (start, end, label) in enumerate(segments)
-            if not (abs(start - row.start) > _SAME_SECONDS or abs(end - row.end) > _SAME_SECONDS)
-            and phone in ("", label)
-        ],
-        row,
-    )
+def _locate(segments: list[Segment], row: Correction, candidates: list[int]) -> int:
+    def is_elsewhere(segment: Segment) -> bool:
+        return abs(segment.start - row.start) > _SAME_SECONDS or abs(segment.end - row.end) > _SAME_SECONDS
+
+    return _only([index for index in candidates if not is_elsewhere(segments[index])], row)
 
 
 def _only(found: list[int], row: Correction) -> int:
@@ -129,12 +126,10 @@ def _only(found: list[int], row: Correction) -> int:
     return found[0]
 
 
-def _retime(segments: list[Segment], row: Correction) -> None:
+def _retime(segments: list[Segment], row: Correction, candidates: list[int]) -> None:
     """Move the segment that overlaps the new span most. Boundaries that it shares move with it."""
     overlaps = {
-        index: min(end, row.end) - max(start, row.start)
-        for index, (start, end, label) in enumerate(segments)
-        if row.phone in ("", label)
+        index: min(segments[index].end, row.end) - max(segments[index].start, row.start) for index in candidates
     }
     most = max(overlaps.values(), default=0)
     index = _only([index for index, overlap in overlaps.items() if overlap > max(most - 1e-9, 0)], row)

@@ -5,10 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from artiscope.channels import Channel
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.spelling import UNSTRESSED, Spelling, require_known
-from artiscope.errors import FileError
 from artiscope.formats.delimited import refuse_misspelt_columns
 from artiscope.formats.phone_tables import read_phone_table
 from artiscope.resources import table_path
@@ -23,20 +21,29 @@ def describe_phones(seen: list[tuple[str, str]], table: str | None, spelling: Sp
     if table is None:
         return pd.DataFrame({"phone": sorted(phones), "ipa": sorted(phones), "class": ""})
     path = table_path("phones", table)
+    columns, described = _described(path, spelling)
+    require_known(path, described, seen)
+    result = pd.DataFrame([{"phone": phone, **row} for phone, row in described.items() if phone in phones])
+    return result if "critical" in columns else result.drop(columns="critical")
+
+
+def phone_classes(table: str | None, spelling: Spelling) -> dict[str, str]:
+    """Of every phone in the table, since a neighbour need not be among those analysed."""
+    described = _described(table_path("phones", table), spelling)[1] if table else {}
+    return {phone: row["class"] for phone, row in described.items()}
+
+
+def _described(path: Path, spelling: Spelling) -> tuple[list[str], dict[str, dict[str, str]]]:
+    """The table's columns, and its rows in order, as they are after `phone_map`."""
     columns, listed = read_phone_table(path)
     refuse_misspelt_columns(path, columns, _COLUMNS)
-    rows = {spelling.normal(phone): _entry(path, phone, row) for phone, row in listed.items()}
+    rows = {spelling.normal(phone): _entry(phone, row) for phone, row in listed.items()}
     described = {phone: row for phone, row in rows.items() if phone not in spelling.phone_map}
     for target in sorted(set(spelling.phone_map.values()) - described.keys()):
         sources = [old for old, new in spelling.phone_map.items() if new == target and old in rows]
         if sources:
             described[target] = _merged(target, [rows[old] for old in sources])
-    require_known(path, described, seen)
-    order = {phone: index for index, phone in reversed(list(enumerate(map(spelling.phone, rows))))}
-    result = pd.DataFrame(
-        [{"phone": phone, **described[phone]} for phone in sorted(phones, key=lambda phone: order[phone])]
-    )
-    return result if "critical" in columns else result.drop(columns="critical")
+    return columns, {phone: described[phone] for phone in map(spelling.phone, rows)}
 
 
 def with_merged_schwas(phones: pd.DataFrame, spelling: Spelling, ledger: Ledger) -> pd.DataFrame:
@@ -56,11 +63,8 @@ def with_merged_schwas(phones: pd.DataFrame, spelling: Spelling, ledger: Ledger)
     return phones.reset_index()
 
 
-def _entry(path: Path, phone: str, row: dict[str, str]) -> dict[str, str]:
+def _entry(phone: str, row: dict[str, str]) -> dict[str, str]:
     channels = [name for name in re.split(r"[\s,;]+", row.get("critical", "")) if name not in ("", "-")]
-    for channel in channels:
-        if not Channel.named(channel).axis:
-            raise FileError(path, f"'{channel}', for '{phone}', is not a channel", "Write sensor and axis, as in TTy.")
     return {"ipa": row.get("ipa") or phone, "class": row.get("class", "").lower(), "critical": " ".join(channels)}
 
 

@@ -52,9 +52,10 @@ def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: st
     files = list_files(root)
     # Labs keep all sorts of things in .npy files.
     suffixes = [suffix for suffix in TRACK_SUFFIXES if suffix != ".npy" or settings.columns]
-    tracks = [
-        Recording(file, folder_of(file, root), readable(file.stem)) for file in files if file.suffix.lower() in suffixes
-    ]
+    # The config's own tables may lie among the tracks, and share their suffix.
+    tables = {Path(table).resolve() for table in (settings.metadata, settings.corrections, settings.phones) if table}
+    paths = [file for file in files if file.suffix.lower() in suffixes and file.resolve() not in tables]
+    tracks = [Recording(path, folder_of(path, root), readable(path.stem)) for path in paths]
     if not tracks:
         raise FileError(
             root,

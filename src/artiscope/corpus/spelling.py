@@ -15,6 +15,8 @@ SILENCE = ("sil", "sp", "pau", "h#", "breath", "silB", "silE", "<sil>", "<p:>", 
 IGNORED = ("spn", "<usb>", "<nib>", "[UNK]", "br", "cg", "lg", "ls", "ns", "{BR}", "{CG}", "{LG}", "{LS}", "{NS}")
 # Without stress these are other vowels: schwa, and r-coloured schwa.
 UNSTRESSED = {"ah": "ax", "er": "axr"}
+_ARPABET_VOWEL = re.compile(r"(?:a[aehowxy]|axr|e[hry]|i[hxy]|o[wy]|u[hwx])([012])", re.IGNORECASE)
+_IPA_STRESSES = {"ˈ": "1", "ˌ": "2"}
 
 
 class Spelling:
@@ -54,6 +56,14 @@ class Spelling:
 
     def is_speech(self, phone: str) -> bool:
         return not (self.is_silence(phone) or self.is_ignored(phone))
+
+
+def stress_of(label: str) -> str:
+    """1 for primary stress, 2 for secondary and 0 for none, if the label as written says; else empty."""
+    if vowel := _ARPABET_VOWEL.fullmatch(label.strip()):
+        return vowel[1]
+    symbols = without_trigraphs(label)
+    return next((stress for mark, stress in _IPA_STRESSES.items() if mark in symbols), "")
 
 
 def require_known(table: Path, known: Collection[str], seen: list[tuple[str, str]]) -> None:

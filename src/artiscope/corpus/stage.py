@@ -11,7 +11,7 @@ from artiscope.corpus import tables
 from artiscope.corpus.audio_copies import require_no_shared_audio
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.media import audio_extent, matrix_layout, track_extent
-from artiscope.corpus.phone_set import describe_phones, with_merged_schwas
+from artiscope.corpus.phone_set import describe_phones, phone_classes, with_merged_schwas
 from artiscope.corpus.selection import Selection, select_audio, select_tracks
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.tables import CorpusTables
@@ -81,6 +81,8 @@ def _tables(
     # The pause check leaves alone what a phone table or `speech` calls a phone.
     phones["is_stated"] = [bool(phone_table) or spelling.is_stated_speech(phone) for phone in phones.phone]
     _note_marks(tokens, selection.ledger)
+    classes = phone_classes(phone_table, spelling)
+    tokens.insert(tokens.columns.get_loc("start"), "class", [classes.get(phone, "") for phone in tokens.phone])
     return CorpusTables(listed, tokens, phones)
 
 

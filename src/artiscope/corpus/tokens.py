@@ -1,6 +1,7 @@
 """The table of tokens: one row for each labelled segment, pauses included."""
 
 from bisect import bisect_right
+from collections import defaultdict
 
 import pandas as pd
 
@@ -12,7 +13,9 @@ from artiscope.corpus.utterances import Utterance
 from artiscope.formats.records import Segment
 
 # `kind` is speech, silence or ignored. `reason` says why a token that is not silence cannot be used.
-_COLUMNS = ["token", "utterance", "phone", "start", "end", "word", "kind", "reason"]
+_COLUMNS = ["token", "utterance", "phone", "start", "end", "stress", "word", "word_position", "kind", "reason"]
+# By whether a token is the first of its word, and the last.
+_POSITIONS = {(True, False): "initial", (False, False): "medial", (False, True): "final", (True, True): "only"}
 
 
 def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame:
@@ -20,21 +23,35 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
     rows = []
     for utterance in utterances:
         words = sorted(utterance.words or [])
-        for number, (start, end, phone) in enumerate(utterance.phones, 1):
-            if spelling.is_silence(phone):
+        own_words = [_word_at(words, (phone.start + phone.end) / 2) for phone in utterance.phones]
+        is_spoken = [not spelling.is_silence(phone.label) for phone in utterance.phones]
+        positions = _word_positions(own_words, is_spoken)
+        for index, (start, end, phone) in enumerate(utterance.phones):
+            if not is_spoken[index]:
                 kind, reason = "silence", ""
             elif spelling.is_ignored(phone):
                 kind, reason = "ignored", "marks noise or unknown speech (`ignore`)"
             else:
                 kind, reason = "speech", "" if end > start else "no duration"
-            word = _word_at(words, (start + end) / 2)
-            rows.append((f"{utterance.name}_{number}", utterance.name, phone, start, end, word, kind, reason))
+            word = own_words[index]
+            in_word = (word.label if word else "", positions.get(index, ""))
+            token = f"{utterance.name}_{index + 1}"
+            rows.append((token, utterance.name, phone, start, end, utterance.stresses[index], *in_word, kind, reason))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def _word_at(words: list[Segment], time: float) -> str:
+def _word_at(words: list[Segment], time: float) -> Segment | None:
     index = bisect_right(words, time, key=lambda word: word.start) - 1
-    return words[index].label if index >= 0 and time < words[index].end else ""
+    return words[index] if index >= 0 and time < words[index].end else None
+
+
+def _word_positions(own_words: list[Segment | None], is_spoken: list[bool]) -> dict[int, str]:
+    """For the spoken tokens that are in a word, by their numbers."""
+    members = defaultdict(list)
+    for index, word in enumerate(own_words):
+        if word and word.label and is_spoken[index]:
+            members[word].append(index)
+    return {index: _POSITIONS[index == own[0], index == own[-1]] for own in members.values() for index in own}
 
 
 def with_word_filter(tokens: pd.DataFrame, rule: Filter, ledger: Ledger) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from artiscope.corpus.label_finder import LabelFinder
 from artiscope.corpus.media import Extent
 from artiscope.corpus.recordings import Recording, readable, shared_name_error
 from artiscope.corpus.selection import Selection
-from artiscope.corpus.spelling import Spelling
+from artiscope.corpus.spelling import Spelling, stress_of
 from artiscope.errors import FileError, listing
 from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, read_labels
 from artiscope.formats.records import Labels, Segment
@@ -30,6 +30,7 @@ class Utterance:
     label_path: Path
     label_end: float  # before any offset; NaN if no segment is left
     phones: list[Segment]  # silence included; on the recording's clock
+    stresses: list[str]  # one for each of the phones
     words: list[Segment] | None
     keep: bool  # a correction overrides the automatic checks
 
@@ -46,7 +47,7 @@ def label_recordings(
     spelling = Spelling(settings)
     corrections = {}
     if settings.corrections:
-        corrections = read_corrections(Path(settings.corrections), selection.chosen, selection.takes, spelling.normal)
+        corrections = read_corrections(Path(settings.corrections), selection.chosen, selection.takes)
     finder = LabelFinder(selection, settings.labels)
     finder.list_unused()
     _list_lost_folders(selection)
@@ -66,7 +67,8 @@ def label_recordings(
         except FileError as error:
             ledger.exclude_broken(name, error)
             continue
-        segments = apply_corrections(_respelt(labels.phones, spelling.normal), rows)
+        as_written = apply_corrections(labels.phones, rows, spelling.normal)
+        segments = _respelt(as_written, spelling.normal)
         symbols.update(segment.label for segment in segments)
         utterance = Utterance(
             name=name,
@@ -75,6 +77,7 @@ def label_recordings(
             label_path=file.path,
             label_end=settings.label_stretch * segments[-1].end if segments else math.nan,
             phones=_retimed(_respelt(segments, spelling.phone), settings),
+            stresses=[stress_of(segment.label) for segment in as_written],
             words=_retimed(labels.words, settings) if labels.words is not None else None,
             keep=_row_with(rows, "keep") is not None,
         )

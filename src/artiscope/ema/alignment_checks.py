@@ -1,4 +1,4 @@
-"""Failed alignments: utterances whose phones have odd durations, or sit on the wrong articulation.
+"""Failed alignments: utterances, or pieces of long ones, whose phones have odd durations or the wrong articulation.
 
 One of the two signs flags an utterance. They are independent evidence, so both together drop it.
 """
@@ -18,22 +18,24 @@ _MAD_TO_SD = 1.4826
 
 
 def can_check_alignments(tokens: pd.DataFrame) -> bool:
-    return (tokens.utterance.value_counts() >= FEWEST_TOKENS).sum() >= FEWEST_UTTERANCES
+    return (tokens.unit.value_counts() >= FEWEST_TOKENS).sum() >= FEWEST_UTTERANCES
 
 
-def check_alignments(tokens: pd.DataFrame, positions: np.ndarray) -> Iterator[Finding]:
-    """`tokens` has utterance, phone, start and end; `positions` is (tokens, channels)."""
+def check_alignments(tokens: pd.DataFrame, positions: np.ndarray, units: pd.DataFrame) -> Iterator[Finding]:
+    """`tokens` has unit, phone, start and end; `positions` is (tokens, channels)."""
     scores = pd.DataFrame(
         {"phone durations": _odd_durations(tokens), "articulation mismatch": _mismatch(tokens, positions)}
     )
-    by_utterance = scores.groupby(tokens.utterance, sort=False)
-    means = by_utterance.mean()[by_utterance.size() >= FEWEST_TOKENS]
+    by_unit = scores.groupby(tokens.unit, sort=False)
+    means = by_unit.mean()[by_unit.size() >= FEWEST_TOKENS]
     spread = _MAD_TO_SD * (means - means.median()).abs().median()
     z = (means - means.median()) / spread.where(spread > 1e-9)
-    for utterance, row in z[(z > OUTLIER_Z).any(axis=1)].iterrows():
-        action = "drop" if (row > OUTLIER_Z).all() else "flag"
+    for number, row in z[(z > OUTLIER_Z).any(axis=1)].iterrows():
+        unit = units.iloc[number]
+        start, end, removal = (np.nan, np.nan, "drop") if unit.is_whole else (unit.start, unit.end, "cut")
+        action = removal if (row > OUTLIER_Z).all() else "flag"
         for check, value in row[row > OUTLIER_Z].items():
-            yield Finding(utterance, check, "", np.nan, np.nan, value, OUTLIER_Z, "robust z", action)
+            yield Finding(unit.utterance, check, "", start, end, value, OUTLIER_Z, "robust z", action)
 
 
 def _odd_durations(tokens: pd.DataFrame) -> pd.Series:
@@ -50,6 +52,6 @@ def _mismatch(tokens: pd.DataFrame, positions: np.ndarray) -> pd.Series:
     expected = centred.groupby(tokens.phone).transform("mean")
     residuals = centred - expected
     # An utterance's overall offset is drift, not misalignment.
-    residuals -= residuals.groupby(tokens.utterance).transform("mean")
+    residuals -= residuals.groupby(tokens.unit).transform("mean")
     precision = np.linalg.pinv(residuals.cov().to_numpy(), hermitian=True)
     return -((residuals.to_numpy() @ precision) * expected).sum(axis=1)

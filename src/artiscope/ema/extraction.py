@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -33,9 +33,20 @@ class _Take(NamedTuple):
     positions: np.ndarray
     roughness: np.ndarray
     declared: tuple[tuple[str, ...], float]
+    columns: dict[str, np.ndarray]
 
-    def columns(self, sensors: list[str]) -> list[int]:
-        return _find_sensors(self.path, self.sensors, sensors)
+    def narrowed(self, sensors: list[str], columns: list[str], dimension: int) -> Self:
+        """With those sensors and columns alone, in that order."""
+        indices = _find(self.path, "sensor", self.sensors, sensors)
+        if self.positions.shape[2] != dimension:
+            raise FileError(self.path, f"it is not {dimension}D, as the other tracks are")
+        values = list(self.columns.values())
+        chosen = [values[index] for index in _find(self.path, "column", list(self.columns), columns)]
+        return self._replace(
+            positions=self.positions[:, indices],
+            roughness=self.roughness[:, indices],
+            columns=dict(zip(columns, chosen, strict=True)),
+        )
 
 
 def extract_frames(
@@ -49,20 +60,22 @@ def extract_frames(
     wanted = [*settings.sensors.values(), *references] if settings.sensors else None
     takes = _read_takes(root, utterances, wanted, settings, smoothing, ledger)
     sensors = _analysed_sensors(takes, settings, references, ledger)
-    in_files = [*sensors.values(), *references]
+    columns = _configured_columns(settings)
+    if not sensors and not columns:
+        columns = _usual([list(take.columns) for take in takes.values()], "columns", ledger)
     width = max(Counter(take.positions.shape[2] for take in takes.values()).most_common(1), default=(2,))[0]
     for name, take in list(takes.items()):
         try:
-            columns = take.columns(in_files)
-            if take.positions.shape[2] != width:
-                raise FileError(take.path, f"it is not {width}D, as the other tracks are")
-            takes[name] = take._replace(positions=take.positions[:, columns], roughness=take.roughness[:, columns])
+            takes[name] = take.narrowed([*sensors.values(), *references], list(columns.values()), width)
         except FileError as error:
             ledger.exclude_broken(name, error)
             del takes[name]
-    if not takes or not sensors:
+    if not takes or not (sensors or columns):
         raise ledger.nothing_usable(root)
     positions = np.concatenate([take.positions for take in takes.values()])
+    column_values = np.empty((len(positions), len(columns)))
+    for index, column in enumerate(columns.values()):
+        column_values[:, index] = np.concatenate([take.columns[column] for take in takes.values()])
     try:
         kept = positions[:, : len(sensors), : width if settings.lateral else 2]
         _require_alive(list(sensors), kept)
@@ -79,12 +92,19 @@ def extract_frames(
         first_frames=np.array([take.first_frame for take in takes.values()]),
         sensors=list(sensors),
         positions=np.ascontiguousarray(positions[:, :, : kept.shape[2]]),
+        columns=list(columns),
+        column_values=column_values,
         unused_lateral=positions[:, :, kept.shape[2] :].astype(np.float32),
         roughness=np.concatenate([take.roughness[:, : len(sensors)] for take in takes.values()]),
         head_misfit=misfit,
         declared_axes=list(declared_axes),
         mm_per_unit=mm_per_unit,
     )
+
+
+def _configured_columns(settings: TrackSettings) -> dict[str, str]:
+    """Our name for each column that is to be a channel, with its name in the files."""
+    return {name: derived.column for name, derived in settings.derived.items() if derived.column}
 
 
 def _read_takes(
@@ -100,13 +120,16 @@ def _read_takes(
     for row in paired(utterances).itertuples():
         path = path_in(root, row.track)
         try:
-            track = read_track(path, matrix_layout(settings))
+            track = read_track(path, matrix_layout(settings), list(_configured_columns(settings).values()))
             unused |= dict.fromkeys(track.unused_columns)
             takes[row.utterance] = _smoothed(path, track, wanted, settings, smoothing)
         except FileError as error:
             ledger.exclude_broken(row.utterance, error)
     if unused:
-        ledger.warn(f"Not analysed, because they are no sensor's x, y or z: the columns {listing(unused)}.")
+        ledger.warn(
+            f"Not analysed, because they are no sensor's x, y or z: the columns {listing(unused)}. In a CSV file or a "
+            "matrix, `derived` can make one a channel."
+        )
     return takes
 
 
@@ -125,38 +148,50 @@ def _smoothed(
     if len(track.times) < _SPARSEST * duration * rate or duration < 0.05:
         raise FileError(path, f"it is truncated or damaged: {len(track.times)} samples cover {duration:.6g} s")
     sensors = wanted or track.sensors
-    positions = coordinates.standard_axes(path, track, settings)[:, _find_sensors(path, track.sensors, sensors)]
-    first, values, roughness = smooth(track.times, positions.reshape(len(positions), -1), smoothing)
-    shape = (len(values), *positions.shape[1:])
-    by_sensor = np.fmax.reduce(roughness.reshape(shape), axis=2).astype("f4")
+    positions = coordinates.standard_axes(path, track, settings)[:, _find(path, "sensor", track.sensors, sensors)]
+    samples = np.column_stack([positions.reshape(len(positions), -1), *track.columns.values()])
+    first, values, roughness = smooth(track.times, samples, smoothing)
+    count, shape = positions[0].size, (len(values), *positions.shape[1:])
+    by_sensor = np.fmax.reduce(roughness[:, :count].reshape(shape), axis=2).astype("f4")
+    columns = dict(zip(track.columns, values[:, count:].T, strict=True))
     declared = coordinates.declared_frame(path, track, settings)
-    return _Take(path, first, sensors, values.reshape(shape), by_sensor, declared)
+    return _Take(path, first, sensors, values[:, :count].reshape(shape), by_sensor, declared, columns)
 
 
-def _find_sensors(path: Path, present: list[str], sensors: list[str]) -> list[int]:
+def _find(path: Path, kind: str, present: list[str], wanted: list[str]) -> list[int]:
+    """`kind` is sensor or column."""
     index = {name.casefold(): column for column, name in enumerate(present)}
-    if missing := [name for name in sensors if name.casefold() not in index]:
+    if missing := [name for name in wanted if name.casefold() not in index]:
+        key = "sensors" if kind == "sensor" else "derived"
         raise FileError(
-            path, f"it has no sensor {listing(missing)}, only {listing(present)}", "Check `sensors` in the config."
+            path, f"it has no {kind} {listing(missing)}, only {listing(present)}", f"Check `{key}` in the config."
         )
-    return [index[name.casefold()] for name in sensors]
+    return [index[name.casefold()] for name in wanted]
 
 
 def _analysed_sensors(
     takes: dict[str, _Take], settings: TrackSettings, references: list[str], ledger: Ledger
 ) -> dict[str, str]:
     """Our name for each sensor, with its name in the files. Without a map, those that most files have."""
-    named = settings.sensors
-    if not named:
-        spellings = Counter(sensor for take in takes.values() for sensor in take.sensors)
-        counts = Counter(sensor.casefold() for sensor in spellings.elements())
-        usual = {sensor.casefold(): sensor for sensor, _ in reversed(spellings.most_common())}
-        named = {usual[key]: usual[key] for key, count in counts.items() if 2 * count >= len(takes)}
-        if rare := [usual[key] for key in counts if usual[key] not in named]:
-            ledger.warn(f"Not analysed, because most tracks lack them: the sensors {listing(rare)}.")
+    named = settings.sensors or _usual([take.sensors for take in takes.values()], "sensors", ledger)
     unwanted = {name.casefold() for name in references}
-    # Lists of articulators are space-separated.
-    return {"_".join(name.split()): source for name, source in named.items() if source.casefold() not in unwanted}
+    return {_one_word(name): source for name, source in named.items() if source.casefold() not in unwanted}
+
+
+def _usual(names_by_take: list[list[str]], kind: str, ledger: Ledger) -> dict[str, str]:
+    """Our name for each that most takes have, with its commonest spelling."""
+    spellings = Counter(name for names in names_by_take for name in names)
+    counts = Counter(name.casefold() for name in spellings.elements())
+    spelt = {name.casefold(): name for name, _ in reversed(spellings.most_common())}
+    usual = [spelt[key] for key, count in counts.items() if 2 * count >= len(names_by_take)]
+    if rare := [spelt[key] for key in counts if spelt[key] not in usual]:
+        ledger.warn(f"Not analysed, because most tracks lack them: the {kind} {listing(rare)}.")
+    return {_one_word(name): name for name in usual}
+
+
+def _one_word(name: str) -> str:
+    """Lists of articulators are space-separated."""
+    return "_".join(name.split())
 
 
 def _require_alive(sensors: list[str], positions: np.ndarray) -> None:

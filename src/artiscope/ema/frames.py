@@ -1,23 +1,20 @@
 """A speaker's sensor positions at 100 Hz: mm, with x growing backwards, y upwards and z to the left."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from artiscope.arrays import ArrayFile
 from artiscope.channels import Channel, coordinates
-
-FRAME_RATE = 100
-_ON_A_FRAME = 1e-4
+from artiscope.ema.timeline import Timeline
 
 
 @dataclass(frozen=True)
-class Frames(ArrayFile):
-    utterances: list[str]  # in recording order
-    bounds: np.ndarray  # utterance u has the frames bounds[u]:bounds[u + 1]
-    first_frames: np.ndarray  # its first is at first_frames[u] / 100 s
+class Frames(Timeline):
     sensors: list[str]
     positions: np.ndarray  # (frames, sensors, 2 or 3); NaN where missing
+    columns: list[str]  # measures in the tracks that are no sensor's coordinate
+    column_values: np.ndarray  # (frames, columns), in their own units
     unused_lateral: np.ndarray  # (frames, sensors, 0 or 1): z if it is not analysed, since it may turn out to be y
     roughness: np.ndarray  # (frames, sensors): what smoothing removed, in mm
     head_misfit: np.ndarray  # (frames,): how far the reference sensors are from rigid, in mm; else zero
@@ -26,38 +23,21 @@ class Frames(ArrayFile):
 
     @property
     def channels(self) -> list[Channel]:
-        return coordinates(self.sensors, self.positions.shape[2])
+        return coordinates(self.sensors, self.positions.shape[2]) + [Channel(name) for name in self.columns]
 
     @property
     def by_channel(self) -> np.ndarray:
-        """The positions as (frames, channels)."""
-        return self.positions.reshape(len(self.positions), -1)
+        """The positions and then the columns, as (frames, channels)."""
+        positions = self.positions.reshape(len(self.positions), -1)
+        return np.hstack([positions, self.column_values]) if self.columns else positions
 
-    @property
-    def owners(self) -> np.ndarray:
-        """Each frame's utterance."""
-        return np.repeat(np.arange(len(self.utterances)), np.diff(self.bounds))
+    def with_values(self, by_channel: np.ndarray) -> Self:
+        positions, column_values = np.hsplit(by_channel, [by_channel.shape[1] - len(self.columns)])
+        return replace(self, positions=positions.reshape(self.positions.shape), column_values=column_values)
 
-    def span(self, utterance: int) -> slice:
-        return slice(self.bounds[utterance], self.bounds[utterance + 1])
+    def without_columns(self) -> Self:
+        return replace(self, columns=[], column_values=self.column_values[:, :0])
 
     def sample(self, utterances: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Positions (tokens, channels) at times within utterances, and which of the times are inside the recording."""
-        local = times * FRAME_RATE - self.first_frames[utterances]
-        inside = (local > -_ON_A_FRAME) & (local < np.diff(self.bounds)[utterances] - 1 + _ON_A_FRAME)
-        positions = np.full((len(times), len(self.channels)), np.nan)
-        positions[inside] = interpolate(self.by_channel, (self.bounds[utterances] + local)[inside])
-        return positions, inside
-
-
-def interpolate(values: np.ndarray, indices: np.ndarray) -> np.ndarray:
-    """Rows at fractional indices. An index on a row reads that row alone, so a gap beside it does no harm."""
-    below = np.floor(indices + _ON_A_FRAME).astype(int)
-    share = indices - below
-    above = below + (share > _ON_A_FRAME)
-    return values[below] + share[:, None] * (values[above] - values[below])
-
-
-def stretches(mask: np.ndarray) -> np.ndarray:
-    """The start and end of each run of True, as (runs, 2)."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+        return self.read(self.by_channel, utterances, times)

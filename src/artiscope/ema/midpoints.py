@@ -1,5 +1,6 @@
 """One position for each phone token."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +10,13 @@ from artiscope.channels import names_of
 from artiscope.config import Grand, SamplingSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.tables import usable_speech
-from artiscope.ema.cleaning import utterance_indices, without_faults
+from artiscope.ema.cleaning import without_faults
+from artiscope.ema.derivation import with_derived
 from artiscope.ema.drift import sensor_means, without_drift
 from artiscope.ema.frames import Frames
 from artiscope.ema.grand_choice import choose_grand
+from artiscope.ema.signals import Signals
+from artiscope.ema.units import unit_bounds
 from artiscope.errors import ArtiscopeError
 from artiscope.roles.samples import Samples
 
@@ -26,7 +30,9 @@ class Midpoints:
     dropped: pd.DataFrame
     sensor_means: pd.DataFrame
     outliers: pd.DataFrame
+    signals: Signals
     samples: Samples
+    sensor_samples: Samples  # with the sensors where they really are, even if the jaw is removed from `samples`
     grand: Grand  # never auto
 
 
@@ -39,44 +45,66 @@ def sample_midpoints(
     grand: Grand,
     ledger: Ledger,
 ) -> Midpoints:
+    units = unit_bounds(frames, tokens)
     tokens = tokens[tokens.kind != "silence"]
     tokens = tokens[tokens.utterance.isin(set(frames.utterances) - ledger.excluded.keys())].copy()
     if tokens.empty:
         raise ledger.nothing_usable("After the quality checks")
-    utterances = utterance_indices(frames, tokens)
     times = (tokens.start + settings.sampling_point * (tokens.end - tokens.start)).to_numpy()
-    before_checks, inside = frames.sample(utterances, times)
+    before_checks, inside = frames.sample(frames.numbers(tokens.utterance), times)
     frames = without_faults(frames, findings.itertuples())
-    means = sensor_means(frames, settings.drift_window)
     grand = choose_grand(grand, frames, usable_speech(tokens), ledger)
+    measured = Signals.of(frames, units)
+    means = sensor_means(measured, settings.drift_window)
     if settings.drift_correction:
-        frames = without_drift(frames, means)
-    positions, _ = frames.sample(utterances, times)
+        measured = without_drift(measured, means)
+    try:
+        signals = with_derived(measured, settings)
+    except ArtiscopeError as error:
+        raise ArtiscopeError(f"In the config, under '{ledger.subject}': {error}") from None
+
+    positions = signals.at(tokens, settings.sampling_point)
     tokens["reason"] = np.select(
         [tokens.reason != "", ~inside, np.isnan(before_checks).any(axis=1), np.isnan(positions).any(axis=1)],
         [tokens.reason, "outside the recording", "inside a sensor gap", "inside a stretch cut by the checks"],
         "",
     )
     used = (tokens.reason == "").to_numpy()
-    channels = pd.DataFrame(positions[used], columns=names_of(frames.channels), index=tokens.index[used])
-    table = tokens.loc[used, TOKEN_COLUMNS].join(channels)
     try:
-        samples = Samples.of(
-            positions[used], table.phone, frames.channels, utterances[used], phone_order, tokens.token[used]
-        )
+        samples = _samples(signals, tokens[used], phone_order, settings.sampling_point, grand)
     except ArtiscopeError as error:
         counts = "".join(f" {count} tokens: {reason}." for reason, count in tokens.reason[~used].value_counts().items())
         raise ArtiscopeError(f"Speaker '{ledger.subject}': {error}{counts}") from None
-    if grand == "all_frames":
-        samples = samples.with_frames(frames.by_channel, frames.owners)
+    sensor_samples = samples
+    if settings.jaw:
+        sensor_samples = _samples(measured, tokens[used], phone_order, settings.sampling_point, grand)
+    channels = pd.DataFrame(positions[used], columns=names_of(signals.channels), index=tokens.index[used])
+    require_free_names(channels.columns, TOKEN_COLUMNS, ledger.subject)
+    table = tokens.loc[used, TOKEN_COLUMNS].join(channels)
     return Midpoints(
-        table,
-        tokens.loc[~used, [*TOKEN_COLUMNS, "reason"]],
-        means,
-        _outliers(table, channels, times[used]),
-        samples,
-        grand,
+        table=table,
+        dropped=tokens.loc[~used, [*TOKEN_COLUMNS, "reason"]],
+        sensor_means=means,
+        outliers=_outliers(table, channels, times[used]),
+        signals=signals,
+        samples=samples,
+        sensor_samples=sensor_samples,
+        grand=grand,
     )
+
+
+def require_free_names(channels: Iterable[str], columns: Iterable[str], subject: str) -> None:
+    if taken := sorted(set(channels) & set(columns)):
+        raise ArtiscopeError(
+            f"Speaker '{subject}' has a channel called {taken[0]}, which is also a column of the token tables. Give "
+            "it another name with `derived`."
+        )
+
+
+def _samples(signals: Signals, tokens: pd.DataFrame, phone_order: list[str], point: float, grand: Grand) -> Samples:
+    positions, units = signals.at(tokens, point), signals.units_of(tokens)
+    samples = Samples.of(positions, tokens.phone, signals.channels, units, phone_order, tokens.token, signals.replaced)
+    return samples.with_frames(signals.values, signals.frame_units) if grand == "all_frames" else samples
 
 
 def _outliers(table: pd.DataFrame, channels: pd.DataFrame, times: np.ndarray) -> pd.DataFrame:
@@ -89,13 +117,3 @@ def _outliers(table: pd.DataFrame, channels: pd.DataFrame, times: np.ndarray) ->
         .assign(time=times, channel=channels.columns[worst], offset=offsets[np.arange(len(z)), worst], z=z.max(axis=1))
         .nlargest(_OUTLIERS_LISTED, "z")
     )
-
-
-def phone_inventory(phones: pd.DataFrame, samples: Samples, grand: Grand) -> pd.DataFrame:
-    """The phone table with each phone's tokens and its percentage of the grand distribution."""
-    tokens = pd.Series(np.diff(samples.bounds), index=samples.phones)
-    share = {"tokens": 100 * tokens / tokens.sum(), "balanced": 100 / len(tokens) + 0 * tokens}.get(
-        grand, tokens * np.nan
-    )
-    present = phones[phones.phone.isin(samples.phones)].drop(columns="is_stated")
-    return present.assign(tokens=present.phone.map(tokens), grand_share=present.phone.map(share))

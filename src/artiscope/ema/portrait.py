@@ -8,7 +8,7 @@ import pandas as pd
 
 from artiscope.anatomy import TONGUE
 from artiscope.arrays import ArrayFile
-from artiscope.channels import Channel
+from artiscope.channels import Channel, sensors_of
 from artiscope.config import Grand
 from artiscope.roles.divergence import divergence
 from artiscope.roles.estimation import fit, grand_distribution, grand_pool
@@ -48,7 +48,8 @@ class Portrait(ArrayFile):
 
 
 def portray(samples: Samples, grand_kind: Grand) -> Portrait:
-    sensors, columns = samples.articulators(2)
+    """Tracks without sensors give a portrait without channels."""
+    sensors, columns = samples.articulators(2) if sensors_of(samples.channels) else ([], [])
     positions = samples.positions[:, columns]
     by_phone = [positions[samples.span(index)] for index in range(len(samples.phones))]
     fitted = [fit(tokens, np.ones(len(tokens))) for tokens in by_phone]

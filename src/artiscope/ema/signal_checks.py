@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from artiscope.checks.verdicts import Finding
-from artiscope.ema.frames import FRAME_RATE, Frames, stretches
+from artiscope.ema.frames import Frames
+from artiscope.ema.timeline import FRAME_RATE, stretches
 
 DOUBTFUL_REACHES = 4.0
 IMPOSSIBLE_REACHES = 8.0

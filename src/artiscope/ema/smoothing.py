@@ -8,7 +8,7 @@ import numpy as np
 from scipy.signal import butter, sosfiltfilt
 
 from artiscope.config import Smoothing
-from artiscope.ema.frames import FRAME_RATE, interpolate, stretches
+from artiscope.ema.timeline import FRAME_RATE, interpolate, stretches
 
 # Time stamps are rounded in files; this much of a sampling interval is put down to that.
 _SLACK = 0.01

@@ -86,16 +86,28 @@ def refuse_misspelt_columns(path: Path, columns: Sequence[str], optional: Sequen
             raise FileError(path, f"the column '{column}' is unknown", f"Did you mean '{meant}'?")
 
 
-def parse_number(path: Path, line: int, cell: str) -> float:
-    """A number with a decimal point or comma; NaN for a missing value."""
+def as_number(cell: str) -> float:
+    """A number with a decimal point or comma; NaN for a missing value. Raises `ValueError` for other text."""
     text = cell.strip().replace("−", "-")
-    if text.casefold() in _MISSING:
-        return math.nan
+    return math.nan if text.casefold() in _MISSING else float(text.replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
     try:
-        return float(text.replace(",", "."))
+        as_number(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def parse_number(path: Path, line: int, cell: str) -> float:
+    try:
+        return as_number(cell)
     except ValueError:
         raise FileError(
-            path, f"line {line} has '{text[:40]}' for a number", "Write plain numbers, without units or grouping."
+            path,
+            f"line {line} has '{cell.strip()[:40]}' for a number",
+            "Write plain numbers, without units or grouping.",
         ) from None
 
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from artiscope import limits
-from artiscope.channels import Channel
 from artiscope.errors import FileError
-from artiscope.formats.records import OUR_AXES, Track, coordinate_of, group_channels
+from artiscope.formats.columns import require_columns, table_track, with_separated_axes
+from artiscope.formats.records import Track
 from artiscope.formats.text import require_size
 
 
@@ -18,17 +18,17 @@ class MatrixLayout(NamedTuple):
     rate: float
 
 
-def read_npy(path: Path, layout: MatrixLayout | None) -> Track:
+def read_npy(path: Path, layout: MatrixLayout | None, wanted: Sequence[str]) -> Track:
     require_size(path, limits.TRACK_FILE_BYTES)
     try:
         # Mapped, so that a damaged shape in the header cannot claim the memory.
         matrix = np.lib.format.open_memmap(path, "r")
     except Exception:  # NumPy has no exception family for bad files.
         raise FileError(path, "it is truncated or damaged, or holds Python objects", "Save a plain array.") from None
-    return matrix_track(path, [matrix], layout)
+    return matrix_track(path, [matrix], layout, wanted)
 
 
-def matrix_track(path: Path, variables: list[Any], layout: MatrixLayout | None) -> Track:
+def matrix_track(path: Path, variables: list[Any], layout: MatrixLayout | None, wanted: Sequence[str]) -> Track:
     """From the one variable that has as many columns as the layout, or else as many rows."""
     numeric = [np.squeeze(each) for each in variables if isinstance(each, np.ndarray) and each.dtype.kind in "iuf"]
     matrices = [each for each in numeric if each.ndim == 2]
@@ -47,14 +47,7 @@ def matrix_track(path: Path, variables: list[Any], layout: MatrixLayout | None) 
             f"it needs exactly one matrix with the {width} channels in `columns`, and has {shapes}",
             "Name every column, and save one matrix in each file.",
         )
-    names = [_as_in_a_header(name) for name in layout.columns]
-    sensors, positions = group_channels(path, names, np.array(fitting[0], float))
-    times = np.arange(len(positions)) / layout.rate
-    unused = tuple(name for name in names if not coordinate_of(name))
-    return Track(times, sensors, positions, OUR_AXES[: positions.shape[2]], 1.0, unused)
-
-
-def _as_in_a_header(name: str) -> str:
-    """`TTx`, as results spell it, is `TT_x`."""
-    channel = Channel.named(name)
-    return f"{channel.sensor}_{channel.axis}" if channel.axis and not coordinate_of(name) else name
+    names = with_separated_axes(layout.columns)
+    require_columns(path, names, wanted)
+    values = np.array(fitting[0], float)
+    return table_track(path, np.arange(len(values)) / layout.rate, names, values, wanted, [])

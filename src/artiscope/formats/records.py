@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -28,7 +28,8 @@ class Track:
     positions: np.ndarray  # (samples, sensors, 2 or 3)
     axes: tuple[str, ...] | None = None  # where the format fixes them
     mm_per_unit: float | None = None
-    unused_columns: tuple[str, ...] = ()  # those that are no sensor's coordinate
+    unused_columns: tuple[str, ...] = ()  # those that were not read
+    columns: dict[str, np.ndarray] = field(default_factory=dict)  # measures that are no sensor's coordinate
 
 
 class Segment(NamedTuple):
@@ -70,6 +71,8 @@ def group_channels(path: Path, names: list[str], values: np.ndarray) -> tuple[li
 def validate_track(path: Path, track: Track) -> None:
     if len(track.times) < 2:
         raise FileError(path, "it holds fewer than two samples")
+    if len(track.columns) > limits.SENSORS:
+        raise FileError(path, f"{len(track.columns)} columns, over the limit of {limits.SENSORS}", "Export fewer.")
     if len(track.sensors) > limits.SENSORS:
         raise FileError(path, f"{len(track.sensors)} sensors, over the limit of {limits.SENSORS}", "Export fewer.")
     rising = np.isfinite(track.times) & (np.diff(track.times, prepend=-np.inf) > 0)

@@ -1,6 +1,6 @@
 """Any articulator track, by its suffix."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,32 +19,33 @@ TRACK_READERS: dict[str, Callable[[Path], Track]] = {
     ".est": read_est,
     ".pos": read_carstens,
     ".txy": read_xrmb,
-    ".csv": read_csv_track,
-    ".tsv": read_csv_track,
 }
-TRACK_SUFFIXES = (*TRACK_READERS, ".mat", ".npy")
+TRACK_SUFFIXES = (*TRACK_READERS, ".csv", ".tsv", ".mat", ".npy")
 # Exports mark missing samples with infinities or with numbers such as -3.7e28.
 _LARGEST_POSITION = 1e9
 
 
-def read_track(path: Path, layout: MatrixLayout | None = None) -> Track:
-    """`layout` is used only if the file is a bare matrix."""
+def read_track(path: Path, layout: MatrixLayout | None = None, columns: Sequence[str] = ()) -> Track:
+    """`layout` is used only if the file is a bare matrix. `columns` are measures to read besides the coordinates."""
     with np.errstate(all="ignore"):
-        track = _as_in_the_file(path, layout)
+        track = _as_in_the_file(path, layout, columns)
         validate_track(path, track)
-        track.positions[~(np.abs(track.positions) < _LARGEST_POSITION)] = np.nan
+        for values in (track.positions, *track.columns.values()):
+            values[~(np.abs(values) < _LARGEST_POSITION)] = np.nan
     # Some write zeros instead. A sensor that is mostly at zero is the origin, or dead.
     zero = (track.positions == 0).all(axis=2)
     track.positions[zero & (zero.mean(axis=0) < 0.5)] = np.nan
     return track
 
 
-def _as_in_the_file(path: Path, layout: MatrixLayout | None) -> Track:
+def _as_in_the_file(path: Path, layout: MatrixLayout | None, columns: Sequence[str]) -> Track:
     suffix = path.suffix.lower()
     if suffix == ".npy":
-        return read_npy(path, layout)
+        return read_npy(path, layout, columns)
+    if suffix in (".csv", ".tsv"):
+        return read_csv_track(path, columns)
     if suffix == ".mat":
         variables = load_matlab(path)
         entries = mview_entries(variables)
-        return mview_track(path, entries) if entries else matrix_track(path, variables, layout)
+        return mview_track(path, entries) if entries else matrix_track(path, variables, layout, columns)
     return TRACK_READERS[suffix](path)

@@ -8,19 +8,23 @@ from typing import Any, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from artiscope.config import Config
+from artiscope.config import Config, MatrixSettings
 from artiscope.errors import ArtiscopeError, listing, suggestion
 from artiscope.pipeline.plan import is_local, user_files
 from artiscope.resources import shipped
 from artiscope.sources.addresses import without_secrets
 
 _ENTRIES = ("speakers", "corpora")
+_SHARED = "every_speaker"
 
 
 def load_config(given: Mapping[str, Any], files: Sequence[Path | str] = ()) -> Config:
     """Check a config and the paths in it. `files` are the YAML files that it came from."""
     problems = [problem for file in files for problem in _yaml_traps(yaml.compose(Path(file).read_bytes()))]
     expanded = _without_blanks(dict(given))
+    shared = _shared_keys(expanded.pop(_SHARED, None), problems)
+    if isinstance(speakers := expanded.get("speakers"), list):
+        expanded["speakers"] = [_with_shared(entry, shared) for entry in speakers]
     for section in _ENTRIES:
         if isinstance(entries := expanded.get(section), list):
             expanded[section] = [_with_preset(section, index, entry, problems) for index, entry in enumerate(entries)]
@@ -57,6 +61,35 @@ def _yaml_traps(node: yaml.Node | None, depth: int = 0) -> list[str]:
 def _without_blanks(config: dict[str, Any]) -> dict[str, Any]:
     """A section whose lines are all commented out takes its defaults."""
     return {key: value for key, value in config.items() if value is not None or key not in Config.model_fields}
+
+
+def _shared_keys(shared: Any, problems: list[str]) -> dict[str, Any]:
+    """Checked here, so that a mistake is reported once and where it stands."""
+    if shared is None:
+        return {}
+    if not isinstance(shared, dict) or "name" in shared:
+        problems.append(f"`{_SHARED}` should hold a speaker's keys, without `name` and without a leading dash.")
+        return {}
+    # Only a whole entry shows whether keys that go together are both there.
+    partial = {key: value for key, value in shared.items() if key not in MatrixSettings.model_fields}
+    own: list[str] = []
+    trial = _with_preset("speakers", 0, {"name": "any", "source": "any"} | partial, own)
+    try:
+        Config.model_validate({"speakers": [trial]})
+    except ValidationError as error:
+        own += _explain(error)
+    problems += [problem.replace("speakers[0]", _SHARED) for problem in own]
+    return {} if own else shared
+
+
+def _with_shared(entry: Any, shared: dict[str, Any]) -> Any:
+    """An entry's own keys win. Only `attributes` are merged."""
+    if not isinstance(entry, dict):
+        return entry
+    merged = shared | entry
+    if isinstance(entry.get("attributes"), dict):
+        merged["attributes"] = shared.get("attributes", {}) | entry["attributes"]
+    return merged
 
 
 def _with_preset(section: str, index: int, entry: Any, problems: list[str]) -> Any:
@@ -118,12 +151,14 @@ def _keys_at(location: Sequence[int | str]) -> list[str]:
             annotation = model.model_fields[part].annotation
             inner = (annotation, *get_args(annotation))
             model = next(kind for kind in inner if isinstance(kind, type) and issubclass(kind, BaseModel))
-    return list(model.model_fields)
+    return list(model.model_fields) + ([] if location else [_SHARED])
 
 
 def _path_problems(config: Config) -> list[str]:
     if not (config.speakers or config.corpora):
         return ["there is nothing to analyse. Add an entry under `speakers` or `corpora`."]
+    if config.comparisons and not config.speakers:
+        return ["`comparisons` are of articulograph recordings. Add an entry under `speakers`."]
     problems = []
     for section in _ENTRIES:
         for index, entry in enumerate(getattr(config, section)):

@@ -9,7 +9,17 @@ from string import Formatter
 from typing import Any
 
 from artiscope import layout
-from artiscope.config import AudioSettings, Config, Corpus, Origin, RoleSettings, Scale, Speaker, SpeakerLabelSettings
+from artiscope.config import (
+    AudioSettings,
+    Config,
+    Corpus,
+    Origin,
+    RoleSettings,
+    Scale,
+    Speaker,
+    SpeakerLabelSettings,
+    TrackSettings,
+)
 from artiscope.continuum.feature_table import corpus_features
 from artiscope.continuum.systems import SYSTEMS
 from artiscope.resources import TRIGRAPH_TABLE, table_path
@@ -25,6 +35,7 @@ class Study:
         self.results = Path(config.results_dir)
         self.speakers = {speaker.name: speaker for speaker in config.speakers}
         self.corpora = {corpus.name: corpus for corpus in config.corpora}
+        self.comparisons = {comparison.name: comparison for comparison in config.comparisons}
         self.features = {corpus.name: corpus_features(corpus, config.continuum.features) for corpus in config.corpora}
         self.sources = {source_key(entry): entry for entry in config.entries}
 
@@ -71,6 +82,7 @@ class Study:
         values: dict[str, Any] = {
             "section": ["speakers", "corpora"],
             "speaker": self.speakers,
+            "comparison": self.comparisons,
             "corpus": self.corpora,
             "dimension": roles.dimensions,
             "threshold": roles.thresholds,
@@ -100,8 +112,16 @@ class Study:
 
     def corpus_files(self, section: str, name: str) -> list[str]:
         entry = self.entry(section, name)
-        label_files = [path for key, path in user_files(entry).items() if key != "feature_table"]
+        label_files = [path for key, path in user_files(entry).items() if key not in ("feature_table", "metadata")]
         return [*self.recordings_in_place(entry), *label_files, str(TRIGRAPH_TABLE)]
+
+    def track_settings(self, speaker: str) -> dict[str, Any]:
+        """Of the derived channels, only columns are read from the tracks."""
+        settings = self.speakers[speaker].part(TrackSettings)
+        return settings | {"derived": {name: each for name, each in settings["derived"].items() if each["column"]}}
+
+    def metadata_files(self, speaker: str) -> list[str]:
+        return [path for key, path in user_files(self.speakers[speaker]).items() if key == "metadata"]
 
     def role_settings(self, speaker: str) -> dict[str, Any]:
         grand = self.speakers[speaker].grand or self.config.roles.grand
@@ -161,8 +181,9 @@ def user_files(entry: Speaker | Corpus) -> dict[str, str]:
     paths = {"labels": entry.labels, "corrections": entry.corrections}
     if isinstance(entry, Corpus):
         paths["feature_table"] = str(table_path("features", entry.feature_table))
-    elif entry.phones:
-        paths["phones"] = str(table_path("phones", entry.phones))
+    else:
+        for key, table in (("phones", entry.phones), ("metadata", entry.metadata)):
+            paths[key] = table and str(table_path(key, table))
     return {key: path for key, path in paths.items() if path}
 
 

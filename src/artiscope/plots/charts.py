@@ -19,7 +19,7 @@ _RUNNER_UP = 0.2
 _CHANCE = "Chance "  # no articulator's name has a space
 _LIGHT_GREY = "#DDDDDD"
 _ARROWS = {"up": "↑", "down": "↓", "forward": "←", "backward": "→", "forward up": "↖", "forward down": "↙"}
-_ARROWS |= {"backward up": "↗", "backward down": "↘"}
+_ARROWS |= {"backward up": "↗", "backward down": "↘", "higher": "+", "lower": "−"}
 
 
 class _Cell(NamedTuple):
@@ -47,8 +47,9 @@ def role_charts(
     if any(cell.fill == ORANGE for cell in cells.values()):
         legend["? No better than chance"] = ORANGE
     caption = (
-        "Roles by DFS. An arrow is a significant shift from the grand mean (← forward, ↑ up; L and R lateral). A "
-        "number is the percentage of bootstrap resamples in which the articulator is critical, shown from "
+        "Roles by DFS. An arrow is a significant shift from the grand mean (← forward, ↑ up; L and R lateral; "
+        "+ and − for a derived channel). A number is the percentage of bootstrap resamples in which the articulator is "
+        "critical, shown from "
         f"{100 * _RUNNER_UP:.0f} for those that are not critical here."
     )
     if (chance.chance > 0).any():

@@ -26,10 +26,11 @@ def recording_figures(
     portrait: Portrait, phones: pd.DataFrame, sensor_means: pd.DataFrame, examples: Sequence[str]
 ) -> Iterator[CaptionedFigure]:
     symbols = style.symbols(phones)
-    for name, sheet in style.pages("outlines", portrait.phones, _PHONES_PER_SHEET):
-        yield _outlines(name, portrait, {phone: symbols[phone] for phone in sheet})
-    chosen, channel = _contrast(portrait, examples)
-    yield _scatter(portrait, {phone: symbols[phone] for phone in chosen}, channel)
+    if portrait.channels:
+        for name, sheet in style.pages("outlines", portrait.phones, _PHONES_PER_SHEET):
+            yield _outlines(name, portrait, {phone: symbols[phone] for phone in sheet})
+        chosen, channel = _contrast(portrait, examples)
+        yield _scatter(portrait, {phone: symbols[phone] for phone in chosen}, channel)
     for name, channels in style.pages("drift", list(sensor_means.channel.unique()), 24):
         yield _drift(name, sensor_means, channels)
 
@@ -139,8 +140,8 @@ def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> Ca
         panel.plot(rows.order, rows.trend, color=VERMILION)
         panel.set_title(style.text(channel))
         panel.locator_params(nbins=3)
-    figure.supxlabel("Utterance, in order of file name", fontsize=8)
-    figure.supylabel("Mean position (mm)", fontsize=8)
+    figure.supxlabel("Utterance, or piece of a long one, in order of file name", fontsize=8)
+    figure.supylabel("Mean position (mm, for a sensor)", fontsize=8)
     return CaptionedFigure(
         name,
         figure,

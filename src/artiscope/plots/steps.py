@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.lines import Line2D
 
+from artiscope.channels import coordinates, names_of
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
 from artiscope.roles.lists import critical_lists
@@ -24,7 +25,8 @@ def step_figures(
     """For the first example phone, or else the phone whose first critical articulator diverges most."""
     lists = critical_lists(roles)
     candidates = [*examples, *roles[roles["rank"] == 1].sort_values("divergence", ascending=False).phone]
-    name = next((phone for phone in candidates if lists.get(phone)), None)
+    drawn = {*stages.sensors, *names_of(coordinates(stages.sensors, 3))}
+    name = next((phone for phone in candidates if lists.get(phone) and set(lists[phone].split()) <= drawn), None)
     if name is None:
         return
     first, *later = map(style.text, lists[name].split()[:MOST_STEPS])

@@ -23,7 +23,7 @@ def speaker_data(results: Results) -> Section:
     ledger = Ledger.load(results.path(layout.SPEAKER_LEDGER))
     phones = results.table(layout.PHONES)
     quality = results.table(layout.QUALITY)
-    channels = list(results.table(layout.SENSOR_MEANS).channel.unique())
+    channels = results.json(layout.SAMPLING)["channels"]
     dropped = results.table(layout.DROPPED_TOKENS).reason.value_counts().rename("tokens").reset_index()
     used = results.table(layout.MIDPOINTS).utterance.nunique()
     flagged = quality.utterance[quality.action == "flag"].nunique()

@@ -1,5 +1,8 @@
 """Estimating the statistics from samples."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from artiscope.config import Grand, RoleSettings
@@ -13,27 +16,45 @@ _LEAST_VARIANCE_SHARE = 1e-6
 
 
 def estimate(samples: Samples, dimension: int, method: RoleSettings, repeats: np.ndarray | None = None) -> Statistics:
-    """Maximum-likelihood statistics. `repeats` counts each utterance that many times."""
+    """Maximum-likelihood statistics. `repeats` counts each unit that many times."""
     articulators, columns = samples.articulators(dimension)
-    weights = np.ones(len(samples.positions)) if repeats is None else repeats[samples.utterances]
-    positions = samples.positions[:, columns]
-    spans = map(samples.span, range(len(samples.phones)))
-    means, covariances, counts = zip(*(fit(positions[span], weights[span]) for span in spans), strict=True)
+    weights = np.ones(len(samples.positions)) if repeats is None else repeats[samples.units]
     grand = grand_distribution(samples, columns, method.grand, repeats)
     return Statistics(
-        articulators,
-        [samples.channels[column] for column in columns],
-        samples.phones,
-        grand.mean,
-        pruned_covariance(grand, dimension, method),
-        float(grand.n),
-        np.array(means),
-        _never_singular(np.array(covariances), np.array(counts), grand),
-        np.array(counts),
-        samples.distinct_counts(weights),
-        method.min_tokens,
-        method.dependence_threshold,
+        articulators=articulators,
+        channels=[samples.channels[column] for column in columns],
+        phones=samples.phones,
+        grand_mean=grand.mean,
+        grand_covariance=pruned_covariance(grand, dimension, method),
+        grand_count=float(grand.n),
+        min_tokens=method.min_tokens,
+        dependence_threshold=method.dependence_threshold,
+        **_phone_statistics(samples, samples.positions[:, columns], weights, grand),
     )
+
+
+def of_subset(statistics: Statistics, samples: Samples, chosen: np.ndarray) -> Statistics:
+    """The phones' statistics from the tokens marked True, beside the same grand distribution."""
+    return at_positions(statistics, samples, np.where(chosen[:, None], samples.positions, np.nan))
+
+
+def at_positions(statistics: Statistics, samples: Samples, positions: np.ndarray) -> Statistics:
+    """The phones' statistics from other positions of the same tokens, NaN if absent, beside the same grand."""
+    positions = positions[:, samples.articulators(statistics.dimension)[1]]
+    is_present = np.isfinite(positions).all(axis=1)
+    fitted = _phone_statistics(samples, np.nan_to_num(positions), is_present.astype(float), statistics.grand)
+    return replace(statistics, **fitted)
+
+
+def _phone_statistics(samples: Samples, positions: np.ndarray, weights: np.ndarray, grand: Gaussian) -> dict[str, Any]:
+    spans = map(samples.span, range(len(samples.phones)))
+    means, covariances, counts = zip(*(fit(positions[span], weights[span]) for span in spans), strict=True)
+    return {
+        "means": np.array(means),
+        "covariances": _never_singular(np.array(covariances), np.array(counts), grand),
+        "counts": np.array(counts),
+        "distinct_counts": samples.distinct_counts(weights),
+    }
 
 
 def _never_singular(covariances: np.ndarray, counts: np.ndarray, grand: Gaussian) -> np.ndarray:
@@ -65,16 +86,16 @@ def grand_pool(
     samples: Samples, grand: Grand, repeats: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """The positions that make up the grand distribution, their weights, and the sample size that they amount to."""
-    repeats = np.ones(samples.utterance_slots) if repeats is None else repeats
+    repeats = np.ones(samples.unit_slots) if repeats is None else repeats
     if grand == "auto":
         # The choice is made where the recordings are at hand, and shows in whether their frames were kept.
         grand = "all_frames" if len(samples.frames) else "tokens"
     if grand == "all_frames":
         if not len(samples.frames):
             raise ArtiscopeError("`grand: all_frames` needs the frames, so it works in the workflow only.")
-        weights = repeats[samples.frame_utterances]
+        weights = repeats[samples.frame_units]
         return samples.frames, weights, weights.sum()
-    weights = repeats[samples.utterances]
+    weights = repeats[samples.units]
     if grand == "tokens":
         return samples.positions, weights, weights.sum()
     counts = np.add.reduceat(weights, samples.bounds[:-1])

@@ -29,14 +29,14 @@ def held_out_table(
     """Mean log-likelihood a token (nats, positions in mm), and its gain over the grand model's.
 
     Statistics, pruning and searches are all repeated in each fold. A phone is scored in the folds whose
-    training part has `min_tokens` of it. With fewer utterances than folds, the table is empty.
+    training part has `min_tokens` of it. With fewer units than folds, the table is empty.
     """
-    utterances = samples.used_utterances
-    fold_of = np.full(samples.utterance_slots, -1)
-    fold_of[np.random.default_rng(seed).permutation(utterances)] = np.arange(len(utterances)) % folds
+    units = samples.used_units
+    fold_of = np.full(samples.unit_slots, -1)
+    fold_of[np.random.default_rng(seed).permutation(units)] = np.arange(len(units)) % folds
     positions = samples.positions[:, samples.articulators(dimension)[1]]
     scored = []
-    for fold in range(folds if len(np.unique(samples.utterances)) >= folds else 0):
+    for fold in range(folds if len(np.unique(samples.units)) >= folds else 0):
         statistics = estimate(samples, dimension, method, (fold_of != fold).astype(float))
         if statistics.distinct_counts.max() < method.min_tokens:
             continue
@@ -49,9 +49,9 @@ def held_out_table(
                 models["ipa_dependent"] = phone.follow(expected[name])
             models |= {"dfs": greedy_search(phone, threshold), "es": phone.follow(exhaustive[name][-1])}
             span = samples.span(samples.phones.index(name))
-            unseen = span.start + np.flatnonzero(fold_of[samples.utterances[span]] == fold)
+            unseen = span.start + np.flatnonzero(fold_of[samples.units[span]] == fold)
             values = {key: log_likelihood(model.distributions, positions[unseen]) for key, model in models.items()}
-            scored.append(pd.DataFrame(values, index=samples.utterances[unseen]))
+            scored.append(pd.DataFrame(values, index=samples.units[unseen]))
     return _summary(pd.concat(scored)) if scored else pd.DataFrame(columns=_COLUMNS)
 
 
@@ -69,7 +69,7 @@ def _summary(scores: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for method in scores:
         gains = scores[method] - scores["grand"]
-        # Tokens of one utterance are not independent, so the error is taken over utterances.
+        # Tokens of one unit are not independent, so the error is taken over units.
         totals = (gains - gains.mean()).groupby(level=0).sum(min_count=1)
         error = totals.std() * np.sqrt(len(totals)) / len(gains) if gains.notna().all() else np.nan
         rows.append((method, len(scores), scores[method].mean(skipna=False), gains.mean(skipna=False), error))

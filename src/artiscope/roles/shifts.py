@@ -15,7 +15,7 @@ def shift_table(statistics: Statistics) -> pd.DataFrame:
     grand_freedom = statistics.grand_count - 1
     grand_error = statistics.grand_covariance.diagonal() / grand_freedom
     rows = []
-    for name, phone in statistics.searched().items():
+    for name, phone in statistics.frequent().items():
         shift, freedom = phone.joint.mean - statistics.grand_mean, phone.joint.n - 1
         error = phone.joint.covariance.diagonal() / freedom
         t = shift / np.sqrt(error + grand_error)

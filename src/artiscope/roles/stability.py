@@ -12,8 +12,8 @@ from artiscope.roles.greedy import greedy_search
 from artiscope.roles.samples import Samples
 from artiscope.roles.statistics import Statistics
 
-# With fewer utterances, resamples barely differ and every frequency would look certain.
-FEWEST_UTTERANCES = 5
+# With fewer units, resamples barely differ and every frequency would look certain.
+FEWEST_UNITS = 5
 _COLUMNS = ["phone", "articulator", "frequency", "resamples", "threshold_low", "threshold_high", "chance"]
 _CHANCE_COLUMNS = ["phone", "chance", "divergence", "p", "beats_chance"]
 
@@ -61,15 +61,15 @@ def _bootstrap(
     random: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
     """How often each articulator was critical for each phone, and how many resamples had enough of the phone."""
-    utterances = samples.used_utterances
+    units = samples.used_units
     eligible = [
         index
         for index, count in enumerate(whole.distinct_counts)
-        if count >= method.min_tokens and len(np.unique(samples.utterances[samples.span(index)])) >= FEWEST_UTTERANCES
+        if count >= method.min_tokens and len(np.unique(samples.units[samples.span(index)])) >= FEWEST_UNITS
     ]
     hits, trials = (np.zeros((len(whole.phones), len(whole.articulators)), int), np.zeros(len(whole.phones), int))
     for _ in range(resamples if eligible else 0):
-        repeats = np.bincount(random.choice(utterances, len(utterances)), minlength=samples.utterance_slots)
+        repeats = np.bincount(random.choice(units, len(units)), minlength=samples.unit_slots)
         statistics = estimate(samples, whole.dimension, method, repeats.astype(float))
         distinct = statistics.distinct_counts
         for index in eligible:

@@ -60,7 +60,7 @@ def greedy_stages(statistics: Statistics, orders: Orders) -> Stages:
     return Stages(
         dimension=statistics.dimension,
         articulators=statistics.articulators,
-        sensors=sensors_of(statistics.channels),
+        sensors=_whole_sensors(statistics.channels),
         phones=list(phones),
         stages=list(stages),
         means=np.array(means),
@@ -69,9 +69,14 @@ def greedy_stages(statistics: Statistics, orders: Orders) -> Stages:
     )
 
 
+def _whole_sensors(channels: list[Channel]) -> list[str]:
+    """Those that can be drawn: a derived channel may have replaced x or y."""
+    return [sensor for sensor in sensors_of(channels) if set(coordinates([sensor], 2)) <= set(channels)]
+
+
 def _by_sensor(distributions: Gaussian, channels: list[Channel]) -> Ellipses:
     """In 1D a sensor's x and y are independent."""
     mean = distributions.mean.ravel()
     covariance = block_diagonal(distributions.covariance)
-    pairs = [[channels.index(channel) for channel in coordinates([sensor], 2)] for sensor in sensors_of(channels)]
-    return mean[pairs], np.array([covariance[np.ix_(pair, pair)] for pair in pairs])
+    pairs = [[channels.index(channel) for channel in coordinates([sensor], 2)] for sensor in _whole_sensors(channels)]
+    return mean[np.array(pairs, int)], np.array([covariance[np.ix_(pair, pair)] for pair in pairs])

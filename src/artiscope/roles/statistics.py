@@ -39,15 +39,17 @@ class Statistics(ArrayFile):
         joint = Gaussian(self.means[index], self.covariances[index], self.counts[index])
         return Phone(self.grand, joint, self.dimension, self.dependence_threshold)
 
-    def searched(self) -> dict[str, Phone]:
+    def frequent(self) -> dict[str, Phone]:
         """The phones with enough distinct tokens for roles."""
-        enough = [
-            name for name, count in zip(self.phones, self.distinct_counts, strict=True) if count >= self.min_tokens
-        ]
-        if not enough:
+        counts = zip(self.phones, self.distinct_counts, strict=True)
+        return {name: self.phone(name) for name, count in counts if count >= self.min_tokens}
+
+    def searched(self) -> dict[str, Phone]:
+        """The same, where it is an error to have none."""
+        if not (frequent := self.frequent()):
             raise ArtiscopeError(
                 f"No phone has {self.min_tokens} distinct tokens; the commonest has {self.distinct_counts.max()}. "
                 "Add recordings, "
                 "merge phones with `phone_map`, or lower `roles.min_tokens` and accept more chance findings."
             )
-        return {name: self.phone(name) for name in enough}
+        return frequent

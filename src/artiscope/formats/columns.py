@@ -1,0 +1,62 @@
+"""Tracks that are a table with named columns: sensors' coordinates, other measures, or both."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from artiscope.channels import Channel
+from artiscope.errors import FileError, suggestion
+from artiscope.formats.records import OUR_AXES, Track, coordinate_of, group_channels
+
+
+def with_separated_axes(names: Sequence[str]) -> list[str]:
+    """`TTx` and `TTy`, as results spell them, are `TT_x` and `TT_y`. A name such as `index` has no such twin."""
+    folded = {name.casefold() for name in names}
+    separated = []
+    for name in names:
+        channel = Channel.named(name)
+        has_twins = {f"{channel.sensor}x".casefold(), f"{channel.sensor}y".casefold()} <= folded
+        separated.append(f"{channel.sensor}_{channel.axis}" if has_twins and not coordinate_of(name) else name)
+    return separated
+
+
+def is_wanted(name: str, wanted: Sequence[str]) -> bool:
+    return name.casefold() in map(str.casefold, wanted)
+
+
+def require_columns(path: Path, names: Sequence[str], wanted: Sequence[str]) -> None:
+    others = [name for name in names if name and not coordinate_of(name)]
+    for name in wanted:
+        if not is_wanted(name, others):
+            raise FileError(path, f"it has no column '{name}', which `derived` asks for", suggestion(name, others))
+
+
+def table_track(
+    path: Path, times: np.ndarray, names: Sequence[str], values: np.ndarray, wanted: Sequence[str], unread: list[str]
+) -> Track:
+    """Columns that are no coordinate are kept if they are `wanted`, or if the table has nothing else."""
+    has_sensors = any(map(coordinate_of, names))
+    columns: dict[str, np.ndarray] = {}
+    unused = list(unread)
+    for name, column in zip(names, values.T, strict=True):
+        if coordinate_of(name):
+            continue
+        if is_wanted(name, list(columns)):
+            raise FileError(path, f"there are two channels called {name}", "Rename or remove one.")
+        if is_wanted(name, wanted) or (not wanted and not has_sensors and _is_measured(column)):
+            columns[name] = column
+        else:
+            unused.append(name)
+    if columns and not has_sensors:
+        sensors: list[str] = []
+        positions = np.zeros((len(times), 0, 2))
+    else:
+        sensors, positions = group_channels(path, list(names), values)
+    return Track(times, sensors, positions, OUR_AXES[: positions.shape[2]], 1.0, tuple(unused), columns)
+
+
+def _is_measured(column: np.ndarray) -> bool:
+    """False for a frame number or a second clock, which rise throughout, and for a constant."""
+    steps = np.diff(column[np.isfinite(column)])
+    return bool((steps < 0).any())
