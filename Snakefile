@@ -12,6 +12,7 @@ include: "rules/common.smk"
 include: "rules/data.smk"
 include: "rules/ema.smk"
 include: "rules/roles.smk"
+include: "rules/studies.smk"
 include: "rules/continuum.smk"
 include: "rules/report.smk"
 

@@ -16,6 +16,14 @@ roles:
   # The paper's: 1.7 in 1D; 2.3 (msak0) and 2.0 (fsew0) in 2D; 0.6 for more detail.
   thresholds: [0.6, 1.7, 2.0, 2.3]
 
+comparisons:
+  # The paper's TTy for [t] and [d] appears before a vowel, where they are not elided.
+  - name: onset
+    by: next_class
+    levels:
+      vowel: [vowel, diphthong]
+      other: [plosive, fricative, affricate, nasal, approximant, pause]
+
 corpora:
   - name: timit-sample
     source: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/timit.zip

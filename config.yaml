@@ -6,13 +6,20 @@ seed: 0 # drives every random choice
 results_dir: results
 downloads_dir: data/downloads # archives fetched from a URL are kept here
 
+# every_speaker: {preset: mocha}       # keys for all speakers; an entry's own keys win
+
 speakers: # articulograph recordings
   - name: synthetic-a
     source: demo:speaker-1 # a folder, an archive or a URL
     preset: mocha # a bundle of the settings below: mocha, haskins, usc-timit, mngu0, xrmb or arpabet
+    metadata: demo # your own columns: a table with `utterance`, then any others, such as style.csv
   - name: synthetic-b
     source: demo:speaker-2
     preset: mocha
+    metadata: demo
+    # attributes: {group: control}       # your own columns, for all of this speaker's tokens
+    # derived: {LA: {distance: [UL, LL], replaces: [LLy]}}  # or {CD: {column: constriction}}
+    # jaw: {sensor: LI, remove_from: [LL, TT, TB, TD]}      # subtract the jaw's position
     # sha256: <64 hex digits>            # the source's checksum
     # published: msak0                   # compare with this speaker of the paper; default: the name
     # labels: my-labels                  # a folder of label files that replace the source's
@@ -65,6 +72,16 @@ roles:
   search_jobs: 1 # jobs that share the phones of an exhaustive search
   resamples: 200 # for stability
   folds: 5 # for the held-out fit
+
+comparisons: # tests of position and spread between the values of any column of summary/tokens.tsv
+  - name: style
+    by: style
+    # levels: {careful: [clear], quick: [casual]}  # choose, order or group the values; default: each of them
+    # where: {word_position: initial}    # only these tokens
+    # phones: [k, g]                     # only these phones, and
+    # channels: [TDy]                    # these channels: fewer tests find smaller differences
+    # shuffles: 2000
+    # significance: 0.05                 # for all the tests together
 
 corpora: # labelled audio, one folder for each speaker
   - name: synthetic-voices

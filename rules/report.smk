@@ -55,7 +55,7 @@ rule plot_searches:
 
 
 rule plot_roles:
-    """At one threshold: the role chart, the IPA comparison and a model converging."""
+    """At one threshold: the role chart, the IPA comparison, a model converging, time and sensitivity."""
     input:
         stages=rules.search_greedily.output.stages,
         phones=rules.sample_midpoints.output.phones,
@@ -63,6 +63,9 @@ rule plot_roles:
         stability=rules.resample_stability.output.stability,
         chance=rules.resample_stability.output.chance,
         ipa=rules.sweep_thresholds.output.ipa,
+        points=rules.find_roles_in_time.output.points,
+        activations=rules.find_roles_in_time.output.activations,
+        sensitivity=rules.assess_sensitivity.output.sensitivity,
     output:
         figures=report(
             directory(at(layout.ROLE_FIGURES)),
@@ -85,10 +88,64 @@ rule plot_roles:
         "../scripts/plot_roles.py"
 
 
+rule plot_coarticulation:
+    """The chart of resistance."""
+    input:
+        coarticulation=rules.measure_coarticulation.output.coarticulation,
+        phones=rules.sample_midpoints.output.phones,
+    output:
+        figures=report(
+            directory(at(layout.COARTICULATION_FIGURES)),
+            patterns=["{name}.png"],
+            category="{speaker}",
+            subcategory="Coarticulation",
+        ),
+    log:
+        LOGS / "plot_coarticulation/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+    script:
+        "../scripts/plot_coarticulation.py"
+
+
+rule plot_comparison:
+    """A comparison's differences, for the group and for each speaker, and its roles."""
+    input:
+        every(layout.DIFFERENCES, layout.EFFECTS, layout.LEVEL_ROLES, layout.PHONES),
+    output:
+        figures=report(
+            directory(at(layout.COMPARISON_FIGURES)),
+            patterns=["{name}.png"],
+            category="Comparisons",
+            subcategory="{comparison}",
+        ),
+    log:
+        LOGS / "plot_comparison/{comparison}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        speakers=list(STUDY.speakers),
+        dimension=CONFIG.roles.dimensions[0],
+        threshold=CONFIG.roles.headline_threshold(CONFIG.roles.dimensions[0]),
+        synthetic=any(is_demo(speaker.source) for speaker in CONFIG.speakers),
+    script:
+        "../scripts/plot_comparison.py"
+
+
 rule plot_agreement:
     """Where the speakers agree."""
     input:
-        every(layout.CRITICAL_COUNTS, layout.PHONES),
+        every(layout.CRITICAL_COUNTS, layout.MEAN_AGREEMENT, layout.PHONES),
     output:
         figures=report(
             directory(at(layout.AGREEMENT_FIGURES)),
@@ -170,6 +227,7 @@ rule write_report:
         every(
             layout.SPEAKER_LEDGER, layout.SAMPLING, layout.MEAN_AGREEMENT, layout.AUDIO_LEDGER, layout.TRAINING_COUNTS
         ),
+        every(layout.METADATA_NOTES, layout.COMPARISON_NOTES),
         [STUDY.source_folder(entry) for entry in STUDY.sources.values()],
     output:
         page=report(at(layout.REPORT), category=report_category),

@@ -184,6 +184,7 @@ rule compare_speakers:
     """Agreement between the speakers' DFS roles."""
     input:
         roles=every(layout.ROLES, method="dfs"),
+        split_halves=every(layout.SPLIT_HALF),
     output:
         agreement=at(layout.SPEAKER_AGREEMENT),
         means=at(layout.MEAN_AGREEMENT),

@@ -10,11 +10,12 @@ params = snakemake.params
 
 with job(snakemake) as outputs:
     results = declared_results(snakemake).within(method="dfs")
-    roles = {}
+    roles, split_halves = {}, {}
     for speaker, dimension, threshold in product(params.speakers, params.dimensions, params.thresholds):
-        table = results.table(layout.ROLES, speaker=speaker, dimension=dimension, threshold=threshold)
-        roles[speaker, dimension, threshold] = table
-    pairs = speaker_agreement(roles)
+        own = results.within(speaker=speaker, dimension=dimension, threshold=threshold)
+        roles[speaker, dimension, threshold] = own.table(layout.ROLES)
+        split_halves[speaker, dimension, threshold] = own.table(layout.SPLIT_HALF).same_set[0]
+    pairs = speaker_agreement(roles, split_halves)
     write_table(outputs.agreement, pairs)
     write_table(outputs.means, mean_agreement(pairs))
     write_table(outputs.counts, critical_counts(roles))

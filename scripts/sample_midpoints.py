@@ -1,11 +1,9 @@
 from artiscope.config import SamplingSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.cleaning import Centring
-from artiscope.ema.derivation import channel_summary
-from artiscope.ema.drift import drift_sentence
 from artiscope.ema.frames import Frames
 from artiscope.ema.inventory import phone_inventory
-from artiscope.ema.midpoints import sample_midpoints
+from artiscope.ema.midpoints import sample_midpoints, sampling_summary
 from artiscope.ema.portrait import portray
 from artiscope.files import write_json
 from artiscope.pipeline.jobs import job
@@ -34,6 +32,5 @@ with job(snakemake) as outputs:
     midpoints.samples.save(outputs.samples)
     midpoints.signals.save(outputs.signals)
     portray(midpoints.sensor_samples, midpoints.grand).save(outputs.portrait)
-    drift = drift_sentence(midpoints.sensor_means, midpoints.signals.channels, is_corrected=settings.drift_correction)
-    write_json(outputs.sampling, {"grand": midpoints.grand, "drift": drift, **channel_summary(midpoints.signals)})
+    write_json(outputs.sampling, sampling_summary(midpoints, settings))
     ledger.save(outputs.ledger)

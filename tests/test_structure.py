@@ -12,7 +12,7 @@ from artiscope.results import Results
 from artiscope.tables import write_table
 
 # Each imports only from those before it.
-LAYERS = ["sources", "formats", "svm", "corpus", "acoustics", "checks", "roles", "ema", "continuum", "plots"]
+LAYERS = ["sources", "formats", "svm", "corpus", "acoustics", "checks", "roles", "ema", "studies", "continuum", "plots"]
 
 
 def imports_of(package):

@@ -15,6 +15,7 @@ from artiscope import limits
 from artiscope.engines import Engine
 
 RESERVED_VALUES = ("nil", "silence", "no_nil", "balanced", "all")
+_PAPER_THRESHOLDS = {1: 1.7, 2: 2.3, 3: 2.3}
 MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "um": 0.001}
 
 
@@ -282,6 +283,10 @@ class Roles(RoleSettings, SearchLimits):
     search_jobs: Annotated[int, Field(ge=1, le=1000)] = 1
     resamples: Annotated[int, Field(ge=10, le=100_000)] = 200
     folds: Annotated[int, Field(ge=2, le=100)] = 5
+
+    def headline_threshold(self, dimension: int) -> float:
+        """The one that is nearest the paper's. The report folds the others away."""
+        return min(self.thresholds, key=lambda threshold: abs(threshold - _PAPER_THRESHOLDS[dimension]))
 
     @model_validator(mode="after")
     def _reachable_thresholds(self) -> Self:

@@ -29,6 +29,8 @@ _SHIFT, _TIGHTNESS = 1.5, 0.3
 _RATE, _PHONES_PER_UTTERANCE, _SILENCE = 500, 20, 0.2
 _NOISE_MM = 0.05
 FAULTY_UTTERANCE = 17  # its tongue-tip coil jumps, for the checks to find
+# In even-numbered utterances, which data/metadata/demo.tsv calls casual, this phone falls short by so many mm.
+CASUAL_PHONE, CASUAL_CHANNEL, CASUAL_MM = "k", "TDy", 1.3
 
 
 def planted_roles(speaker: int) -> dict[str, dict[str, int]]:
@@ -44,6 +46,9 @@ def write_speaker(folder: Path, speaker: int, seed: int, utterances: int = 100) 
         durations = np.round(random.lognormal(np.log(0.1), 0.2, len(phones)), 2)
         edges = np.cumsum([0, _SILENCE, *durations, _SILENCE])
         targets = [target_of(planted.get(phone, {}), random) for phone in ["sil", *phones, "sil"]]
+        for phone, target in zip(phones, targets[1:-1], strict=True):
+            if phone == CASUAL_PHONE and number % 2 == 0:
+                target[list(REST).index(CASUAL_CHANNEL)] -= CASUAL_MM
         times, track = smooth_track(edges, targets, random)
         if number == FAULTY_UTTERANCE:
             track[300:340, list(REST).index("TTx")] += 120

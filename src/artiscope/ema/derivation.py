@@ -1,7 +1,6 @@
 """Derived channels: distances between sensors, and sensors with the jaw's position taken away."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -26,14 +25,6 @@ def with_derived(signals: Signals, settings: SamplingSettings) -> Signals:
     if twice := [name for name in settings.derived if names.count(name.casefold()) > 1]:
         raise ArtiscopeError(f"`derived.{twice[0]}` has the name of another channel. Rename it.")
     return _without_jaw(signals, settings.jaw) if settings.jaw else signals
-
-
-def channel_summary(signals: Signals) -> dict[str, Any]:
-    """For the report: the channels, and what replaces some of them."""
-    return {
-        "channels": names_of(signals.channels),
-        "replaced": dict(zip(signals.replaced, signals.stand_ins, strict=True)),
-    }
 
 
 def _with_distance(signals: Signals, name: str, derived: Derived) -> Signals:

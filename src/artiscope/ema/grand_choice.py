@@ -29,6 +29,12 @@ def choose_grand(asked: Grand, frames: Frames, tokens: pd.DataFrame, ledger: Led
     return asked
 
 
+def is_labelled_throughout(frames: Frames, tokens: pd.DataFrame) -> bool:
+    """False if only targets are labelled, so that an empty interval may be speech. `tokens` are all the labels."""
+    spoken = tokens[tokens.kind != "silence"]
+    return as_session(frames, tokens).is_labelled_throughout and _share_of_movement(frames, spoken) >= LEAST_SHARE
+
+
 def _share_of_movement(frames: Frames, tokens: pd.DataFrame) -> float:
     """Of the squared speed, summed over the frames. Unlike time, that does not count the pauses as speech."""
     squared_speeds = np.nansum(np.diff(frames.by_channel, axis=0, prepend=np.nan) ** 2, axis=1)

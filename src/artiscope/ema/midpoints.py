@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,9 @@ from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.tables import usable_speech
 from artiscope.ema.cleaning import without_faults
 from artiscope.ema.derivation import with_derived
-from artiscope.ema.drift import sensor_means, without_drift
+from artiscope.ema.drift import drift_sentence, sensor_means, without_drift
 from artiscope.ema.frames import Frames
-from artiscope.ema.grand_choice import choose_grand
+from artiscope.ema.grand_choice import choose_grand, is_labelled_throughout
 from artiscope.ema.signals import Signals
 from artiscope.ema.units import unit_bounds
 from artiscope.errors import ArtiscopeError
@@ -34,19 +35,19 @@ class Midpoints:
     samples: Samples
     sensor_samples: Samples  # with the sensors where they really are, even if the jaw is removed from `samples`
     grand: Grand  # never auto
+    is_labelled_throughout: bool
 
 
 def sample_midpoints(
     frames: Frames,
-    tokens: pd.DataFrame,
+    segments: pd.DataFrame,
     findings: pd.DataFrame,
     phone_order: list[str],
     settings: SamplingSettings,
     grand: Grand,
     ledger: Ledger,
 ) -> Midpoints:
-    units = unit_bounds(frames, tokens)
-    tokens = tokens[tokens.kind != "silence"]
+    tokens = segments[segments.kind != "silence"]
     tokens = tokens[tokens.utterance.isin(set(frames.utterances) - ledger.excluded.keys())].copy()
     if tokens.empty:
         raise ledger.nothing_usable("After the quality checks")
@@ -54,7 +55,7 @@ def sample_midpoints(
     before_checks, inside = frames.sample(frames.numbers(tokens.utterance), times)
     frames = without_faults(frames, findings.itertuples())
     grand = choose_grand(grand, frames, usable_speech(tokens), ledger)
-    measured = Signals.of(frames, units)
+    measured = Signals.of(frames, unit_bounds(frames, segments))
     means = sensor_means(measured, settings.drift_window)
     if settings.drift_correction:
         measured = without_drift(measured, means)
@@ -90,7 +91,23 @@ def sample_midpoints(
         samples=samples,
         sensor_samples=sensor_samples,
         grand=grand,
+        is_labelled_throughout=is_labelled_throughout(frames, segments),
     )
+
+
+def sampling_summary(midpoints: Midpoints, settings: SamplingSettings) -> dict[str, Any]:
+    """What later steps and the report need to know of how the tokens were sampled."""
+    signals = midpoints.signals
+    distances = [name for name, derived in settings.derived.items() if derived.distance]
+    return {
+        "grand": midpoints.grand,
+        "drift": drift_sentence(midpoints.sensor_means, signals.channels, is_corrected=settings.drift_correction),
+        "channels": names_of(signals.channels),
+        "columns": [each.name for each in signals.channels if not each.sensor and each.name not in distances],
+        "replaced": dict(zip(signals.replaced, signals.stand_ins, strict=True)),
+        "is_labelled_throughout": midpoints.is_labelled_throughout,
+        "is_cut_into_units": len(signals.unit_bounds) > len(signals.bounds),
+    }
 
 
 def require_free_names(channels: Iterable[str], columns: Iterable[str], subject: str) -> None:

@@ -26,7 +26,7 @@ def smooth(times: np.ndarray, samples: np.ndarray, settings: Smoothing) -> Smoot
     step = sampling_interval(times)
     grid = np.linspace(times[0], times[-1], round((times[-1] - times[0]) / step) + 1)
     even = np.column_stack([_on_grid(grid, times, channel, step, settings.max_gap) for channel in samples.T])
-    filtered = _low_pass(even, round(1 / (grid[1] - grid[0]), 1), settings)
+    filtered = low_pass(even, round(1 / (grid[1] - grid[0]), 1), settings)
     first = math.ceil((times[0] - _SLACK * step) * FRAME_RATE)
     frames = np.arange(first, math.floor((times[-1] + _SLACK * step) * FRAME_RATE) + 1)
     values = interpolate(filtered, np.clip((frames / FRAME_RATE - grid[0]) / (grid[1] - grid[0]), 0, len(grid) - 1))
@@ -58,7 +58,7 @@ def _sections(order: int, cutoff: float, rate: float) -> np.ndarray:
     return butter(order, cutoff, fs=rate, output="sos")
 
 
-def _low_pass(values: np.ndarray, rate: float, settings: Smoothing) -> np.ndarray:
+def low_pass(values: np.ndarray, rate: float, settings: Smoothing) -> np.ndarray:
     """Filter each unbroken stretch on its own, so that a gap does not spread."""
     if settings.cutoff_hz >= rate / 2:
         return values

@@ -52,6 +52,8 @@ class Study:
         patterns = [pattern for pattern in layout.patterns() if not layout.is_intermediate(pattern)]
         if len(self.speakers) < 2:
             patterns.remove(layout.AGREEMENT_FIGURES)
+        if not self.speakers:
+            patterns.remove(layout.ALL_TOKENS)
         patterns.remove(layout.GRID)
         grids = [
             path

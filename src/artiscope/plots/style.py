@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 
@@ -87,6 +88,12 @@ def symbols(phones: pd.DataFrame) -> dict[str, str]:
     return {
         p: text(f"{ipa} ({p})" if both else ipa) for p, ipa, both in zip(phones.phone, phones.ipa, shared, strict=True)
     }
+
+
+def paler(colour: str, share: float) -> str:
+    """So much of the way to white."""
+    red, green, blue = (part + share * (1 - part) for part in to_rgb(colour))
+    return to_hex((red, green, blue))
 
 
 def draw_ellipse(axes: Axes, mean: np.ndarray, covariance: np.ndarray, **style: Any) -> None:

@@ -19,11 +19,11 @@ _GRANDS = {
 
 
 def speaker_data(results: Results) -> Section:
-    grand = results.json(layout.SAMPLING)["grand"]
+    sampling = results.json(layout.SAMPLING)
     ledger = Ledger.load(results.path(layout.SPEAKER_LEDGER))
     phones = results.table(layout.PHONES)
     quality = results.table(layout.QUALITY)
-    channels = results.json(layout.SAMPLING)["channels"]
+    channels = sampling["channels"]
     dropped = results.table(layout.DROPPED_TOKENS).reason.value_counts().rename("tokens").reset_index()
     used = results.table(layout.MIDPOINTS).utterance.nunique()
     flagged = quality.utterance[quality.action == "flag"].nunique()
@@ -42,9 +42,16 @@ def speaker_data(results: Results) -> Section:
                 f"{dropped.tokens.sum()}."
             ),
             *_remarks(ledger),
+            *(Paragraph(text, warning=True) for text in metadata_warnings(results)),
+            *map(Paragraph, results.json(layout.METADATA_NOTES)),
+            Paragraph(
+                f"Each token is a row of {layout.ALL_TOKENS}, with its context, ready for R. Its movement from start "
+                f"to end is in {results.name(layout.TRAJECTORIES)}."
+            ),
             *([Paragraph(ipa)] if ipa else []),
             Paragraph(
-                f"Roles are relative to the grand distribution. {_GRANDS[grand]} With their tokens: {inventory}."
+                f"Roles are relative to the grand distribution. {_GRANDS[sampling['grand']]} "
+                f"With their tokens: {inventory}."
             ),
             *table(
                 f"Utterances left out ({results.name(layout.EXCLUDED_TRACKS)})",
@@ -67,6 +74,15 @@ def speaker_data(results: Results) -> Section:
             *pictures(results, layout.SPEAKER_FIGURES, only=("outlines", "distributions")),
         ],
     )
+
+
+def metadata_warnings(results: Results) -> list[str]:
+    unlisted = results.table(layout.WITHOUT_METADATA).utterance
+    text = (
+        f"The metadata table has no row for {len(unlisted)} of the utterances, so no comparison by its columns uses "
+        f"them: {_some(unlisted)} ({results.name(layout.WITHOUT_METADATA)})."
+    )
+    return [text] if len(unlisted) else []
 
 
 def corpus_data(results: Results, features: list[str]) -> Section:

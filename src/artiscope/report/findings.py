@@ -34,7 +34,20 @@ def role_findings(results: Results, threshold: float) -> list[str]:
         )
     elif len(critical):
         sentences.append("There are too few utterances to say how stable these roles are.")
-    return [*sentences, *_fit_findings(results, threshold), *_search_findings(results, threshold)]
+    return [
+        *sentences,
+        *_fit_findings(results, threshold),
+        *_search_findings(results, threshold),
+        split_half_finding(results.within(threshold=threshold)),
+    ]
+
+
+def split_half_finding(results: Results) -> str:
+    """The yardstick for every other agreement."""
+    halves = results.table(layout.SPLIT_HALF).iloc[0]
+    if pd.isna(halves.same_set):
+        return "The recordings are too few to see how well two halves of them agree."
+    return f"Two random halves of the recordings give the same set for {halves.same_set:.0f}% of phones."
 
 
 def _fit_findings(results: Results, threshold: float) -> list[str]:
@@ -133,5 +146,6 @@ def agreement_findings(means: pd.DataFrame) -> list[str]:
     return [
         f"Two speakers have the same critical set for {row.same_set:.0f}% of their common phones"
         + (f", on average over {row.pairs} pairs." if row.pairs > 1 else ".")
+        + (f" Two random halves of one speaker do for {row.split_half:.0f}%." if pd.notna(row.split_half) else "")
         for row in means.itertuples()
     ] or ["No two speakers share phones and articulators."]

@@ -12,16 +12,18 @@ from artiscope.config import Config
 from artiscope.files import read_json
 from artiscope.pipeline.code_digest import LIBRARIES
 from artiscope.report.blocks import Block, Listing, Paragraph, Section, table
+from artiscope.report.study_methods import study_methods
 from artiscope.results import Results
 from artiscope.sources.manifest import MANIFEST
 
 
-def methods_section(config: Config, inputs: pd.DataFrame) -> Section:
+def methods_section(results: Results, config: Config, inputs: pd.DataFrame) -> Section:
     """`inputs` has each source and table with its checksum."""
     versions = ", ".join(f"{package} {metadata.version(package)}" for package in [*LIBRARIES.values(), "snakemake"])
     shown = config.model_dump(mode="json", exclude_none=True)
     settings = yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    blocks: list[Block] = [Paragraph(_roles_method(config))] if config.speakers else []
+    texts = [_roles_method(config), *study_methods(results, config)] if config.speakers else []
+    blocks: list[Block] = list(map(Paragraph, texts))
     blocks += [Paragraph(_continuum_method(config))] if config.corpora else []
     blocks += [
         Paragraph(

@@ -8,31 +8,27 @@ from artiscope.continuum.paper_tables import paper_tables
 from artiscope.continuum.systems import SCORING, TITLES
 from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.report.findings import MODEL_NAMES, matched_finding, role_findings
+from artiscope.report.study_sections import sensitivity_section, time_section
 from artiscope.results import Results
 from artiscope.roles.lists import critical_lists
 
-_PAPER_THRESHOLDS = {1: 1.7, 2: 2.3, 3: 2.3}
-
-
-def headline_threshold(config: Config, dimension: int) -> float:
-    """The configured threshold that is nearest the paper's; the others are folded away."""
-    return min(config.roles.thresholds, key=lambda threshold: abs(threshold - _PAPER_THRESHOLDS[dimension]))
-
 
 def role_results(results: Results, config: Config, dimension: int) -> Section:
-    headline = headline_threshold(config, dimension)
+    headline = config.roles.headline_threshold(dimension)
     blocks: list[Block] = [
         Section(
             f"Threshold {threshold}",
             [
                 Paragraph(" ".join(role_findings(results, threshold))),
-                *pictures(results.within(threshold=threshold), layout.ROLE_FIGURES),
+                *pictures(results.within(threshold=threshold), layout.ROLE_FIGURES, only=("roles", "ipa", "steps")),
                 *_fit_tables(results, threshold),
                 Section(
                     "Each phone's list, and how sure it is",
                     _phone_table(results, results.table(layout.PHONES), threshold),
                     folded=True,
                 ),
+                time_section(results.within(threshold=threshold)),
+                sensitivity_section(results.within(threshold=threshold)),
             ],
             folded=threshold != headline,
         )
@@ -40,9 +36,11 @@ def role_results(results: Results, config: Config, dimension: int) -> Section:
     ]
     overall: list[Block] = [Paragraph(" ".join(matched))] if (matched := matched_finding(results)) else []
     overall += pictures(results, layout.SEARCH_FIGURES)
+    halves = {each: results.table(layout.SPLIT_HALF, threshold=each).same_set[0] for each in config.roles.thresholds}
     overall += table(
-        "DFS against ES, in percent of phones; overlap is of the articulators that either finds",
-        results.table(layout.SEARCH_AGREEMENT),
+        "DFS against ES, in percent of phones; overlap is of the articulators that either finds. Split half is the "
+        "same set by DFS in two random halves of the recordings",
+        results.table(layout.SEARCH_AGREEMENT).assign(split_half=lambda rows: rows.threshold.map(halves)),
         0,
     )
     overall += table(

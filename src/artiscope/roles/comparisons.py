@@ -9,6 +9,8 @@ from artiscope.roles.ipa import VOWEL_CLASSES
 from artiscope.roles.lists import SEARCHES, critical_lists
 from artiscope.roles.sweep import answers, fit_summary, grand_rows
 
+Analysis = tuple[str, int, float]  # speaker, dimension, threshold
+
 
 def agreement(first: pd.Series, second: pd.Series) -> dict[str, float]:
     """How alike two sets of critical lists are, in percent, over the phones in both."""
@@ -75,25 +77,30 @@ def parameter_counts(
     )
 
 
-def speaker_agreement(roles: Mapping[tuple[str, int, float], pd.DataFrame]) -> pd.DataFrame:
-    """Each pair of speakers, on the phones and articulators that both have. Keys are speaker, dimension, threshold."""
+def speaker_agreement(roles: Mapping[Analysis, pd.DataFrame], split_halves: Mapping[Analysis, float]) -> pd.DataFrame:
+    """Each pair of speakers, on the phones and articulators that both have, beside how each agrees with themselves."""
     rows = []
     for first, second in combinations(roles, 2):
         if first[1:] == second[1:]:
             shared = set(roles[first].articulator) & set(roles[second].articulator)
             lists = (critical_lists(roles[key][roles[key].articulator.isin(shared)]) for key in (first, second))
-            rows.append((*first[1:], first[0], second[0], len(shared), *agreement(*lists).values()))
+            halves = (split_halves[first], split_halves[second])
+            rows.append((*first[1:], first[0], second[0], len(shared), *agreement(*lists).values(), *halves))
     keys = ["dimension", "threshold", "speaker", "other_speaker", "articulators"]
-    return pd.DataFrame(rows, columns=[*keys, "phones", "same_list", "same_set", "overlap"])
+    return pd.DataFrame(
+        rows, columns=[*keys, "phones", "same_list", "same_set", "overlap", "split_half", "other_split_half"]
+    )
 
 
 def mean_agreement(pairs: pd.DataFrame) -> pd.DataFrame:
     """Over the pairs of speakers that have something in common, for each dimension and threshold."""
     shared = pairs[(pairs.phones > 0) & (pairs.articulators > 0)]
-    return shared.groupby(["dimension", "threshold"]).same_set.agg(pairs="size", same_set="mean").reset_index()
+    shared = shared.assign(split_half=shared[["split_half", "other_split_half"]].astype(float).mean(axis=1))
+    means = {"pairs": ("same_set", "size"), "same_set": ("same_set", "mean"), "split_half": ("split_half", "mean")}
+    return shared.groupby(["dimension", "threshold"]).agg(**means).reset_index()
 
 
-def critical_counts(roles: Mapping[tuple[str, int, float], pd.DataFrame]) -> pd.DataFrame:
+def critical_counts(roles: Mapping[Analysis, pd.DataFrame]) -> pd.DataFrame:
     """For each phone and articulator: the speakers who have it, and for how many of them it is critical."""
     rows = []
     for (_, dimension, threshold), table in roles.items():

@@ -2,7 +2,9 @@
 
 import pandas as pd
 
+from artiscope.roles.greedy import greedy_orders, greedy_search
 from artiscope.roles.model import Orders, Phone, PhoneModel
+from artiscope.roles.shifts import shift_table
 from artiscope.roles.statistics import Statistics
 
 _COLUMNS = ["phone", "tokens", "articulator", "role", "rank", "divergence", "direction", "converged"]
@@ -33,3 +35,16 @@ def role_table(statistics: Statistics, orders: Orders, threshold: float, shifts:
             direction = directions.get((name, articulator), "none")
             rows.append((name, count, articulator, *role, direction, model.max_divergence <= threshold))
     return pd.DataFrame(rows, columns=_COLUMNS).astype({"rank": "Int64"})
+
+
+def greedy_roles(statistics: Statistics, threshold: float) -> pd.DataFrame:
+    """The role table by DFS, in one step."""
+    return role_table(statistics, greedy_orders(statistics.frequent(), threshold), threshold, shift_table(statistics))
+
+
+def greedy_lists(statistics: Statistics, threshold: float) -> pd.Series:
+    """Only the critical articulators of that table: in order and space-separated, by phone."""
+    lists = {}
+    for name, phone in statistics.frequent().items():
+        lists[name] = " ".join(statistics.articulators[index] for index in greedy_search(phone, threshold).critical)
+    return pd.Series(lists, dtype=str)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from artiscope.arrays import ArrayFile
 from artiscope.channels import Channel, coordinates, names_of, sensors_of
@@ -67,6 +68,10 @@ class Samples(ArrayFile):
 
     def span(self, phone: int) -> slice:
         return slice(self.bounds[phone], self.bounds[phone + 1])
+
+    def rows_of(self, tokens: pd.DataFrame) -> pd.DataFrame:
+        """From a table with the column `token`, the one whose row i is token i here."""
+        return tokens.set_index("token", drop=False).loc[self.tokens].reset_index(drop=True)
 
     def distinct_counts(self, weights: np.ndarray) -> np.ndarray:
         """Each phone's tokens with any weight. Copies say nothing new about a phone's spread, so they count once."""

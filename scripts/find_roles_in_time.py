@@ -1,0 +1,16 @@
+from artiscope.ema.signals import Signals
+from artiscope.pipeline.jobs import job
+from artiscope.roles.samples import Samples
+from artiscope.roles.statistics import Statistics
+from artiscope.studies.in_time import activations, roles_at_points
+from artiscope.tables import read_table, write_table
+
+inputs, threshold = snakemake.input, float(snakemake.wildcards.threshold)
+
+with job(snakemake) as outputs:
+    signals, samples = Signals.load(inputs.signals), Samples.load(inputs.samples)
+    segments = read_table(inputs.segments)
+    write_table(
+        outputs.points, roles_at_points(signals, segments, samples, Statistics.load(inputs.statistics), threshold)
+    )
+    write_table(outputs.activations, activations(read_table(inputs.course), segments, samples, threshold))

@@ -1,0 +1,26 @@
+from artiscope.config import AttributeSettings
+from artiscope.ema.signals import Signals
+from artiscope.files import read_json, write_json
+from artiscope.pipeline.jobs import job
+from artiscope.roles.samples import Samples
+from artiscope.studies.in_time import trajectories
+from artiscope.studies.token_table import tabulate_tokens
+from artiscope.tables import read_table, write_table
+
+inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+
+with job(snakemake) as outputs:
+    signals = Signals.load(inputs.signals)
+    tabulated = tabulate_tokens(
+        wildcards.speaker,
+        read_table(inputs.segments),
+        read_table(inputs.utterances),
+        signals,
+        Samples.load(inputs.samples),
+        AttributeSettings(**params.settings),
+        is_labelled_throughout=read_json(inputs.sampling)["is_labelled_throughout"],
+    )
+    write_table(outputs.tokens, tabulated.tokens)
+    write_table(outputs.without_metadata, tabulated.without_metadata)
+    write_json(outputs.notes, tabulated.notes)
+    write_table(outputs.trajectories, trajectories(signals, tabulated.tokens), digits=6)

@@ -1,0 +1,63 @@
+"""Phones in time. The grand distribution stays that of the midpoints, so that times can be compared."""
+
+import numpy as np
+import pandas as pd
+
+from artiscope.channels import names_of
+from artiscope.ema.signals import Signals
+from artiscope.ema.timeline import stretches
+from artiscope.roles.estimation import at_positions
+from artiscope.roles.role_table import greedy_roles
+from artiscope.roles.samples import Samples
+from artiscope.roles.statistics import Statistics
+
+TRAJECTORY_POINTS = np.arange(11) / 10
+ROLE_POINTS = np.arange(5) / 4
+LAGS = np.arange(-20, 21) / 100
+
+
+def trajectories(signals: Signals, tokens: pd.DataFrame) -> pd.DataFrame:
+    """Each token's channels at even steps from its start to its end."""
+    positions = np.stack([signals.at(tokens, point) for point in TRAJECTORY_POINTS], axis=1)
+    rows = pd.MultiIndex.from_product([tokens.token, TRAJECTORY_POINTS], names=["token", "point"])
+    return pd.DataFrame(positions.reshape(len(rows), -1), rows, names_of(signals.channels)).reset_index()
+
+
+def roles_at_points(
+    signals: Signals, segments: pd.DataFrame, samples: Samples, statistics: Statistics, threshold: float
+) -> pd.DataFrame:
+    tokens = samples.rows_of(segments)
+    tables = []
+    for point in ROLE_POINTS:
+        roles = greedy_roles(at_positions(statistics, samples, signals.at(tokens, point)), threshold)
+        roles.insert(0, "point", point)
+        tables.append(roles)
+    return pd.concat(tables, ignore_index=True)
+
+
+def time_course(signals: Signals, segments: pd.DataFrame, samples: Samples, statistics: Statistics) -> pd.DataFrame:
+    """Each articulator's divergence from the grand distribution about the midpoint. NaN where tokens are too few."""
+    tokens = samples.rows_of(segments)
+    phones = list(statistics.searched())
+    divergences = np.full((len(phones), len(statistics.articulators), len(LAGS)), np.nan)
+    for step, lag in enumerate(LAGS):
+        then = at_positions(statistics, samples, signals.at(tokens, 0.5, lag)).frequent()
+        for index, name in enumerate(phones):
+            if name in then:
+                divergences[index, :, step] = then[name].initial().divergences
+    rows = pd.MultiIndex.from_product([phones, statistics.articulators, LAGS], names=["phone", "articulator", "lag"])
+    return pd.DataFrame({"divergence": divergences.ravel()}, rows).reset_index()
+
+
+def activations(course: pd.DataFrame, segments: pd.DataFrame, samples: Samples, threshold: float) -> pd.DataFrame:
+    """Each stretch of a time course above the threshold, with its peak and the phone's median duration."""
+    tokens = samples.rows_of(segments)
+    durations = (tokens.end - tokens.start).groupby(tokens.phone).median()
+    rows = []
+    for (phone, articulator), own in course.groupby(["phone", "articulator"], sort=False):
+        lags, divergences = own.lag.to_numpy(), own.divergence.to_numpy()
+        for first, after in stretches(divergences > threshold):
+            peak = first + divergences[first:after].argmax()
+            times = (lags[first], lags[after - 1], lags[peak])
+            rows.append((phone, articulator, *times, divergences[peak], durations[phone]))
+    return pd.DataFrame(rows, columns=["phone", "articulator", "start", "end", "peak", "divergence", "duration"])

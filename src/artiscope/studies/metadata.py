@@ -1,0 +1,112 @@
+"""The user's own columns: a table with a row for each utterance, and attributes of the speaker."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+
+from artiscope.errors import FileError, suggestion
+from artiscope.formats.delimited import is_number, read_records
+from artiscope.formats.labels import LABEL_SUFFIXES
+from artiscope.formats.tracks import TRACK_SUFFIXES
+
+_SUFFIXES = (*TRACK_SUFFIXES, *LABEL_SUFFIXES, ".wav", ".flac")
+_MISSING = ("NA", "N/A", "n/a", "#N/A")
+# Shorter values may be phone symbols, in which case matters.
+_SHORTEST_WORD = 3
+
+Rows = list[tuple[int, dict[str, str]]]
+
+
+def column_name(heading: str) -> str:
+    """A heading as R and pandas like it: `Speech style` is `speech_style`."""
+    return re.sub(r"\W+", "_", heading.casefold()).strip("_") or heading
+
+
+def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The table as text, indexed by utterance, and notes on how it was read.
+
+    `utterances` is the corpus stage's table: a row may be for a recording that is left out.
+    """
+    keys, rows = read_records(path, ["utterance"])
+    columns = {column_name(key): key for key in keys if key not in ("utterance", "speaker")}
+    if len(columns) < len(set(keys) - {"utterance", "speaker"}):
+        raise FileError(path, "two columns differ only in their punctuation", "Rename or remove one.")
+    if "speaker" in keys:
+        rows = _rows_of(path, speaker, rows)
+    finder = _Finder(path, speaker, utterances)
+    by_utterance: dict[str, dict[str, str]] = {}
+    for line, row in rows:
+        name = finder.utterance(line, row["utterance"])
+        values = {column: "" if row[key] in _MISSING else row[key] for column, key in columns.items()}
+        if by_utterance.setdefault(name, values) != values:
+            raise FileError(path, f"line {line} is a second, different row for {name}", "Keep one row for it.")
+
+    table = pd.DataFrame(list(by_utterance.values()), index=list(by_utterance), columns=list(columns), dtype=str)
+    notes = []
+    for column in table.columns.drop("text", errors="ignore"):
+        if table[column].map(is_number).all():
+            table[column] = table[column].str.replace(",", ".").str.replace("−", "-")
+        for spelling, usual in _other_spellings(table[column]):
+            table[column] = table[column].replace(spelling, usual)
+            notes.append(f"In the column {column} of {path.name}, '{spelling}' is taken for '{usual}'.")
+    return table, notes
+
+
+def _rows_of(path: Path, speaker: str, rows: Rows) -> Rows:
+    """One table may serve several speakers. A row that names none is for them all."""
+    own = [(line, row) for line, row in rows if row["speaker"].casefold() in ("", speaker.casefold())]
+    if rows and not own:
+        hint = suggestion(speaker, sorted({row["speaker"] for _, row in rows}))
+        raise FileError(path, f"its column speaker never has '{speaker}', the name in the config", hint)
+    return own
+
+
+def _other_spellings(values: pd.Series) -> Iterator[tuple[str, str]]:
+    """Values that differ from a commoner one only in letter case, each with that one."""
+    usual: dict[str, str] = {}
+    for value, _ in Counter(values).most_common():
+        if len(value) >= _SHORTEST_WORD and usual.setdefault(value.casefold(), value) != value:
+            yield value, usual[value.casefold()]
+
+
+class _Finder:
+    """Finds the utterance that a row means: by its name or its file's, with or without the folder and suffix."""
+
+    def __init__(self, path: Path, speaker: str, utterances: pd.DataFrame) -> None:
+        self._path = path
+        self._speaker = speaker
+        self._names = list(utterances.utterance)
+        self._known_as: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for name, track in zip(utterances.utterance, utterances.track, strict=True):
+            self._known_as["name", name.casefold()].append(name)
+            for key in _file_keys(track) if track else ():
+                self._known_as[key].append(name)
+
+    def utterance(self, line: int, given: str) -> str:
+        place, *without_folder = _file_keys(given)
+        keys = [("name", given.casefold()), place, *([] if "/" in place[1] else without_folder)]
+        found = next((self._known_as[key] for key in keys if key in self._known_as), [])
+        if len(found) > 1:
+            raise FileError(
+                self._path, f"line {line} matches {len(found)} recordings", f"Name one, such as {found[0]}."
+            )
+        if not found:
+            raise FileError(
+                self._path,
+                f"line {line} is for '{given}', and '{self._speaker}' has no such recording",
+                f"{suggestion(given, self._names)} Correct or remove the row, or add a column `speaker` if the table "
+                "is for several speakers.",
+            )
+        return found[0]
+
+
+def _file_keys(text: str) -> list[tuple[str, str]]:
+    """From the most exact to the least. A spreadsheet drops the zeros from a name such as 007."""
+    place = text.replace("\\", "/").casefold()
+    if (suffix := PurePosixPath(place).suffix) in _SUFFIXES:
+        place = place.removesuffix(suffix)
+    stem = place.rpartition("/")[2]
+    return [("place", place), ("stem", stem), *([("number", stem.lstrip("0"))] if stem.isdecimal() else [])]
