@@ -65,6 +65,7 @@ rule plot_roles:
         ipa=rules.sweep_thresholds.output.ipa,
         points=rules.find_roles_in_time.output.points,
         activations=rules.find_roles_in_time.output.activations,
+        durations=rules.trace_time_course.output.durations,
         sensitivity=rules.assess_sensitivity.output.sensitivity,
     output:
         figures=report(
@@ -135,6 +136,7 @@ rule plot_comparison:
         runtime=minutes(2),
     params:
         speakers=list(STUDY.speakers),
+        by=lambda w: STUDY.comparisons[w.comparison].by,
         dimension=CONFIG.roles.dimensions[0],
         threshold=CONFIG.roles.headline_threshold(CONFIG.roles.dimensions[0]),
         synthetic=any(is_demo(speaker.source) for speaker in CONFIG.speakers),

@@ -79,6 +79,7 @@ rule trace_time_course:
         statistics=rules.estimate_statistics.output.statistics,
     output:
         course=at(layout.TIME_COURSE),
+        durations=at(layout.DURATIONS),
     log:
         LOGS / "trace_time_course/{speaker}/{dimension}d.log",
     conda:

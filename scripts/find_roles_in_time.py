@@ -13,4 +13,4 @@ with job(snakemake) as outputs:
     write_table(
         outputs.points, roles_at_points(signals, segments, samples, Statistics.load(inputs.statistics), threshold)
     )
-    write_table(outputs.activations, activations(read_table(inputs.course), segments, samples, threshold))
+    write_table(outputs.activations, activations(read_table(inputs.course), threshold))

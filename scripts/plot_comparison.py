@@ -17,8 +17,8 @@ with job(snakemake) as outputs:
         results.table(pattern, text=["level"]) for pattern in (layout.DIFFERENCES, layout.EFFECTS, layout.LEVEL_ROLES)
     )
     figures = chain(
-        group_charts(differences, effects, phones),
-        difference_charts(differences, phones),
+        group_charts(differences, effects, phones, params.by),
+        difference_charts(differences, phones, params.by),
         level_role_charts(roles[(roles.dimension == params.dimension) & (roles.threshold == params.threshold)], phones),
     )
     save_figures(outputs.figures, figures, synthetic=params.synthetic)

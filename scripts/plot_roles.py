@@ -18,7 +18,12 @@ with job(snakemake) as outputs:
         ipa_charts(roles, ipa, phones),
         step_figures(Stages.load(inputs.stages), roles, phones, params.examples),
         point_charts(read_table(inputs.points), phones),
-        gestural_scores(read_table(inputs.activations), roles, phones, float(snakemake.wildcards.threshold)),
+        gestural_scores(
+            read_table(inputs.activations),
+            roles,
+            phones.merge(read_table(inputs.durations)),
+            float(snakemake.wildcards.threshold),
+        ),
         sensitivity_charts(read_table(inputs.sensitivity), roles, phones),
     )
     save_figures(outputs.figures, figures, synthetic=params.synthetic)

@@ -2,12 +2,14 @@ from artiscope.ema.signals import Signals
 from artiscope.pipeline.jobs import job
 from artiscope.roles.samples import Samples
 from artiscope.roles.statistics import Statistics
-from artiscope.studies.in_time import time_course
+from artiscope.studies.in_time import median_durations, time_course
 from artiscope.tables import read_table, write_table
 
 inputs = snakemake.input
 
 with job(snakemake) as outputs:
     signals, samples = Signals.load(inputs.signals), Samples.load(inputs.samples)
-    course = time_course(signals, read_table(inputs.segments), samples, Statistics.load(inputs.statistics))
+    segments = read_table(inputs.segments)
+    write_table(outputs.durations, median_durations(segments, samples))
+    course = time_course(signals, segments, samples, Statistics.load(inputs.statistics))
     write_table(outputs.course, course)

@@ -13,10 +13,11 @@ _TEXT_COLUMNS = (
     *("channel", "articulator", "other", "critical", "direction", "feature", "predicted", "below", "above"),
     *("token", "part", "audio", "kind", "status", "system", "check", "outcome", "summary"),
     *("value", "reason", "note", "name", "item", "published", "measured", "section", "method"),
-    *("stress", "word_position", "change"),
+    *("stress", "word_position", "previous", "next", "previous_class", "next_class", "previous_vowel", "next_vowel"),
+    *("change", "shuffled"),
 )
-# What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U" are left as they are.
-_FORMULA = r"'*(?:=.*\w|[-+@].*(?:\w[-+*/]\w|[(|!]))"
+# What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U", and numbers such as -1e-05, stay as they are.
+_FORMULA = r"'*(?![-+][\d.]+[eE][-+]\d+\Z)(?:=.*\w|[-+@].*(?:\w[-+*/]\w|[(|!]))"
 _NEEDS_GUARD = re.compile(f"^(?={_FORMULA})", re.DOTALL)
 _GUARD = re.compile(f"^'(?={_FORMULA})", re.DOTALL)
 

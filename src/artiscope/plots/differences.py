@@ -17,7 +17,7 @@ _CELL = ["phone", "channel", "measure"]
 _RATIO = "Natural log of the variance ratio"
 
 
-def difference_charts(differences: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+def difference_charts(differences: pd.DataFrame, phones: pd.DataFrame, by: str) -> Iterator[CaptionedFigure]:
     """For each speaker and pair of levels. If those are many, for the ones with most significant cells."""
     own = differences[differences.speaker != ""]
     charts = list(own.groupby(["speaker", "level", "other"], sort=False))
@@ -25,17 +25,19 @@ def difference_charts(differences: pd.DataFrame, phones: pd.DataFrame) -> Iterat
     omitted = f" Only {MOST_CHARTS} of {len(charts)} such charts are drawn." if len(charts) > MOST_CHARTS else ""
     for index in sorted(by_findings[:MOST_CHARTS]):
         (speaker, level, other), rows = charts[index]
-        title = f"{style.text(speaker)}: {style.text(level)} minus {style.text(other)}"
+        title = f"{style.text(speaker)}, by {style.text(by)}: {style.text(level)} minus {style.text(other)}"
         caption = f"{speaker}: {level} minus {other}. A positive x is further back, and a positive y higher."
         yield from _chart(f"differences-{index + 1}", rows, phones, title, caption + omitted)
 
 
-def group_charts(differences: pd.DataFrame, effects: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+def group_charts(
+    differences: pd.DataFrame, effects: pd.DataFrame, phones: pd.DataFrame, by: str
+) -> Iterator[CaptionedFigure]:
     pairs = list(differences[differences.speaker == ""].groupby(["level", "other"], sort=False))
     most_telling = sorted(range(len(pairs)), key=lambda index: -pairs[index][1].significant.sum())[:MOST_CHARTS]
     for index in sorted(most_telling):
         (level, other), rows = pairs[index]
-        title = f"All speakers: {style.text(level)} minus {style.text(other)}"
+        title = f"All speakers, by {style.text(by)}: {style.text(level)} minus {style.text(other)}"
         caption = f"{level} minus {other}, over the speakers. Positions are in each one's grand standard deviations."
         yield from _chart(f"group-{index + 1}", rows, phones, title, caption)
         is_paired = (rows.shuffled == "sign").all()
@@ -46,15 +48,15 @@ def group_charts(differences: pd.DataFrame, effects: pd.DataFrame, phones: pd.Da
 def _chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str, caption: str) -> Iterator[CaptionedFigure]:
     panels = []
     units = " or ".join(rows.unit[rows.measure == "position"].unique())
-    for measure, label in (("position", f"Difference ({units})"), ("spread", _RATIO)):
+    for measure, quantity in (("position", f"Difference ({units})"), ("spread", _RATIO)):
         own = rows[rows.measure == measure]
         reach = max(own.difference.abs().quantile(0.995), own.difference[own.significant].abs().max(), 0.01)
-        scale = Scale(label, "RdBu_r", -reach, reach)
+        scale = Scale(quantity, "RdBu_r", -reach, reach)
         cells = {}
         for row, fill in zip(own.itertuples(), scale.fills(own.difference), strict=True):
             number = f"{row.difference:.{int(abs(row.difference) < 9.95)}f}".replace("-", "−")
-            is_boxed = row.significant and not row.confounded
-            marked = Cell(fill, number * is_boxed, is_boxed, row.confounded)
+            label = number if row.significant and not row.confounded else ""
+            marked = Cell(fill, label, is_boxed=row.significant, is_hatched=row.confounded)
             cells[row.phone, row.channel] = marked if row.significant or np.isnan(row.p_corrected) else _faded(marked)
         panels.append(Panel(cells, measure.capitalize(), scale))
     legend = {}
@@ -66,7 +68,8 @@ def _chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str, capt
         caption += " No cell could be tested, so any of these may be chance."
     if rows.confounded.any():
         legend["Confounded: cannot be told from drift"] = Cell(is_hatched=True)
-    legend["Too few tokens"] = Cell(LIGHT_GREY)
+    if len(rows.dropna(subset="difference")) < 2 * rows.phone.nunique() * rows.channel.nunique():
+        legend["Not measured"] = Cell(LIGHT_GREY)
     yield from phone_charts(name, panels, phones, legend, caption, title=title, column_inches=0.2)
 
 

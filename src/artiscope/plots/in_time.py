@@ -33,6 +33,8 @@ def point_charts(points: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Caption
 def gestural_scores(
     activations: pd.DataFrame, roles: pd.DataFrame, phones: pd.DataFrame, threshold: float
 ) -> Iterator[CaptionedFigure]:
+    """`phones` has each one's median `duration`."""
+    durations = dict(zip(phones.phone, phones.duration, strict=True))
     articulators = list(roles.articulator.unique())
     symbols = style.symbols(phones)
     searched = list(roles.phone[roles.role != "too_few_tokens"].unique())
@@ -40,6 +42,7 @@ def gestural_scores(
         figure, panels = style.grid(len(sheet), 5, 0.35 + 0.095 * len(articulators))
         for index, (axes, phone) in enumerate(zip(panels, sheet, strict=True)):
             critical = roles.articulator[(roles.phone == phone) & (roles.role == "critical")]
+            axes.axvspan(-500 * durations[phone], 500 * durations[phone], color=_SHADE, linewidth=0)
             _score(axes, activations[activations.phone == phone], articulators, set(critical))
             axes.set_title(f"[{symbols[phone]}]", pad=2)
             if index % 5 == 0:
@@ -51,7 +54,7 @@ def gestural_scores(
         caption = (
             f"Gestural scores. A bar is a stretch in which an articulator diverges from the grand distribution by more "
             f"than {threshold}. An articulator may be active only because it moves with a critical one, or for a "
-            "frequent neighbour."
+            "frequent neighbour. One that stands out only once the others are known is critical without a bar."
         )
         yield CaptionedFigure(name, figure, caption)
 
@@ -59,8 +62,6 @@ def gestural_scores(
 def _score(axes: Axes, own: pd.DataFrame, articulators: Sequence[str], critical: set[str]) -> None:
     rows = [articulators.index(name) for name in own.articulator]
     starts, ends = 1000 * own.start - _HALF_STEP_MS, 1000 * own.end + _HALF_STEP_MS
-    for duration in own.duration[:1]:
-        axes.axvspan(-500 * duration, 500 * duration, color=_SHADE, linewidth=0)
     axes.hlines(range(len(articulators)), -_REACH_MS, _REACH_MS, color="0.85", linewidth=0.3)
     colours = [BLUE if name in critical else SKY for name in own.articulator]
     axes.hlines(rows, starts, ends, colors=colours or BLUE, linewidth=4.5)

@@ -72,7 +72,10 @@ def comparison_section(results: Results, comparison: Comparison) -> Section:
     differences = results.table(layout.DIFFERENCES, text=["level"])
     blocks = comparison_summary(results) if len(differences) else []
     blocks += [Paragraph(note) for note in results.json(layout.COMPARISON_NOTES)]
-    blocks += table(f"The levels of {comparison.by}", results.table(layout.LEVEL_COUNTS, text=["level"]))
+    counts = results.table(layout.LEVEL_COUNTS, text=["level"]).groupby(["speaker", "level"], sort=False).tokens.sum()
+    blocks += table(
+        f"The levels of {comparison.by} ({results.name(layout.LEVEL_COUNTS)})", counts[counts > 0].reset_index()
+    )
     blocks += pictures(results, layout.COMPARISON_FIGURES, only=("group", "differences"))
     found = differences[differences.significant.astype(bool)].sort_values(["confounded", "p_corrected"], kind="stable")
     shown = found.head(_MOST_LISTED)

@@ -39,7 +39,7 @@ def paired_tests(effects: pd.DataFrame, comparison: Comparison, random: np.rando
 def unpaired_tests(effects: pd.DataFrame, level: str, comparison: Comparison, random: np.random.Generator) -> Tests:
     """For a factor between speakers: do those of `level` differ from the others? The null comes from shuffling them."""
     values = _by_speaker(effects, "effect")
-    real = (effects.groupby("speaker").level.first()[values.index] == level).to_numpy()
+    real = (effects.groupby("speaker")["level"].first()[values.index] == level).to_numpy()
     values = values.loc[:, values[real].notna().any() & values[~real].notna().any()]
     in_first = np.vstack([real, random.permuted(np.tile(real, (comparison.shuffles, 1)), axis=1)])
     is_known, known = values.notna().to_numpy(float), values.fillna(0).to_numpy()

@@ -10,20 +10,24 @@ from artiscope.studies.across_speakers import fewest_speakers
 from artiscope.studies.family import can_succeed
 
 
-def caveats(differences: pd.DataFrame, counts: pd.DataFrame, comparison: Comparison, min_tokens: int) -> list[str]:
-    tokens = counts.set_index(["speaker", "level"]).tokens
-    speakers = list(counts.speaker.unique())
+def caveats(
+    differences: pd.DataFrame, counts: pd.DataFrame, speakers: list[str], comparison: Comparison, min_tokens: int
+) -> list[str]:
+    present = counts[counts.tokens > 0]
+    has = set(zip(present.speaker, present.level, strict=True))
     notes = []
     for level, other in combinations(counts.level.unique(), 2):
         rows = differences[(differences.level == level) & (differences.other == other)]
         own, group = rows[rows.speaker != ""], rows[rows.speaker == ""]
-        with_both = [name for name in speakers if tokens[name, level] and tokens[name, other]]
-        with_neither = [name for name in speakers if not tokens[name, level] and not tokens[name, other]]
+        with_both = [name for name in speakers if (name, level) in has and (name, other) in has]
+        with_neither = [name for name in speakers if (name, level) not in has and (name, other) not in has]
         sentences = []
         if rows.empty:
             sentences.append(f"Nothing could be tested: no phone has {min_tokens} tokens in both.")
         elif too_few := [name for name in with_both if name not in set(own.speaker)]:
             sentences.append(f"No phone has {min_tokens} tokens in both for {listing(too_few)}.")
+        if len(rows) and (rare := _rare_phones(counts, [level, other], has, min_tokens)):
+            sentences.append(f"Left out where they have under {min_tokens} tokens in a level: {listing(rare, 100)}.")
         if lacking := [name for name in speakers if name not in with_both] if with_both else with_neither:
             sentences.append(f"Left out, for want of {'one' if with_both else 'either'} level: {listing(lacking)}.")
         if len(untested := own[own.p_corrected.isna()]):
@@ -36,6 +40,11 @@ def caveats(differences: pd.DataFrame, counts: pd.DataFrame, comparison: Compari
         if sentences:
             notes.append(f"{level} against {other}. {' '.join(sentences)}")
     return notes
+
+
+def _rare_phones(counts: pd.DataFrame, levels: list[str], has: set[tuple[str, str]], min_tokens: int) -> list[str]:
+    rare = counts[counts.level.isin(levels) & (counts.tokens < min_tokens)]
+    return sorted({f"[{row.phone}]" for row in rare.itertuples() if (row.speaker, row.level) in has})
 
 
 def _too_few_speakers(group: pd.DataFrame, significance: float) -> str:

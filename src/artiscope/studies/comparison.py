@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +26,7 @@ _EFFECT_COLUMNS = ["speaker", "level", "other", *CELL, "effect"]
 class Compared(NamedTuple):
     differences: pd.DataFrame  # `speaker` is empty for the group
     effects: pd.DataFrame  # each speaker's part in the group's rows
-    counts: pd.DataFrame  # of each speaker's tokens in each level
+    counts: pd.DataFrame  # of tokens, by speaker, level and phone
     notes: list[str]
 
 
@@ -74,7 +74,7 @@ def compare_levels(speakers: Sequence[SpeakerTokens], divided: Divided, comparis
     families = [corrected(family, comparison.significance) for family in (own_family, group_family) if family]
     differences = _joined(families, _DIFFERENCE_COLUMNS).astype({"significant": bool, "confounded": bool})
     counts = _counts(tokens, divided.names)
-    notes = divided.notes + caveats(differences, counts, comparison, min(s.method.min_tokens for s in speakers))
+    notes = divided.notes + caveats(differences, counts, list(tokens), comparison, speakers[0].method.min_tokens)
     if copies := sum((own != "").sum() for own in divided.levels.values()) - counts.tokens.sum():
         notes.append(f"{copies:,} tokens are copies of others in their level, and are not tested a second time.")
     return Compared(differences, _joined(effects, _EFFECT_COLUMNS).drop_duplicates(), counts, notes)
@@ -157,9 +157,9 @@ def _joined(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
 
 
 def _counts(tokens: dict[str, pd.DataFrame], levels: list[str]) -> pd.DataFrame:
+    """With a row for every level of each phone that a speaker has in any."""
     rows = []
     for speaker, own in tokens.items():
-        for level in levels:
-            members = own[own.level == level]
-            rows.append((speaker, level, len(members), members.utterance.nunique()))
-    return pd.DataFrame(rows, columns=["speaker", "level", "tokens", "utterances"])
+        counts = own.groupby(["level", "phone"]).size()
+        rows += [(speaker, *cell, counts.get(cell, 0)) for cell in product(levels, own.phone.unique())]
+    return pd.DataFrame(rows, columns=["speaker", "level", "phone", "tokens"])

@@ -49,15 +49,18 @@ def time_course(signals: Signals, segments: pd.DataFrame, samples: Samples, stat
     return pd.DataFrame({"divergence": divergences.ravel()}, rows).reset_index()
 
 
-def activations(course: pd.DataFrame, segments: pd.DataFrame, samples: Samples, threshold: float) -> pd.DataFrame:
-    """Each stretch of a time course above the threshold, with its peak and the phone's median duration."""
-    tokens = samples.rows_of(segments)
-    durations = (tokens.end - tokens.start).groupby(tokens.phone).median()
+def activations(course: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    """Each stretch of a time course above the threshold, with its peak."""
     rows = []
     for (phone, articulator), own in course.groupby(["phone", "articulator"], sort=False):
         lags, divergences = own.lag.to_numpy(), own.divergence.to_numpy()
         for first, after in stretches(divergences > threshold):
             peak = first + divergences[first:after].argmax()
             times = (lags[first], lags[after - 1], lags[peak])
-            rows.append((phone, articulator, *times, divergences[peak], durations[phone]))
-    return pd.DataFrame(rows, columns=["phone", "articulator", "start", "end", "peak", "divergence", "duration"])
+            rows.append((phone, articulator, *times, divergences[peak]))
+    return pd.DataFrame(rows, columns=["phone", "articulator", "start", "end", "peak", "divergence"])
+
+
+def median_durations(segments: pd.DataFrame, samples: Samples) -> pd.DataFrame:
+    tokens = samples.rows_of(segments)
+    return (tokens.end - tokens.start).groupby(tokens.phone).median().rename("duration").reset_index()
