@@ -20,6 +20,7 @@ from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.stage import index_audio, index_tracks
 from artiscope.corpus.tables import CorpusTables
 from artiscope.ema.extraction import extract_frames
+from artiscope.ema.inventory import phone_inventory
 from artiscope.ema.midpoints import sample_midpoints
 from artiscope.ema.quality import check_quality
 from artiscope.pipeline.loading import load_config
@@ -29,6 +30,7 @@ from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.lists import critical_lists
 from artiscope.roles.role_table import role_table
 from artiscope.roles.shifts import shift_table
+from artiscope.studies.token_table import tabulate_tokens
 from artiscope.tables import read_table, write_table
 
 
@@ -64,8 +66,16 @@ def analyse(frames, labels, config, ledger):
             statistics, greedy_orders(statistics.searched(), threshold), threshold, shift_table(statistics)
         )
 
+    def tabulated():
+        tables = (labels.tokens, labels.utterances, midpoints.signals, midpoints.samples)
+        return tabulate_tokens("lab", *tables, speaker, is_labelled_throughout=midpoints.is_labelled_throughout)
+
     return SimpleNamespace(
         **vars(midpoints),
+        tabulated=tabulated,
+        inventory=lambda: phone_inventory(labels.phones, midpoints),
+        method=method,
+        speaker=speaker,
         ledger=ledger,
         phones=labels.phones,
         corpus=labels,

@@ -115,3 +115,19 @@ def write_recording(path, phones=("h#", "iy", "s", "aa"), seconds=1.0, **options
     edges = np.linspace(0, seconds * 16000, len(phones) + 1).astype(int)
     rows = "".join(f"{start} {end} {phone}\n" for start, end, phone in zip(edges, edges[1:], phones, strict=False))
     path.with_suffix(".PHN" if path.suffix.isupper() else ".phn").write_text(rows)
+
+
+def write_long_recording(folder, count=30, edit=None):
+    """The utterances of `write_speaker`, end to end in one file."""
+    folder.mkdir(parents=True, exist_ok=True)
+    positions, segments, start = [], [], 0
+    for number in range(1, count + 1):
+        take = utterance(number)
+        _, own_positions, own_segments = (edit and edit(number, *take)) or take
+        positions.append(own_positions)
+        segments += [(round(start + first, 3), round(start + last, 3), label) for first, last, label in own_segments]
+        start += len(own_positions) / 200
+    positions = np.concatenate(positions)
+    (folder / "all.csv").write_text(csv_text(np.arange(len(positions)) / 200, positions, SENSORS))
+    (folder / "all.TextGrid").write_text(textgrid([("phones", segments)]))
+    return folder

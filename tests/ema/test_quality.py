@@ -95,7 +95,7 @@ def test_drift_shows_and_can_be_corrected(tmp_path):
     folder = write_speaker(tmp_path, count=40, edit=reglued)
     plain = run_speaker(folder, confirmed=["placement"])
     corrected = run_speaker(folder, drift_correction=True, drift_window=11)
-    assert drift_sentence(plain.sensor_means, is_corrected=False).startswith(
+    assert drift_sentence(plain.sensor_means, plain.signals.channels, is_corrected=False).startswith(
         "Over the session the sensors drift by up to 6."
     )
     assert step(plain.sensor_means.query("channel == 'TDx'"), "trend") == pytest.approx(6, abs=1)

@@ -159,9 +159,8 @@ def test_columns_that_are_not_analysed_are_named(tmp_path):
     for path in write_speaker(tmp_path, count=4).glob("*.csv"):
         header, *rows = path.read_text().splitlines()
         path.write_text("\n".join([header + ",LA", *(row + ",1" for row in rows)]) + "\n")
-    assert run_speaker(tmp_path).ledger.warnings == [
-        "Not analysed, because they are no sensor's x, y or z: the columns LA."
-    ]
+    [warning] = run_speaker(tmp_path).ledger.warnings
+    assert warning.startswith("Not analysed, because they are no sensor's x, y or z: the columns LA.")
 
 
 def test_mview_with_two_columns(tmp_path):

@@ -50,6 +50,14 @@ def keys(model=Config):
         (SPEAKER + SPEAKER, "line 4 gives `speakers` a second time"),
         (SPEAKER + "- {name: A, source: 'demo:speaker-2'}", "used twice"),
         (CORPUS.replace("  preset: arpabet\n", ""), "or a `preset`"),
+        (SPEAKER + "every_speaker: {prset: mocha}", "unknown key `every_speaker.prset`. Did you mean 'preset'?"),
+        (SPEAKER + "every_speakers: {}", "Did you mean 'every_speaker'?"),
+        (SPEAKER + "every_speaker: [{preset: mocha}]", "without a leading dash"),
+        (SPEAKER + "  derived: {LA: {distance: [UL]}}", "two different sensors"),
+        (SPEAKER + "  derived: {lip gap: {column: a}}", "one word"),
+        (SPEAKER + "  metadata: none.csv", "`speakers[0].metadata`: none.csv does not exist"),
+        (SPEAKER + "comparisons: [{name: a, by: b, level: [c]}]", "Did you mean 'levels'?"),
+        (CORPUS + "comparisons: [{name: a, by: b}]", "Add an entry under `speakers`"),
         ("seed: 1", "nothing to analyse"),
     ],
     ids=lambda value: value[-20:],
@@ -65,6 +73,13 @@ def test_presets_are_overridden_key_by_key(tmp_path):
         tmp_path, SPEAKER + "  preset: HASKINS\n  sensors: [TD, ML]\n  units: CM\nroles:\ncorpora:"
     ).speakers[0]
     assert (speaker.sensors, speaker.units, speaker.spelling) == ({"TD": "TR", "ML": "ML"}, 10, "arpabet")
+
+
+def test_every_speaker_lies_between_the_preset_and_the_entry(tmp_path):
+    shared = "every_speaker: {preset: mocha, units: cm, label_offset: 1, attributes: {site: x, group: y}}\n"
+    speaker = load(tmp_path, shared + SPEAKER + "  label_offset: 2\n  attributes: {group: no}").speakers[0]
+    assert (speaker.phones, speaker.units, speaker.label_offset) == ("mocha", 10, 2)
+    assert speaker.attributes == {"site": "x", "group": "false"}
 
 
 def test_a_changed_parameter_keeps_the_papers_others(tmp_path):
@@ -108,13 +123,16 @@ def test_the_reference_lists_exactly_the_keys_of_the_model():
     rows = re.findall(
         r"^\| (`.*?) \|", (WORKFLOW_DIR / "docs/configuration.md").read_text().split("## Presets")[0], re.MULTILINE
     )
-    assert {part for row in rows for key in re.findall("`(.*?)`", row) for part in key.split(".")} == keys()
+    assert {part for row in rows for key in re.findall("`(.*?)`", row) for part in key.split(".")} == keys() | {
+        "every_speaker"
+    }
 
 
 def test_the_demo_config_shows_every_key_with_its_default():
     text = (WORKFLOW_DIR / "config.yaml").read_text()
     assert not [key for key in keys() if not re.search(rf"\b{key}:", text)]
-    assert load_config(yaml.safe_load(text)).model_copy(update={"speakers": [], "corpora": []}) == Config()
+    entries = {"speakers": [], "comparisons": [], "corpora": []}
+    assert load_config(yaml.safe_load(text)).model_copy(update=entries) == Config()
 
 
 def test_the_papers_config_is_valid(monkeypatch):

@@ -36,6 +36,19 @@ def test_the_checks_find_the_known_faults_unaided(folder):
     assert len(noticed - known) <= 0.05 * 450
 
 
+def test_lip_aperture_and_the_jaw(folder):
+    def lists_with(**settings):
+        lists = run_speaker(folder, preset="mocha", corrections=CORRECTIONS, **settings).critical()
+        return {phone: critical.split() for phone, critical in lists.items()}
+
+    aperture = lists_with(derived={"LA": {"distance": ["UL", "LL"], "replaces": ["LLy"]}})
+    assert [aperture[phone][0] for phone in "pbm"] == ["LA"] * 3
+    assert np.mean([len(each) for each in aperture.values()]) == pytest.approx(1.98, abs=0.01)
+    jawless = lists_with(jaw={"sensor": "LI", "remove_from": ["LL", "TT", "TB", "TD"]})
+    assert [jawless[phone][0] for phone in ("a", "aa")] == ["LIy"] * 2
+    assert np.mean([len(each) for each in jawless.values()]) == pytest.approx(1.73, abs=0.01)
+
+
 def moving_head(number, times, positions):
     sway = np.sin(times[:, None] * [1.1, 0.7, 1.9] + number * np.array([1, 2, 3]))
     turns = Rotation.from_rotvec(4 * sway[:, :1] * [0, 0, 1], degrees=True).as_matrix()[:, :2, :2]

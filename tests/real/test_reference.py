@@ -1,6 +1,7 @@
 """The whole workflow on the real corpora, against values from a separate implementation of both methods."""
 
 import pytest
+import yaml
 from browser import open_report
 from chains import snakemake, write_config
 
@@ -16,10 +17,12 @@ def results(real_data, tmp_path_factory):
     corpus = {"name": "timit-sample", "source": str(real_data / "timit.zip"), "preset": "timit"}
     corpus["test_speakers"] = ["dr1-fvmh0", "dr3-madc0", "dr5-ftlg0", "dr7-madd0"]
     corpus["calibration_speakers"] = ["dr2-marc0", "dr6-fapb0"]
+    papers = yaml.safe_load((WORKFLOW_DIR / "config.papers.yaml").read_text())
     write_config(
         folder,
         {
             "speakers": [speaker | {"corrections": str(WORKFLOW_DIR / "data/corrections/msak0.tsv")}],
+            "comparisons": [*papers["comparisons"], {"name": "halves", "by": "order"}],
             "corpora": [corpus],
         },
     )
@@ -68,6 +71,47 @@ def test_roles_and_their_stability(results):
     assert min(frequency["b", "ULy"], frequency["k", "TDy"]) >= 0.9
 
 
+def test_the_papers_tongue_tip_for_t_and_d_appears_before_vowels(results):
+    roles = read_table(results / "comparisons/onset/roles.tsv").query("dimension == 1 and articulator == 'TTy'")
+    rows = roles.set_index(["phone", "level"]).loc[[(phone, level) for phone in "td" for level in ("vowel", "other")]]
+    assert list(rows.role == "critical") == [True, False, True, False]
+    assert list(rows.divergence) == pytest.approx([10.1, 0.4, 8.9, 1.0], abs=0.1)
+    assert list(rows.tokens[:2]) == [468, 408]
+
+
+def test_the_halves_of_the_session_differ_but_are_confounded(results):
+    differences = read_table(results / "comparisons/halves/differences.tsv")
+    assert differences.significant.sum() == pytest.approx(216, rel=0.05)
+    assert differences.confounded.all()
+
+
+def test_coarticulation(results):
+    table = read_table(results / "roles/msak0/coarticulation.tsv").set_index(["phone", "channel"])
+    expected = {
+        ("m", "LLy"): [0.10, 0.09, 0.36],
+        ("m", "TDy"): [0.63, 0.67, 0.83],
+        ("s", "TTy"): [0.02, 0.07, 0.24],
+        ("sh", "TTy"): [0.02, -0.09, 0.34],
+        ("k", "TBy"): [0.16, 0.54, 0.79],
+    }
+    for cell, values in expected.items():
+        assert list(table.loc[cell, ["carryover", "anticipation", "spread_ratio"]]) == pytest.approx(values, abs=0.015)
+
+
+def test_time_and_sensitivity(results):
+    folder = results / "roles/msak0/1d"
+    critical = read_table(folder / "points-1.7.tsv").query("role == 'critical'")
+    assert list(critical.groupby("point").size() / 44) == pytest.approx([0.86, 1.68, 1.84, 1.73, 0.73], abs=0.01)
+    active = read_table(folder / "activations-1.7.tsv").set_index(["phone", "articulator"])
+    assert active.loc[[("k", "TDy"), ("ng", "TDy")], ["start", "end"]].to_numpy().tolist() == [
+        [-0.07, 0.04],
+        [-0.06, 0.07],
+    ]
+    assert list(active.peak[[("s", "TTy"), ("s", "LIy")]]) == [0, 0.02]
+    assert len(read_table(folder / "sensitivity-1.7.tsv").query("change == 'filter 10 Hz' and not same")) == 2
+    assert read_table(folder / "split_half-1.7.tsv").same_set[0] == pytest.approx(63, abs=5)
+
+
 @pytest.mark.parametrize(
     ("system", "protocol", "accuracies", "balanced"),
     [
@@ -107,3 +151,4 @@ def test_the_report_compares_with_the_publications(results):
     assert text.count("Comparison with the publication") == 2
     assert "out of step" not in text
     assert "too few test speakers" in text
+    assert "cannot be told from the sensors' drift" in text

@@ -10,10 +10,11 @@ from chains import planned, snakemake
 from praatio import textgrid
 
 from artiscope.cli import main
-from artiscope.demo.articulation import FAULTY_UTTERANCE, planted_roles
+from artiscope.demo.articulation import CASUAL_CHANNEL, CASUAL_MM, CASUAL_PHONE, FAULTY_UTTERANCE, planted_roles
 from artiscope.tables import read_table
 
 CORPUS = "results/continuum/synthetic-voices"
+SUMMARIES = ["compare_levels", "compare_speakers", "plot_agreement", "plot_comparison", "write_report"]
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +52,21 @@ def test_the_planted_fault_is_excluded(demo):
     assert list(read_table(demo / "results/ema/synthetic-a/excluded.tsv").utterance) == [
         f"synthetic_{FAULTY_UTTERANCE:03}"
     ]
+
+
+def test_the_planted_difference_is_found_and_no_other(demo):
+    differences = read_table(demo / "results/comparisons/style/differences.tsv")
+    found = differences[differences.significant]
+    cell = ["casual", "clear", CASUAL_PHONE, CASUAL_CHANNEL, "position"]
+    assert found.iloc[:, :6].to_numpy().tolist() == [["synthetic-a", *cell], ["synthetic-b", *cell]]
+    assert ((found.low < -CASUAL_MM) & (found.high > -CASUAL_MM)).all()
+    assert not differences.confounded.any()
+    assert differences.query("speaker == ''").p_corrected.isna().all()
+
+
+def test_a_changed_comparison_runs_only_its_jobs(demo):
+    jobs = planned_after(demo, lambda config: config["comparisons"][0].update(levels=["clear", "casual"]))
+    assert jobs == {"compare_levels/style", "plot_comparison/style", "write_report/all"}
 
 
 def test_scores_follow_the_tongue(demo):
@@ -91,14 +107,14 @@ def test_snakemakes_own_report_refuses_results_of_other_settings(demo):
 def test_a_new_threshold_runs_only_its_jobs_and_the_summaries(demo):
     jobs = planned_after(demo, lambda config: config["roles"]["thresholds"].append(1))
     others = {job.split("/")[0] for job in jobs if not job.endswith("-1.0")}
-    assert others == {"compare_searches", "compare_speakers", "plot_agreement", "write_report"}
+    assert others == {"compare_searches", *SUMMARIES}
 
 
 def test_a_new_speaker_runs_only_its_jobs_and_the_summaries(demo):
     speaker = {"name": "third", "source": "demo:speaker-3", "preset": "mocha"}
     jobs = planned_after(demo, lambda config: config["speakers"].append(speaker))
     others = {job.split("/")[0] for job in jobs if "third" not in job and "speaker-3" not in job}
-    assert others == {"compare_speakers", "compare_publications", "plot_agreement", "write_report"}
+    assert others == {"gather_tokens", "compare_publications", *SUMMARIES}
 
 
 def test_a_new_parameter_retrains_only_its_model(demo):
@@ -110,6 +126,8 @@ def test_the_report_opens_cleanly_and_says_that_it_is_synthetic(demo):
     text = open_report(demo / "results/report.html")
     assert "Synthetic data: the results for synthetic-a, synthetic-b, synthetic-voices" in text
     assert "15 of 18 phones have a critical articulator" in text
+    assert "For synthetic-b, the position of TDy in [k], casual minus clear, is -1." in text
+    assert "That takes 6 speakers with both levels" in text
     assert "Comparison with the publication" not in text
     figures = demo / "results/figures"
     assert {path.with_suffix("") for path in figures.rglob("*.png")} == {

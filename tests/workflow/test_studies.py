@@ -1,0 +1,52 @@
+"""A study whose channels are no sensors, and whose labels are awkward, from files to the report."""
+
+import pandas as pd
+import pytest
+from browser import open_report
+from chains import planned, snakemake, write_config
+from writers import write_speaker
+
+from artiscope.tables import read_table
+
+LEVELS = ["01", "<b>$x$</b>", "=1+1"]
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    for path in write_speaker(folder / "takes", count=40).glob("*.csv"):
+        track = pd.read_csv(path)
+        track[["time"]].assign(LA=-track.LL_y, TTCD=-track.TT_y, TDCD=-track.TD_y).to_csv(path, index=False)
+    rows = "".join(f"take{number},{LEVELS[number % 3]}\n" for number in range(1, 40))
+    (folder / "styles.csv").write_text("utterance,style\n" + rows)
+    config = {
+        "every_speaker": {"metadata": "styles.csv"},
+        "speakers": [{"name": "mri", "source": "takes"}],
+        "comparisons": [
+            {"name": "style", "by": "style"},
+            {"name": "rare", "by": "utterance", "levels": ["take1", "take2"]},
+        ],
+        "roles": {"dimensions": [1], "resamples": 10},
+    }
+    write_config(folder, config)
+    snakemake(folder)
+    return folder
+
+
+def test_levels_stay_text_and_what_is_left_out_is_listed(study):
+    differences = read_table(study / "results/comparisons/style/differences.tsv", text=["level"])
+    assert set(differences.level) | set(differences.other) == set(LEVELS)
+    assert set(differences.unit) == {"own units", "log ratio"}
+    assert list(read_table(study / "results/ema/mri/without_metadata.tsv").utterance) == ["take40"]
+    text = open_report(study / "results/report.html")
+    for expected in (*LEVELS, "no row for 1 of the utterances", "Nothing could be tested: no phone has 15 tokens"):
+        assert expected in text
+
+
+def test_an_edited_metadata_table_is_read_again_and_a_wrong_row_stops_the_run(study):
+    (study / "styles.csv").write_text("utterance,style\ntak1,slow\n")
+    jobs = {job.split("/")[0] for job in planned(study)}
+    assert {"tabulate_tokens", "compare_levels"} <= jobs
+    assert not jobs & {"index_corpus", "extract_frames", "search_exhaustively", "plot_roles"}
+    assert "Did you mean 'take1'?" in snakemake(study, succeeds=False)
+    assert not (study / "results/comparisons/style/differences.tsv").exists()
