@@ -1,5 +1,5 @@
 # The offline demo: synthetic speakers with planted roles, and synthetic voices. Replace the entries under
-# `speakers` and `corpora` with your own. Values shown are the defaults, except on commented lines, which
+# `speakers`, `comparisons` and `corpora` with your own. Values shown are the defaults, except on commented lines, which
 # show an example. Paths are relative to the folder you run in.
 
 seed: 0 # drives every random choice

@@ -92,7 +92,7 @@ def _speaker_dots(
     is_paired = (rows.shuffled == "sign").all()
     for side, marker, colour, offset in [(level, "o", BLUE, 0.0)] if is_paired else sides:
         own = placed[placed.level == side]
-        label = "A speaker" if is_paired else f"A speaker of {style.text(side)}"
+        label = "A speaker" if is_paired else style.text(side)
         dots.plot(own.effect, own.row + offset, marker, color=colour, markersize=3.5, alpha=0.7, label=label)
     dots.set_xlabel("Each speaker's difference" if is_paired else "Each speaker's phone, against their grand")
 

@@ -24,7 +24,7 @@ _TESTS = (
     "In each speaker, every phone with enough tokens in both levels was tested on every channel for position "
     "(Welch's t) and spread (the log variance ratio), by permutation. Each statistic was divided by its standard "
     "deviation under the null, and p-values and intervals were corrected by the maximum over all phones, channels, "
-    "pairs of levels and speakers (Westfall and Young, 1993). Across speakers, each speaker's effect was taken in "
+    "pairs of levels and speakers. Across speakers, each speaker's effect was taken in "
     "units of their grand standard deviation, tested by t, and corrected likewise as a family of its own. Separate "
     "comparisons were not corrected for each other. Differences between levels that lie in blocks of the recording "
     "order are marked as confounded with drift."
