@@ -40,7 +40,7 @@ def test_the_library_examples_print_what_the_docs_say(tmp_path, monkeypatch, cap
     examples = re.findall(
         r"```python\n(.*?)```\n\n```text\n(.*?)```", (WORKFLOW_DIR / "docs/library.md").read_text(), re.DOTALL
     )
-    assert len(examples) == 2
+    assert len(examples) == 3
     for code, printed in examples:
         exec(code, {})
         assert capsys.readouterr().out == printed
