@@ -14,6 +14,7 @@ include: "rules/ema.smk"
 include: "rules/roles.smk"
 include: "rules/studies.smk"
 include: "rules/continuum.smk"
+include: "rules/vowels.smk"
 include: "rules/report.smk"
 
 

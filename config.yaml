@@ -13,6 +13,7 @@ speakers: # articulograph recordings
     source: demo:speaker-1 # a folder, an archive or a URL
     preset: mocha # a bundle of the settings below: mocha, haskins, usc-timit, mngu0, xrmb or arpabet
     metadata: demo # your own columns: a table with `utterance`, then any others, such as style.csv
+    scored_by: synthetic-voices # check that corpus's continuums, and the formants, against this speaker's tongue
   - name: synthetic-b
     source: demo:speaker-2
     preset: mocha
@@ -23,6 +24,8 @@ speakers: # articulograph recordings
     # sha256: <64 hex digits>            # the source's checksum
     # published: msak0                   # compare with this speaker of the paper; default: the name
     # labels: my-labels                  # a folder of label files that replace the source's
+    # align: english                     # make labels from transcripts, for the recordings that have none
+    # pronunciations: extra.dict         # of words that the aligner does not know
     # corrections: corrections.tsv       # drop, keep, relabel, retime or delete
     # files: {include: ["fast_*"], exclude: []}  # recordings to use
     # words: {exclude: [say, again]}     # words to use; also takes include
@@ -89,6 +92,7 @@ corpora: # labelled audio, one folder for each speaker
     preset: arpabet # or timit
     test_speakers: [voice08, voice09, voice10, voice11, voice12] # default: a TEST folder, or a random quarter
     calibration_speakers: [voice06, voice07] # default: 15% of the others
+    # front_end: whisper-base            # mfcc, wav2vec2-base, or {model: <name or folder>, layer: 4}
     # feature_table: my-features.tsv     # each phone's feature values
     # features: [high-low]               # default: each continuum that the table has a column for
     # speaker_folder: 2                  # 1: the folder holding a file names its speaker; 2: the one above

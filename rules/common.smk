@@ -7,6 +7,7 @@ from artiscope import __version__, layout
 from artiscope.config import (
     AttributeSettings,
     AudioCheckSettings,
+    ClockSettings,
     SamplingSettings,
     SearchLimits,
     SpellingSettings,
@@ -59,6 +60,8 @@ wildcard_constraints:
     section="speakers|corpora",
     name="[^/]+",
     speaker="[^/]+",
+    aligned="[^/]+",
+    scored="[^/]+",
     comparison="[^/]+",
     corpus="[^/]+",
     feature="[^/]+",
@@ -104,6 +107,10 @@ def training_needs(wildcards, input):
 
 def scoring_needs(input):
     return sizing.scoring_needs(input.model, input.vectors, CONFIG.continuum)
+
+
+def encoding_needs(corpus):
+    return sizing.encoding_needs(CONFIG.continuum, STUDY.corpora[corpus].front_end)
 
 
 def fetched(wildcards):

@@ -1,20 +1,37 @@
+rule fetch_front_end:
+    """Download a pretrained encoder, if there is one, and take its checksum. Local, since it may need the network."""
+    output:
+        front_end=at(layout.FRONT_END),
+    log:
+        LOGS / "fetch_front_end/{corpus}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        encoder=lambda w: STUDY.corpora[w.corpus].model_dump()["front_end"],
+        reads=lambda w: STUDY.encoder_files(w.corpus),
+    script:
+        "../scripts/fetch_front_end.py"
+
+
 rule compute_vectors:
     """One vector for each frame of audio. Labels are joined to them afterwards."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
         utterances=at(layout.of_corpus(layout.UTTERANCES)),
         ledger=at(layout.of_corpus(layout.CORPUS_LEDGER)),
+        front_end=rules.fetch_front_end.output.front_end,
     output:
-        vectors=at(layout.VECTORS),
+        vectors=directory(at(layout.VECTORS)),
         ledger=at(layout.VECTORS_LEDGER),
     log:
         LOGS / "compute_vectors/{corpus}.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: lambda w: encoding_needs(w.corpus)[0]
     resources:
-        mem_mb=memory(3),
-        runtime=minutes(2),
+        mem_mb=lambda w: encoding_needs(w.corpus)[1],
+        runtime=lambda w, input: sizing.minutes_for(input, 60 if STUDY.corpora[w.corpus].front_end else 2),
     params:
         channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
         reads=lambda w: STUDY.recordings_in_place(STUDY.corpora[w.corpus]),
@@ -123,7 +140,7 @@ rule try_parameters:
         runtime=lambda wildcards, input: training_needs(wildcards, input).runtime,
     params:
         scale=lambda w: STUDY.scale(w.feature),
-        parameters=lambda w: STUDY.grid(w.feature, w.system)[w.point],
+        parameters=lambda w: STUDY.grid(w.corpus, w.feature, w.system)[w.point],
         engine=CONFIG.continuum.engine,
     script:
         "../scripts/try_parameters.py"
@@ -165,22 +182,24 @@ rule train_system:
         runtime=lambda wildcards, input: training_needs(wildcards, input).runtime,
     params:
         scale=lambda w: STUDY.scale(w.feature),
-        parameters=lambda w: STUDY.parameters(w.feature, w.system),
+        parameters=lambda w: STUDY.parameters(w.corpus, w.feature, w.system),
         engine=CONFIG.continuum.engine,
     script:
         "../scripts/train_system.py"
 
 
 rule score_system:
-    """Set the cut points on the calibration speakers, and score the test speakers."""
+    """Set the cut points on the calibration speakers, and score the test speakers' frames and everyone's tokens."""
     input:
         vectors=rules.compute_vectors.output.vectors,
         labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
         model=rules.train_system.output.model,
+        tokens=at(layout.of_corpus(layout.TOKENS)),
     output:
         description=at(layout.MODEL_DESCRIPTION),
         scores=at(layout.SCORES),
+        tokens=at(layout.TOKEN_SCORES),
     log:
         LOGS / "score_system/{corpus}/{feature}-{system}.log",
     conda:
@@ -197,7 +216,7 @@ rule score_system:
 
 
 rule evaluate_systems:
-    """Accuracies under both protocols, with intervals."""
+    """Accuracies under each protocol, with intervals."""
     input:
         every(layout.TRAINING_COUNTS, layout.FIT, layout.MODEL_DESCRIPTION, layout.SCORES),
     output:

@@ -33,10 +33,33 @@ rule generate_demo:
         "../scripts/generate_demo.py"
 
 
+rule align_transcripts:
+    """Phone labels for the recordings that have a transcript and no timed labels."""
+    input:
+        source=lambda w: STUDY.source_folder(STUDY.aligned[w.aligned]),
+    output:
+        labels=directory(at(layout.ALIGNED)),
+        alignments=at(layout.ALIGNMENTS),
+    log:
+        LOGS / "align_transcripts/{aligned}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=minutes(60),
+    params:
+        settings=lambda w: STUDY.alignment_settings(w.aligned),
+        reads=lambda w: STUDY.alignment_files(w.aligned),
+    script:
+        "../scripts/align_transcripts.py"
+
+
 rule index_corpus:
     """Pair tracks or audio with their labels, which are then spelt, corrected and checked."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.entry(w.section, w.name)),
+        aligned=lambda w: STUDY.alignment_of(w.section, w.name),
     output:
         utterances=at(layout.UTTERANCES),
         tokens=at(layout.TOKENS),

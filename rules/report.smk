@@ -180,6 +180,7 @@ rule plot_continuum:
         models=rules.evaluate_systems.output.models,
         histograms=rules.evaluate_systems.output.histograms,
         roc=rules.evaluate_systems.output.roc,
+        vowels=rules.tabulate_scores.output.means,
     output:
         figures=report(
             directory(at(layout.CONTINUUM_FIGURES)),
@@ -199,6 +200,31 @@ rule plot_continuum:
         synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
     script:
         "../scripts/plot_continuum.py"
+
+
+rule plot_tongue:
+    """The scores and formants against the sensors."""
+    input:
+        check=rules.check_tongue.output.check,
+    output:
+        figures=report(
+            directory(at(layout.TONGUE_FIGURES)),
+            patterns=["{name}.png"],
+            category="{scored}",
+            subcategory="Audio against the tongue",
+        ),
+    log:
+        LOGS / "plot_tongue/{scored}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        synthetic=lambda w: is_demo(STUDY.speakers[w.scored].source),
+    script:
+        "../scripts/plot_tongue.py"
 
 
 rule compare_publications:
@@ -229,7 +255,7 @@ rule write_report:
         every(
             layout.SPEAKER_LEDGER, layout.SAMPLING, layout.MEAN_AGREEMENT, layout.AUDIO_LEDGER, layout.TRAINING_COUNTS
         ),
-        every(layout.METADATA_NOTES, layout.COMPARISON_NOTES),
+        every(layout.METADATA_NOTES, layout.COMPARISON_NOTES, layout.FRONT_END),
         [STUDY.source_folder(entry) for entry in STUDY.sources.values()],
     output:
         page=report(at(layout.REPORT), category=report_category),

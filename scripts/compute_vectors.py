@@ -1,6 +1,6 @@
 from artiscope.acoustics.extraction import extract_vectors
-from artiscope.acoustics.vectors import MFCC
 from artiscope.corpus.ledger import Ledger
+from artiscope.files import read_json
 from artiscope.pipeline.jobs import job
 from artiscope.sources.manifest import source_root
 from artiscope.tables import read_table
@@ -9,6 +9,6 @@ inputs, params = snakemake.input, snakemake.params
 
 with job(snakemake) as outputs:
     ledger = Ledger.load(inputs.ledger)
-    vectors = extract_vectors(source_root(inputs.source), read_table(inputs.utterances), MFCC, params.channel, ledger)
-    vectors.save(outputs.vectors)
+    root, utterances, front_end = source_root(inputs.source), read_table(inputs.utterances), read_json(inputs.front_end)
+    extract_vectors(root, utterances, front_end, params.channel, ledger, outputs.vectors, snakemake.threads)
     ledger.save(outputs.ledger)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from artiscope.config import Scale
 from artiscope.continuum.calibration import describe
+from artiscope.continuum.corpus_tokens import token_scores
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.split import Split
@@ -9,6 +10,7 @@ from artiscope.continuum.systems import SYSTEMS
 from artiscope.files import write_json
 from artiscope.pipeline.jobs import job
 from artiscope.svm.model import Model
+from artiscope.tables import read_table, write_table
 
 inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
 
@@ -21,4 +23,7 @@ with job(snakemake) as outputs:
         system, model, Path(inputs.model), frames, split, synthetic=params.synthetic, threads=snakemake.threads
     )
     system.score(model, frames, split, split.test, snakemake.threads).save(outputs.scores)
+    write_table(
+        outputs.tokens, token_scores(model, description, frames, split, read_table(inputs.tokens), snakemake.threads)
+    )
     write_json(outputs.description, description.model_dump())

@@ -27,4 +27,4 @@ with job(snakemake) as outputs:
     ledger.save(outputs.ledger)
     split.save(outputs.split)
     write_table(outputs.speakers, speaker_table(frames, split))
-    write_json(outputs.counts, training_counts(frames, split))
+    write_json(outputs.counts, {"width": len(split.low), "frames": training_counts(frames, split)})

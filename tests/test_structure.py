@@ -12,7 +12,21 @@ from artiscope.results import Results
 from artiscope.tables import write_table
 
 # Each imports only from those before it.
-LAYERS = ["sources", "formats", "svm", "corpus", "acoustics", "checks", "roles", "ema", "studies", "continuum", "plots"]
+LAYERS = [
+    "sources",
+    "formats",
+    "svm",
+    "corpus",
+    "acoustics",
+    "alignment",
+    "checks",
+    "roles",
+    "ema",
+    "studies",
+    "continuum",
+    "plots",
+    "prediction",
+]
 
 
 def imports_of(package):

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import fields
 from pathlib import Path
 
 from artiscope import __version__
@@ -25,14 +26,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
             os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").resolve())
         os.execv(command[0], command)
     options = _parser().parse_args(given)
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("artiscope").setLevel(logging.INFO)
     try:
         if options.command == "init":
             init(options.folder, papers=options.papers, slurm=options.slurm)
         else:
-            from artiscope.continuum.prediction import predict_files
+            from artiscope.prediction.command import Options, predict_files
 
-            predict_files(options.models, options.audio, options.output, channel=options.channel, force=options.force)
+            chosen = {field.name: getattr(options, field.name) for field in fields(Options)}
+            predict_files(options.models, options.audio, Options(**chosen))
     except (ArtiscopeError, OSError) as error:
         sys.exit(f"artiscope: {error}")
 
@@ -55,10 +58,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     predict = commands.add_parser("predict", help="score new audio with trained continuums")
     predict.add_argument("models", type=Path, help="a folder such as results/continuum/<corpus>")
-    predict.add_argument("audio", type=Path, nargs="+", help="WAV, FLAC or SPHERE files")
+    predict.add_argument("audio", type=Path, nargs="+", help="WAV, FLAC, SPHERE or MVIEW files")
     predict.add_argument("-o", "--output", type=Path, default=Path("predictions"), help="default: predictions")
     predict.add_argument("--channel", type=int, choices=range(1, 65), metavar="N", help="audio channel, from 1")
     predict.add_argument("--force", action="store_true", help="replace existing results")
+    predict.add_argument("--align", choices=["english"], help="make labels from the transcripts beside the audio")
+    predict.add_argument("--pronunciations", type=Path, metavar="FILE", help="of words that the aligner lacks")
+    predict.add_argument("--labels", type=Path, metavar="FOLDER", help="labels that replace those beside the audio")
+    predict.add_argument("--phone-tier", metavar="NAME", help="the TextGrids' tier of phones, if that is in doubt")
+    predict.add_argument(
+        "--speaker-by",
+        choices=["folder", "file"],
+        default="folder",
+        help="what has one speaker, for the formants; default: folder",
+    )
+    predict.add_argument("--encoder", type=Path, metavar="FOLDER", help="the pretrained front end's files")
     return parser
 
 

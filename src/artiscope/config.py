@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from artiscope import limits
 from artiscope.engines import Engine
+from artiscope.errors import suggestion
 
 RESERVED_VALUES = ("nil", "silence", "no_nil", "balanced", "all")
 _PAPER_THRESHOLDS = {1: 1.7, 2: 2.3, 3: 2.3}
@@ -163,6 +164,15 @@ class MetadataSettings(Settings):
     metadata: UserPath | None = None
 
 
+class AudioChannelSettings(Settings):
+    audio_channel: Annotated[int, Field(ge=1)] | None = None
+
+
+class AlignmentSettings(MetadataSettings, AudioChannelSettings):
+    align: Annotated[Literal["english"], BeforeValidator(_lower)] | None = None
+    pronunciations: UserPath | None = None
+
+
 class AttributeSettings(MetadataSettings):
     attributes: dict[Text, Value] = {}
 
@@ -222,14 +232,22 @@ class TrackCheckSettings(ClockSettings, DriftSettings):
     ] = []
 
 
-class Speaker(Origin, SpeakerLabelSettings, TrackSettings, SamplingSettings, TrackCheckSettings, AttributeSettings):
+class Speaker(
+    Origin,
+    SpeakerLabelSettings,
+    TrackSettings,
+    SamplingSettings,
+    TrackCheckSettings,
+    AttributeSettings,
+    AlignmentSettings,
+):
+    scored_by: Text | None = None
     grand: Grand | None = None
     example_phones: Texts = []
 
 
-class AudioSettings(LabelSettings):
+class AudioSettings(LabelSettings, AudioChannelSettings):
     speaker_folder: Annotated[int, Field(ge=1)] | None = None
-    audio_channel: Annotated[int, Field(ge=1)] | None = None
     scrambled_audio: Annotated[Literal["drop", "flag"], BeforeValidator(_lower)] = "drop"
 
 
@@ -242,7 +260,26 @@ class AudioCheckSettings(ClockSettings):
     confirmed: Annotated[list[Annotated[Literal["timing"], BeforeValidator(_lower)]], BeforeValidator(_listed)] = []
 
 
-class Corpus(Origin, AudioSettings, AudioCheckSettings, SplitSettings):
+class Encoder(Settings):
+    model: UserPath  # a name on the Hugging Face hub, or a folder
+    layer: Annotated[int, Field(ge=1)]
+
+
+FRONT_ENDS = {
+    "mfcc": None,
+    "whisper-base": Encoder(model="openai/whisper-base", layer=4),
+    "wav2vec2-base": Encoder(model="facebook/wav2vec2-base-960h", layer=6),
+}
+
+
+def _named_front_end(given: Any) -> Any:
+    if isinstance(given, str) and _lower(given) not in FRONT_ENDS:
+        raise ValueError(f"use {', '.join(FRONT_ENDS)}, or {{model: <name or folder>, layer: <number>}}")
+    return FRONT_ENDS[_lower(given)] if isinstance(given, str) else given
+
+
+class Corpus(Origin, AudioSettings, AudioCheckSettings, SplitSettings, AlignmentSettings):
+    front_end: Annotated[Encoder | None, BeforeValidator(_named_front_end)] = None  # None is MFCC
     feature_table: UserPath
     features: Texts = []
 
@@ -323,12 +360,14 @@ class Comparison(Settings):
 
 
 class Classifier(Settings):
-    gamma: Positive = 0.01
-    c: Positive = 3.0
+    """What is not given is the front end's default."""
+
+    gamma: Positive | None = None
+    c: Positive | None = None
 
 
 class Regressor(Classifier):
-    epsilon: NonNegative = 0.1
+    epsilon: NonNegative | None = None
 
 
 class Scale(Settings):
@@ -359,29 +398,28 @@ class Feature(Scale):
     regr: Regressor = Regressor()
 
 
-# Section 4.2 and Table 2 of Scharenborg and Wan (2007).
+# Section 4.2 of Scharenborg and Wan (2007).
 PAPER_FEATURES: dict[str, dict[str, Any]] = {
     "place": {
         "values": ["bilabial", "labiodental", "dental", "alveolar", "velar"],
         "matched": ["bilabial", "alveolar"],
-        "baseline": {"gamma": 0.1, "c": 3},
-        "extr": {"gamma": 0.01, "c": 5},
-        "regr": {"gamma": 0.01, "c": 10, "epsilon": 0.5},
     },
-    "high-low": {
-        "values": ["low", "mid", "high"],
-        "baseline": {"gamma": 0.01, "c": 3},
-        "extr": {"gamma": 0.05, "c": 5},
-        "regr": {"gamma": 0.01, "c": 1, "epsilon": 0.1},
-    },
-    "fr-back": {
-        "values": ["front", "central", "back"],
-        "codes": [0, 1, 2],
-        "baseline": {"gamma": 0.01, "c": 300},
-        "extr": {"gamma": 0.1, "c": 1},
-        "regr": {"gamma": 0.1, "c": 5, "epsilon": 0.1},
-    },
+    "high-low": {"values": ["low", "mid", "high"]},
+    "fr-back": {"values": ["front", "central", "back"], "codes": [0, 1, 2]},
 }
+# Its Table 2, which is for MFCCs.
+_PAPER_PARAMETERS: dict[tuple[str, str], dict[str, float]] = {
+    ("place", "baseline"): {"gamma": 0.1, "c": 3.0},
+    ("place", "extr"): {"gamma": 0.01, "c": 5.0},
+    ("place", "regr"): {"gamma": 0.01, "c": 10.0, "epsilon": 0.5},
+    ("high-low", "baseline"): {"gamma": 0.01, "c": 3.0},
+    ("high-low", "extr"): {"gamma": 0.05, "c": 5.0},
+    ("high-low", "regr"): {"gamma": 0.01, "c": 1.0, "epsilon": 0.1},
+    ("fr-back", "baseline"): {"gamma": 0.01, "c": 300.0},
+    ("fr-back", "extr"): {"gamma": 0.1, "c": 1.0},
+    ("fr-back", "regr"): {"gamma": 0.1, "c": 5.0, "epsilon": 0.1},
+}
+ONE_OVER_WIDTH = "auto"  # the usual gamma for z-scores
 
 
 class Grid(Settings):
@@ -406,15 +444,17 @@ class Continuum(Settings):
         merged: dict[str, Any] = dict(PAPER_FEATURES)
         for name, feature in given.items():
             if name in PAPER_FEATURES and isinstance(feature, dict):
-                paper = PAPER_FEATURES[name]
                 # The paper's codes and matched values mean nothing for other values.
-                kept = {k: v for k, v in paper.items() if isinstance(v, dict) or "values" not in feature}
-                feature = kept | {
-                    key: kept[key] | value if isinstance(value, dict) and isinstance(kept.get(key), dict) else value
-                    for key, value in feature.items()
-                }
+                feature = feature if "values" in feature else PAPER_FEATURES[name] | feature
             merged[name] = feature
         return merged
+
+    def parameters(self, feature: str, system: str, encoder: Encoder | None) -> dict[str, Any]:
+        """One system's gamma, c and perhaps epsilon."""
+        defaults: dict[str, Any] = {"gamma": ONE_OVER_WIDTH if encoder else 0.01, "c": 3.0, "epsilon": 0.1}
+        defaults |= {} if encoder else _PAPER_PARAMETERS.get((feature, system), {})
+        given = dict(getattr(self.features[feature], system))
+        return {key: defaults[key] if value is None else value for key, value in given.items()}
 
 
 class Config(Settings):
@@ -440,6 +480,20 @@ class Config(Settings):
             if names.count(entry.name.casefold()) > 1:
                 raise ValueError(f"the name '{entry.name}' is used twice; give each entry its own")
         return entries
+
+    @model_validator(mode="after")
+    def _entries_fit_together(self) -> Self:
+        corpora = [corpus.name for corpus in self.corpora]
+        for speaker in self.speakers:
+            if speaker.scored_by and speaker.scored_by not in corpora:
+                hint = suggestion(speaker.scored_by, corpora).removesuffix(".")
+                raise ValueError(
+                    f"`scored_by` of '{speaker.name}' is '{speaker.scored_by}', which is no corpus. {hint}"
+                )
+        aligned = [entry.name.casefold() for entry in self.entries if entry.align]
+        if len(set(aligned)) < len(aligned):
+            raise ValueError("a speaker and a corpus that both use `align` need different names")
+        return self
 
     @field_validator("results_dir")
     @classmethod

@@ -9,6 +9,10 @@ from pathlib import Path, PurePosixPath
 FETCHED_SOURCE = "sources/fetched/{source}"
 GENERATED_SOURCE = "sources/generated/{source}"
 
+# For the speakers and corpora that use `align`.
+ALIGNED = "labels/{aligned}"
+ALIGNMENTS = "corpus/alignments/{aligned}.tsv"
+
 # `section` is the config's: speakers or corpora.
 _CORPUS = "corpus/{section}/{name}/"
 UTTERANCES = _CORPUS + "utterances.tsv"
@@ -39,6 +43,10 @@ SPEAKER_TOKENS = _EMA + "work/tokens.tsv"
 METADATA_NOTES = _EMA + "work/metadata.json"
 WITHOUT_METADATA = _EMA + "without_metadata.tsv"
 TRAJECTORIES = _EMA + "trajectories.tsv"
+
+# For the speakers that are `scored_by` a corpus.
+ACOUSTIC_TOKENS = "ema/{scored}/acoustics.tsv"
+TONGUE_CHECK = "ema/{scored}/tongue_check.tsv"
 
 COARTICULATION = "roles/{speaker}/coarticulation.tsv"
 
@@ -76,7 +84,8 @@ EFFECTS = _COMPARISON + "effects.tsv"
 LEVEL_COUNTS = _COMPARISON + "counts.tsv"
 COMPARISON_NOTES = _COMPARISON + "work/notes.json"
 
-VECTORS = "acoustics/{corpus}/work/vectors.npz"
+FRONT_END = "acoustics/{corpus}/work/front_end.json"
+VECTORS = "acoustics/{corpus}/work/vectors"
 VECTORS_LEDGER = "acoustics/{corpus}/work/ledger.json"
 
 _CONTINUUM = "continuum/{corpus}/"
@@ -96,6 +105,10 @@ CONFUSION = _CONTINUUM + "confusion.tsv"
 CUTS = _CONTINUUM + "cuts.tsv"
 MODELS = _CONTINUUM + "models.tsv"
 SCORE_SUMMARY = _CONTINUUM + "scores.tsv"
+SCORED_TOKENS = _CONTINUUM + "tokens.tsv"
+VOWEL_SEPARATION = _CONTINUUM + "vowel_separation.tsv"
+VOWEL_MEANS = _CONTINUUM + "work/vowel_means.tsv"
+FORMANTS = _CONTINUUM + "work/formants.tsv"
 SCORE_HISTOGRAMS = _CONTINUUM + "work/histograms.tsv"
 ROC_CURVES = _CONTINUUM + "work/roc.tsv"
 
@@ -106,6 +119,7 @@ MODEL = _FEATURE + "{system}.model"
 MODEL_DESCRIPTION = _FEATURE + "{system}.json"
 FIT = _FEATURE + "work/{system}-fit.json"
 SCORES = _FEATURE + "work/{system}-scores.npz"
+TOKEN_SCORES = _FEATURE + "work/{system}-tokens.tsv"
 
 ALL_TOKENS = "summary/tokens.tsv"
 SPEAKER_AGREEMENT = "summary/speaker_agreement.tsv"
@@ -117,6 +131,7 @@ SPEAKER_FIGURES = "figures/ema/{speaker}"
 SEARCH_FIGURES = "figures/roles/{speaker}/{dimension}d/searches"
 ROLE_FIGURES = "figures/roles/{speaker}/{dimension}d/{threshold}"
 COARTICULATION_FIGURES = "figures/roles/{speaker}/coarticulation"
+TONGUE_FIGURES = "figures/tongue_check/{scored}"
 COMPARISON_FIGURES = "figures/comparisons/{comparison}"
 AGREEMENT_FIGURES = "figures/agreement"
 CONTINUUM_FIGURES = "figures/continuum/{corpus}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ _TEXT_COLUMNS = (
     *("token", "part", "audio", "kind", "status", "system", "check", "outcome", "summary"),
     *("value", "reason", "note", "name", "item", "published", "measured", "section", "method"),
     *("stress", "word_position", "previous", "next", "previous_class", "next_class", "previous_vowel", "next_vowel"),
-    *("change", "shuffled"),
+    *("change", "shuffled", "recording", "prompt", "textgrid"),
 )
 # What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U", and numbers such as -1e-05, stay as they are.
 _FORMULA = r"'*(?![-+][\d.]+[eE][-+]\d+\Z)(?:=.*\w|[-+@].*(?:\w[-+*/]\w|[(|!]))"
@@ -24,13 +25,19 @@ _GUARD = re.compile(f"^'(?={_FORMULA})", re.DOTALL)
 
 def write_table(path: StrPath, table: pd.DataFrame, digits: int = 10) -> None:
     """Write a table. Undefined values become empty cells; would-be formulas get a leading apostrophe."""
-    guarded = table.rename(columns=lambda name: _NEEDS_GUARD.sub("'", name))
-    for column in guarded.select_dtypes(exclude=["number", "bool"]):
-        guarded[column] = guarded[column].astype(object).map(_guard)
-    with atomic(path) as scratch:
-        guarded.to_csv(
-            scratch, sep="\t", index=False, float_format=f"%.{digits}g", lineterminator="\n", errors="backslashreplace"
-        )
+    write_in_parts(path, [table], digits)
+
+
+def write_in_parts(path: StrPath, parts: Iterable[pd.DataFrame], digits: int = 10) -> None:
+    """The same, for a table too large to hold. The parts have the same columns."""
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+        for number, part in enumerate(parts):
+            guarded = part.rename(columns=lambda name: _NEEDS_GUARD.sub("'", name))
+            for column in guarded.select_dtypes(exclude=["number", "bool"]):
+                guarded[column] = guarded[column].astype(object).map(_guard)
+            guarded.to_csv(
+                stream, sep="\t", index=False, header=not number, float_format=f"%.{digits}g", lineterminator="\n"
+            )
 
 
 def read_table(path: StrPath, text: Iterable[str] = ()) -> pd.DataFrame:
@@ -42,6 +49,7 @@ def read_table(path: StrPath, text: Iterable[str] = ()) -> pd.DataFrame:
     return table.rename(columns=lambda name: _GUARD.sub("", name))
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _guard(cell: object) -> object:
     if not isinstance(cell, str):
         return cell

@@ -6,9 +6,9 @@ import pytest
 from chains import run_speaker
 from writers import SENSORS, csv_text, textgrid, utterance, write_speaker
 
+from artiscope.corpus.metadata import read_metadata
 from artiscope.errors import ArtiscopeError
 from artiscope.studies import add_context
-from artiscope.studies.metadata import read_metadata
 from artiscope.studies.token_table import gathered, read_token_table
 from artiscope.tables import write_table
 

@@ -1,39 +1,36 @@
-"""The vectors of some utterances, end to end."""
+"""The vectors of some utterances, end to end. They stay on disk, since an encoder's take 1 GB an hour."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from artiscope.acoustics.front_end import FrontEnd
-from artiscope.acoustics.mfcc import Mfcc
-from artiscope.arrays import ArrayFile
+from artiscope.acoustics.front_end import Hearing, with_context
+from artiscope.acoustics.mfcc import CEPSTRA
+from artiscope.files import StrPath, read_json
 
-MFCC = Mfcc()
-FRONT_ENDS: dict[str, FrontEnd] = {MFCC.name: MFCC}
+INDEX, VALUES, STATIC = "index.json", "values.f32", "cepstra.f32"
 
 
 @dataclass(frozen=True)
-class Vectors(ArrayFile):
-    front_end_name: str
+class Vectors:
+    hearing: Hearing
     utterances: list[str]
     bounds: np.ndarray  # utterance u has the frames bounds[u]:bounds[u + 1]
     values: np.ndarray  # (frames, the front end's width)
+    cepstra: np.ndarray  # (frames, 13): the checks use these, whatever the front end
 
     @classmethod
-    def of(cls, front_end: FrontEnd, by_utterance: dict[str, np.ndarray]) -> Self:
-        bounds = np.cumsum([0, *map(len, by_utterance.values())])
-        return cls(front_end.name, list(by_utterance), bounds, np.concatenate(list(by_utterance.values())))
-
-    @property
-    def front_end(self) -> FrontEnd:
-        return FRONT_ENDS[self.front_end_name]
+    def load(cls, folder: StrPath) -> Self:
+        index = read_json(Path(folder, INDEX))
+        hearing, bounds = Hearing(**index["hearing"]), np.array(index["bounds"])
+        values = np.memmap(Path(folder, VALUES), np.float32, "r", shape=(bounds[-1], hearing.front_end["width"]))
+        cepstra = np.memmap(Path(folder, STATIC), np.float32, "r", shape=(bounds[-1], CEPSTRA))
+        return cls(hearing, index["utterances"], bounds, values, cepstra)
 
     def with_context(self, rows: np.ndarray) -> np.ndarray:
         """Those frames, each between its neighbours. At the edge of an utterance, the last frame is repeated."""
-        reach = self.front_end.context_frames
         utterances = np.searchsorted(self.bounds, rows, side="right") - 1
-        first = self.bounds[utterances, None]
-        last = self.bounds[utterances + 1, None] - 1
-        neighbours = np.clip(rows[:, None] + np.arange(-reach, reach + 1), first, last)
-        return self.values[neighbours].reshape(len(rows), neighbours.shape[1] * self.values.shape[1])
+        first, last = self.bounds[utterances, None], self.bounds[utterances + 1, None] - 1
+        return with_context(self.values, rows, self.hearing.front_end["context_frames"], first, last)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from artiscope.acoustics.front_end import frame_times
 from artiscope.acoustics.vectors import Vectors
 from artiscope.checks.findings import finding_table
 from artiscope.checks.session import Session
@@ -12,17 +13,15 @@ from artiscope.checks.verdicts import Verdict, settled
 from artiscope.config import AudioCheckSettings
 from artiscope.corpus.ledger import Ledger
 
-# The cepstra themselves. Their derivatives say as much about a phone's neighbours as about the phone.
-_STATIC_VALUES = 13
-
 
 def check_audio(
     vectors: Vectors, utterances: pd.DataFrame, tokens: pd.DataFrame, settings: AudioCheckSettings, ledger: Ledger
 ) -> tuple[list[Verdict], pd.DataFrame]:
     """The verdicts and the findings. Utterances that are dropped go in the ledger."""
     rows = utterances.set_index("utterance").loc[vectors.utterances]
-    first_times = np.repeat(vectors.front_end.frame_times(1), len(rows))
-    static = vectors.values[:, :_STATIC_VALUES].astype(float)
+    first_times = np.repeat(frame_times(1), len(rows))
+    # No derivatives or context, which say as much about a phone's neighbours as about the phone.
+    static = np.array(vectors.cepstra, float)
     session = Session.of(vectors.utterances, vectors.bounds, first_times, static, tokens, list(rows.speaker))
     verdict, findings = check_timing(session, Clock(settings.label_stretch, settings.label_offset), "audio")
     verdict = settled(verdict, ledger.subject, settings.confirmed)

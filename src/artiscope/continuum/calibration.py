@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from artiscope.continuum.cuts import best_cuts
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.fitting import FeatureSystem, score_direction
 from artiscope.continuum.frames import AudioFrames, class_names
 from artiscope.continuum.split import Split
+from artiscope.corpus.vowels import vowels_among
 from artiscope.files import sha256
 from artiscope.svm.model import Model
 
@@ -21,22 +24,31 @@ def describe(
     synthetic: bool,
     threads: int,
 ) -> ModelDescription:
-    cuts = []
+    values = fitted.scale.values
+    cuts: dict[str, list[float]] = {}
     if fitted.system.gives_scores:
         scores = fitted.score(model, frames, split, split.calibration, threads)
-        cuts = best_cuts(scores.output, scores.truth, len(fitted.scale.values)).tolist()
+        for protocol, balanced in (("held_out", False), ("balanced", True)):
+            cuts[protocol] = best_cuts(scores.output, scores.truth, len(values), balanced=balanced).tolist()
+    labels, hearing = frames.labels, frames.vectors.hearing
+    on_continuum = split.training[labels.classes(fitted.feature, fitted.scale, split.training) < len(values)]
+    is_vowel = np.isin(labels.phones, list(vowels_among(labels.phones)))
     return ModelDescription.model_validate(
         {
             "feature": fitted.feature,
             "system": fitted.system.name,
             "synthetic": synthetic,
             "model_sha256": sha256(model_path),
-            "mfcc": frames.vectors.front_end.settings,
+            "front_end": hearing.front_end,
+            "bandwidth_hz": hearing.bandwidth,
+            "is_levelled": hearing.is_levelled,
             "low": split.low.tolist(),
             "high": split.high.tolist(),
-            "values": fitted.scale.values,
+            "values": values,
             "classes": class_names(fitted.scale),
             "direction": score_direction(model),
+            "targets": fitted.targets,
+            "is_of_vowels": bool(is_vowel[labels.phone_of[on_continuum]].mean() > 0.5),
             "cuts": cuts,
         }
     )

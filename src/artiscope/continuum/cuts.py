@@ -16,9 +16,14 @@ def classify(scores: np.ndarray, cuts: np.ndarray | list[float]) -> np.ndarray:
 
 
 def best_cuts(
-    scores: np.ndarray, truth: np.ndarray, classes: int, recalled: Mapping[int, int] | None = None
+    scores: np.ndarray,
+    truth: np.ndarray,
+    classes: int,
+    recalled: Mapping[int, int] | None = None,
+    *,
+    balanced: bool = False,
 ) -> np.ndarray:
-    """The cuts that classify the most frames correctly.
+    """The cuts that classify the most frames correctly, or if `balanced`, that give the best mean over the classes.
 
     `recalled` asks for that many correct frames of some classes. Coming closest to those counts, in total, goes
     before accuracy.
@@ -33,6 +38,8 @@ def best_cuts(
     for label in range(classes):
         frames_at_score = np.bincount(rank[truth == label], minlength=len(distinct))
         frames_below = np.r_[0, frames_at_score.cumsum()]
+        if balanced:
+            frames_below = frames_below / max(frames_below[-1], 1)
         if recalled and label in recalled:
             worth, starts = _add_matched_class(worth, frames_below, recalled[label], penalty)
         else:

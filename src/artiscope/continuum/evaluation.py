@@ -1,4 +1,4 @@
-"""Accuracies of the systems and their yardsticks, under both protocols."""
+"""Accuracies of the systems and their yardsticks, under each protocol."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,9 @@ from artiscope.continuum.systems import BASELINE, MAJORITY, RESTRICTED, SCORING,
 from artiscope.formats.delimited import column_key
 from artiscope.results import Results
 
-PROTOCOLS = ("paper", "held_out")
+# The protocols that set the cuts on the calibration speakers: for accuracy, and for balanced accuracy.
+CALIBRATED = ("held_out", "balanced")
+PROTOCOLS = ("paper", *CALIBRATED)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class FeatureResults:
     feature: str
     scale: Scale
     scores: Mapping[str, Scores]
-    held_out_cuts: Mapping[str, list[float]]
+    cuts: Mapping[str, Mapping[str, list[float]]]  # and then by protocol
     fits: Mapping[str, Mapping[str, Any]]
     training_counts: Mapping[str, int]
 
@@ -40,9 +42,9 @@ class FeatureResults:
             feature=feature,
             scale=scale,
             scores={system: Scores.load(own.path(layout.SCORES)) for system, own in by_system.items()},
-            held_out_cuts={system: own.json(layout.MODEL_DESCRIPTION)["cuts"] for system, own in by_system.items()},
+            cuts={system: own.json(layout.MODEL_DESCRIPTION)["cuts"] for system, own in by_system.items()},
             fits={system: own.json(layout.FIT) for system, own in by_system.items()},
-            training_counts=results.json(layout.TRAINING_COUNTS)[column_key(feature)],
+            training_counts=results.json(layout.TRAINING_COUNTS)["frames"][column_key(feature)],
         )
 
     @property
@@ -83,7 +85,7 @@ def _evaluate_feature(results: FeatureResults, seed: int) -> Evaluation:
     answers = _answers_without_cuts(results)
     for system in SCORING:
         answers.append(_answers_by_the_papers_protocol(results, system))
-        answers.append(_held_out_answers(results, system))
+        answers += [_calibrated_answers(results, system, protocol) for protocol in CALIBRATED]
     evaluation = Evaluation(
         accuracy=_accuracy_table(results, answers, seed),
         confusion=_confusion_table(results, answers),
@@ -128,9 +130,9 @@ def _answers_by_the_papers_protocol(results: FeatureResults, system: str) -> _An
     return _Answers(system, "paper", classes, cuts.tolist(), note)
 
 
-def _held_out_answers(results: FeatureResults, system: str) -> _Answers:
-    cuts = results.held_out_cuts[system]
-    return _Answers(system, "held_out", classify(results.scores[system].output, cuts), cuts)
+def _calibrated_answers(results: FeatureResults, system: str, protocol: str) -> _Answers:
+    cuts = results.cuts[system][protocol]
+    return _Answers(system, protocol, classify(results.scores[system].output, cuts), cuts)
 
 
 def _recalled(truth: np.ndarray, classes: np.ndarray, label: int) -> int:

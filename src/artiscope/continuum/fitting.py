@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from artiscope.config import Scale
+from artiscope.config import ONE_OVER_WIDTH, Scale
 from artiscope.continuum.feature_table import OFF_CONTINUUM
 from artiscope.continuum.frames import AudioFrames, class_names
 from artiscope.continuum.scores import Scores
-from artiscope.continuum.split import Split
+from artiscope.continuum.split import Split, in_chunks
 from artiscope.continuum.systems import System
 from artiscope.engines import Engine
 from artiscope.errors import ArtiscopeError, listing
@@ -23,6 +23,14 @@ class FeatureSystem:
     system: System
     feature: str
     scale: Scale
+
+    @property
+    def targets(self) -> dict[str, float]:
+        """The score that the system is trained to give each value."""
+        values = self.scale.values
+        if self.system.kind == "svr":
+            return dict(zip(values, self.scale.codes or range(1, len(values) + 1), strict=True))
+        return {values[0]: -1, values[-1]: 1} if self.system.gives_scores else {}
 
     def training_set(self, frames: AudioFrames, split: Split) -> tuple[np.ndarray, np.ndarray]:
         values = self.scale.values
@@ -39,14 +47,13 @@ class FeatureSystem:
             chosen = chosen[np.argsort(classes[chosen], kind="stable")]
         targets = classes[chosen]
         if self.system.kind == "svr":
-            codes = np.array(self.scale.codes or range(1, len(values) + 1))
-            targets = codes[targets]
+            targets = np.array(list(self.targets.values()))[targets]
         return split.scaled(frames, split.training[chosen]), targets
 
     def train(
         self,
         training_set: tuple[np.ndarray, np.ndarray],
-        parameters: Mapping[str, float],
+        parameters: Mapping[str, Any],
         *,
         engine: Engine,
         threads: int,
@@ -54,6 +61,8 @@ class FeatureSystem:
     ) -> tuple[Model, dict[str, Any]]:
         """The model, and a record of the fit."""
         vectors, targets = training_set
+        if parameters["gamma"] == ONE_OVER_WIDTH:
+            parameters = {**parameters, "gamma": 1 / vectors.shape[1]}
         model = train(
             vectors,
             targets,
@@ -80,10 +89,14 @@ class FeatureSystem:
             rows = rows[on_continuum]
             truth = truth[on_continuum]
         speakers = frames.labels.speaker_of[rows]
-        decisions = model.decision_values(split.scaled(frames, rows), threads=threads)
+        decisions = decision_values(model, frames, split, rows, threads)
         if self.system.gives_scores:
             return Scores(truth, speakers, score_direction(model) * decisions[:, 0], restricted=np.empty(0))
         return Scores(truth, speakers, model.vote(decisions), restricted=model.vote(decisions, among=range(count)))
+
+
+def decision_values(model: Model, frames: AudioFrames, split: Split, rows: np.ndarray, threads: int) -> np.ndarray:
+    return np.vstack([model.decision_values(split.scaled(frames, part), threads=threads) for part in in_chunks(rows)])
 
 
 def score_direction(model: Model) -> int:

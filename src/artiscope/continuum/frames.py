@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from artiscope.acoustics.front_end import frame_times
 from artiscope.acoustics.vectors import Vectors
 from artiscope.arrays import ArrayFile
 from artiscope.config import Scale
@@ -97,7 +98,7 @@ def _tokens_under_frames(vectors: Vectors, tokens: pd.DataFrame) -> np.ndarray:
     for index, utterance in enumerate(vectors.utterances):
         own = token_of[vectors.bounds[index] : vectors.bounds[index + 1]]
         # A boundary that falls on a centre gives the frame to the later phone, whatever the rounding.
-        centres = vectors.front_end.frame_times(len(own)) + 1e-9
+        centres = frame_times(len(own)) + 1e-9
         for row in rows_of.get(utterance, []):
             first, after_last = np.searchsorted(centres, spans[row])
             own[first:after_last] = UNLABELLED if ignored[row] else row
@@ -112,6 +113,6 @@ def _faulty_frames(vectors: Vectors, findings: pd.DataFrame) -> np.ndarray:
         pd.Index(vectors.utterances).get_indexer(faults.utterance), faults.itertuples(), strict=True
     ):
         own = faulty[vectors.bounds[index] : vectors.bounds[index + 1]]
-        times = vectors.front_end.frame_times(len(own))
+        times = frame_times(len(own))
         own[(times > fault.start - 1e-6) & (times < fault.end + 1e-6)] = True
     return faulty

@@ -1,4 +1,4 @@
-"""Where the class means lie in MFCC space (section 4.1)."""
+"""Where the class means lie in the front end's space (section 4.1)."""
 
 from collections.abc import Mapping
 
@@ -7,18 +7,18 @@ import pandas as pd
 
 from artiscope.config import Scale
 from artiscope.continuum.frames import AudioFrames
+from artiscope.continuum.split import in_chunks
 
 
 def geometry_table(frames: AudioFrames, rows: np.ndarray, scales: Mapping[str, Scale]) -> pd.DataFrame:
     """Each mean's place `along` the line from the first value's to the last's, and its distance `off` that line.
 
-    Means are of the 39 unscaled values, without context.
+    Means are of the unscaled values, without context.
     """
     tables = []
     for feature, scale in scales.items():
         classes = frames.labels.classes(feature, scale, rows)
-        by_class = pd.DataFrame(frames.vectors.values[rows], dtype=float).groupby(classes)
-        means = by_class.mean().reindex(range(len(scale.values))).to_numpy()
+        means = np.array([_mean(frames.vectors.values, rows[classes == label]) for label in range(len(scale.values))])
         offsets = means - means[0]
         line = offsets[-1] / np.linalg.norm(offsets[-1])
         along = offsets @ line
@@ -32,3 +32,7 @@ def geometry_table(frames: AudioFrames, rows: np.ndarray, scales: Mapping[str, S
         }
         tables.append(pd.DataFrame(table))
     return pd.concat(tables)
+
+
+def _mean(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return np.sum([values[part].sum(axis=0, dtype=float) for part in in_chunks(rows)], axis=0) / (len(rows) or np.nan)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from artiscope.acoustics.vectors import MFCC
+from artiscope.acoustics.mfcc import Mfcc
+from artiscope.acoustics.sound import RATE, resampled
 
 
 def mfcc_frames(samples: np.ndarray, rate: int) -> np.ndarray:
     """The 39 values of each 10 ms frame, from samples on the scale of 16-bit integers."""
-    return MFCC.vectors(samples, rate)
+    return Mfcc().vectors(resampled(samples, rate, RATE))

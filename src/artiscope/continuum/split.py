@@ -8,12 +8,12 @@ import pandas as pd
 from artiscope.arrays import ArrayFile
 from artiscope.config import SplitSettings
 from artiscope.continuum.frames import AudioFrames
-from artiscope.continuum.scaling import rescale
+from artiscope.continuum.scaling import one_standard_deviation, rescale, whole_range
 from artiscope.errors import ArtiscopeError, suggestion
 
 TEST_SHARE = 0.25
 CALIBRATION_SHARE = 0.15
-_CHUNK_FRAMES = 50_000
+_CHUNK_FRAMES = 20_000
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Split(ArrayFile):
     calibration: np.ndarray
     test: np.ndarray
     speaker_sets: list[str]
-    low: np.ndarray  # the training frames' range
+    low: np.ndarray  # the values that become -1 and 1
     high: np.ndarray
 
     def scaled(self, frames: AudioFrames, rows: np.ndarray) -> np.ndarray:
@@ -41,9 +41,13 @@ def split_frames(corpus: str, frames: AudioFrames, settings: SplitSettings, max_
     )
     if len(training) > max_training:
         training = np.sort(random.choice(training, max_training, replace=False))
-    chunks = map(frames.vectors.with_context, np.array_split(training, len(training) // _CHUNK_FRAMES + 1))
-    extremes = np.array([(chunk.min(axis=0), chunk.max(axis=0)) for chunk in chunks], float)
-    return Split(training, calibration, test, sets, extremes[:, 0].min(axis=0), extremes[:, 1].max(axis=0))
+    chunks = map(frames.vectors.with_context, in_chunks(training))
+    scaling = whole_range if frames.vectors.hearing.front_end["name"] == "mfcc" else one_standard_deviation
+    return Split(training, calibration, test, sets, *scaling(chunks))
+
+
+def in_chunks(rows: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(rows, len(rows) // _CHUNK_FRAMES + 1)
 
 
 def assign_speakers(

@@ -47,7 +47,7 @@ def index_labels(root: Path, files: list[Path]) -> LabelIndex:
         elif file.suffix.lower() in LABEL_SUFFIXES:
             label_file = LabelFile(file, words=words.get(_without_suffix(file)))
             stem = readable(file.stem)
-            candidates = [Candidate(label_file, _place(root, file), stem, folder_of(file, root), _is_timed(file))]
+            candidates = [Candidate(label_file, _place(root, file), stem, folder_of(file, root), is_timed(file))]
         for candidate in candidates:
             index.by_stem[candidate.stem.casefold()].append(candidate)
     return index
@@ -66,7 +66,7 @@ def _named_folders(name: PurePosixPath) -> list[str]:
     return [part for part in name.parent.parts if part not in ("*", "/")]
 
 
-def _is_timed(file: Path) -> bool:
+def is_timed(file: Path) -> bool:
     """A file that cannot be read counts as timed, so that its recording is told why."""
     if file.suffix.lower() == ".lab":
         with suppress(FileError):

@@ -1,15 +1,19 @@
-"""Where a recording's labels come from: the `labels` folder if it has them, or else the source."""
+"""Where a recording's labels come from: the `labels` folder if it has them, or else the source, or else the aligner."""
 
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from artiscope.corpus.label_files import Candidate, LabelIndex, index_labels
 from artiscope.corpus.pairing import Pairing
 from artiscope.corpus.recordings import Recording, readable
 from artiscope.corpus.selection import Selection
+from artiscope.corpus.tables import path_in, stored_path
 from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile
+from artiscope.formats.mview import has_mview_labels
 from artiscope.formats.text import require_present
 from artiscope.sources.listing import list_files
 
@@ -17,9 +21,33 @@ from artiscope.sources.listing import list_files
 _ELSEWHERE = ("",)
 
 
+class Aligned:
+    """The aligner's folder, and its table of the recordings that it tried."""
+
+    def __init__(self, folder: Path, table: pd.DataFrame) -> None:
+        self._folder = folder
+        self._rows = {row.recording: row for row in table.itertuples()}
+
+    def labels_of(self, recording: Recording, root: Path) -> LabelFile | None:
+        row = self._rows.get(stored_path(recording.path, root))
+        if row and row.reason:
+            problem, _, fix = row.reason.partition(": ")[2].rpartition(". ")
+            raise FileError(recording.path, problem, fix)
+        return LabelFile(path_in(self._folder, row.textgrid)) if row else None
+
+    def summary(self) -> list[str]:
+        count = sum(not row.reason for row in self._rows.values())
+        text = (
+            f"The labels of {count} recordings are from forced alignment (pocketsphinx, American English), and nobody "
+            "has checked them. To correct them in Praat, copy the folder from labels/ and name the copy in `labels`."
+        )
+        return [text] if count else []
+
+
 class LabelFinder:
-    def __init__(self, selection: Selection, replacements: str | None) -> None:
+    def __init__(self, selection: Selection, replacements: str | None, aligned: Aligned | None = None) -> None:
         self._selection = selection
+        self._aligned = aligned
         self._indexes = [index_labels(selection.root, selection.files)]
         if replacements:
             self._indexes.insert(0, _replacement_index(Path(replacements), selection.takes))
@@ -30,10 +58,26 @@ class LabelFinder:
         ]
 
     def labels_of(self, recording: Recording) -> LabelFile:
+        # The aligner has tried only the recordings that have no others.
+        if self._aligned and (file := self._aligned.labels_of(recording, self._selection.root)):
+            return file
+        if file := self._given_labels(recording):
+            return file
+        raise self._pairings[-1].why_unlabelled(recording)
+
+    def has_none(self, recording: Recording) -> bool:
+        """False, too, if its labels are damaged or in doubt, which the user should hear of."""
+        try:
+            file = self._given_labels(recording)
+            return file is None or (file.path == recording.path and not has_mview_labels(file.path))
+        except FileError:
+            return False
+
+    def _given_labels(self, recording: Recording) -> LabelFile | None:
         for pairing in self._pairings:
             if candidate := pairing.labels_of(recording):
                 return candidate.file
-        raise self._pairings[-1].why_unlabelled(recording)
+        return None
 
     def list_unused(self) -> None:
         """Put label files that cannot be read, or whose recording is missing, in the ledger."""

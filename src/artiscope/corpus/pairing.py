@@ -62,12 +62,16 @@ class Pairing:
     def why_unlabelled(self, recording: Recording) -> FileError:
         if transcripts := self._open_to(recording):
             problem = f"it has no labels, only a plain transcript in {transcripts[0].place}"
-            return FileError(recording.path, problem, "Give time-aligned phone labels.")
+            return FileError(recording.path, problem, "Give time-aligned phone labels, or set `align: english`.")
         if others := [c for c in self._index.by_stem.get(recording.key, []) if c.is_timed and c.suffix != ".mat"]:
             problem = f"it has no labels: {others[0].place} goes with another folder's recordings"
             return FileError(recording.path, problem, "Add its own, or name the folder to use in `labels`.")
         suffixes = listing(suffix.replace("textgrid", "TextGrid") for suffix in LABEL_SUFFIXES if suffix != ".mat")
-        return FileError(recording.path, "it has no labels", f"Add a label file with the same stem ({suffixes}).")
+        return FileError(
+            recording.path,
+            "it has no labels",
+            f"Add a label file with the same stem ({suffixes}), or a transcript and `align: english`.",
+        )
 
     def orphans(self) -> Iterator[Candidate]:
         """Timed labels whose recording is missing."""
@@ -114,19 +118,19 @@ class Pairing:
             return set()
         if label_folder in rivals:
             return None
-        own = _closeness(label_folder, folder)
+        own = closeness(label_folder, folder)
         tied = set()
-        for closeness, other in self._ranking(label_folder):
-            if closeness < own:
+        for theirs, other in self._ranking(label_folder):
+            if theirs < own:
                 break
             if other in rivals:
-                if closeness > own:
+                if theirs > own:
                     return None
                 tied.add(other)
         return tied
 
     def _folders_by_closeness(self, label_folder: Folder) -> list[tuple[Closeness, Folder]]:
-        return sorted(((_closeness(label_folder, folder), folder) for folder in self._rivals), reverse=True)
+        return sorted(((closeness(label_folder, folder), folder) for folder in self._rivals), reverse=True)
 
     def _alternative_label_folders(self, folder: Folder) -> list[str]:
         """Folders that each offer labels for one and the same recording in `folder`."""
@@ -154,7 +158,7 @@ def _rival_folders(recordings: list[Recording]) -> dict[Folder, set[Folder]]:
     return {folder: others - {folder} for folder, others in rivals.items()}
 
 
-def _closeness(label_folder: Folder, folder: Folder) -> Closeness:
+def closeness(label_folder: Folder, folder: Folder) -> Closeness:
     return label_folder == folder, len(_words(label_folder) & _words(folder))
 
 
@@ -166,7 +170,7 @@ def _words(folder: Folder) -> set[str]:
 
 
 def _preference(candidate: Candidate, recording: Recording) -> tuple[int, Closeness]:
-    return -LABEL_SUFFIXES.index(candidate.suffix), _closeness(candidate.folder, recording.folder)
+    return -LABEL_SUFFIXES.index(candidate.suffix), closeness(candidate.folder, recording.folder)
 
 
 def _without_word_labels(candidates: list[Candidate]) -> list[Candidate]:

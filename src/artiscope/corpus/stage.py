@@ -1,5 +1,6 @@
 """The corpus stage. Tracks and audio differ in how their files are found and in a few checks, and share the rest."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from artiscope import limits
 from artiscope.config import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus import tables
 from artiscope.corpus.audio_copies import require_no_shared_audio
+from artiscope.corpus.companions import Companions, audio_of
+from artiscope.corpus.label_finder import Aligned
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.media import audio_extent, matrix_layout, track_extent
 from artiscope.corpus.phone_set import describe_phones, phone_classes, with_merged_schwas
@@ -18,21 +21,26 @@ from artiscope.corpus.tables import CorpusTables
 from artiscope.corpus.tokens import token_table, with_word_filter
 from artiscope.corpus.utterances import Utterance, label_recordings
 from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.formats.audio import AUDIO_SUFFIXES
 
 
 def index_tracks(
-    root: Path, settings: SpeakerLabelSettings, ledger: Ledger, bite_recording: str | None
+    root: Path,
+    settings: SpeakerLabelSettings,
+    ledger: Ledger,
+    bite_recording: str | None,
+    aligned: Aligned | None = None,
 ) -> CorpusTables:
     selection = select_tracks(root, settings, bite_recording, ledger)
-    utterances = label_recordings(selection, settings, partial(track_extent, layout=matrix_layout(settings)))
+    utterances = label_recordings(selection, settings, partial(track_extent, layout=matrix_layout(settings)), aligned)
     spelling = Spelling(settings)
     tokens = with_word_filter(token_table(utterances, spelling), settings.words, ledger)
     return _tables(selection, "track", utterances, tokens, settings.phones, spelling)
 
 
-def index_audio(root: Path, settings: AudioSettings, ledger: Ledger) -> CorpusTables:
+def index_audio(root: Path, settings: AudioSettings, ledger: Ledger, aligned: Aligned | None = None) -> CorpusTables:
     selection = select_audio(root, settings, ledger)
-    utterances = label_recordings(selection, settings, partial(audio_extent, channel=settings.audio_channel))
+    utterances = label_recordings(selection, settings, partial(audio_extent, channel=settings.audio_channel), aligned)
     utterances = _without_scrambled(utterances, settings, ledger)
     if not utterances:
         raise ledger.nothing_usable(root)
@@ -98,6 +106,7 @@ def _utterance_table(selection: Selection, medium: str, utterances: list[Utteran
     ledger = selection.ledger
     recordings = selection.chosen | selection.left_out
     paired = {utterance.name: utterance for utterance in utterances}
+    sounds = Companions(selection, AUDIO_SUFFIXES)
     rows = []
     for name in [*paired, *sorted(ledger.excluded)]:
         row: dict[str, object] = dict.fromkeys(tables.UTTERANCE_COLUMNS, "")
@@ -111,6 +120,8 @@ def _utterance_table(selection: Selection, medium: str, utterances: list[Utteran
         if utterance := paired.get(name):
             row["labels"] = tables.stored_path(utterance.label_path, selection.root)
             row["keep"] = utterance.keep
+            with suppress(FileError):
+                row["audio"] = row["audio"] or tables.stored_path(audio_of(utterance.recording, sounds), selection.root)
             row["status"] = tables.PAIRED
         rows.append(row)
     return pd.DataFrame(rows)

@@ -23,7 +23,7 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
     rows = []
     for utterance in utterances:
         words = sorted(utterance.words or [])
-        own_words = [_word_at(words, (phone.start + phone.end) / 2) for phone in utterance.phones]
+        own_words = [word_at(words, (phone.start + phone.end) / 2) for phone in utterance.phones]
         is_spoken = [not spelling.is_silence(phone.label) for phone in utterance.phones]
         positions = _word_positions(own_words, is_spoken)
         for index, (start, end, phone) in enumerate(utterance.phones):
@@ -40,7 +40,7 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def _word_at(words: list[Segment], time: float) -> Segment | None:
+def word_at(words: list[Segment], time: float) -> Segment | None:
     index = bisect_right(words, time, key=lambda word: word.start) - 1
     return words[index] if index >= 0 and time < words[index].end else None
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from artiscope.config import LabelSettings, SpeakerLabelSettings
 from artiscope.corpus import durations
 from artiscope.corpus.corrections import Correction, apply_corrections, read_corrections
-from artiscope.corpus.label_finder import LabelFinder
+from artiscope.corpus.label_finder import Aligned, LabelFinder
 from artiscope.corpus.media import Extent
 from artiscope.corpus.recordings import Recording, readable, shared_name_error
 from artiscope.corpus.selection import Selection
@@ -40,7 +40,7 @@ class Utterance:
 
 
 def label_recordings(
-    selection: Selection, settings: LabelSettings, measure: Callable[[Path], Extent]
+    selection: Selection, settings: LabelSettings, measure: Callable[[Path], Extent], aligned: Aligned | None
 ) -> list[Utterance]:
     """The usable utterances. Every other one goes in the ledger."""
     ledger = selection.ledger
@@ -48,7 +48,8 @@ def label_recordings(
     corrections = {}
     if settings.corrections:
         corrections = read_corrections(Path(settings.corrections), selection.chosen, selection.takes)
-    finder = LabelFinder(selection, settings.labels)
+    finder = LabelFinder(selection, settings.labels, aligned)
+    ledger.notes += aligned.summary() if aligned else []
     finder.list_unused()
     _list_lost_folders(selection)
 

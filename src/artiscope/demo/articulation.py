@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
+from artiscope.demo import voices
 from artiscope.formats.est import MOCHA_CHANNELS
 
 # Each channel's resting position and spread, in mm.
@@ -25,6 +26,9 @@ _PLANTED: dict[str, dict[str, int]] = {
     "f": {"LLx": 1}, "th": {"TTx": -1}, "s": {"TTy": 1, "LIy": 1}, "h": {}, "w": {"ULx": -1}, "y": {"TBy": 1},
     "ii": {"TBy": 1}, "i": {}, "a": {"LIy": -1}, "@": {}, "aa": {"TDx": 1, "LIy": -1}, "uu": {"TDy": 1, "ULx": -1},
 }  # fmt: skip
+_VOWELS = ("ii", "i", "a", "@", "aa", "uu")
+# The formants of a vowel follow these channels.
+HEIGHT_CHANNEL, BACKNESS_CHANNEL = "TBy", "TBx"
 _SHIFT, _TIGHTNESS = 1.5, 0.3
 _RATE, _PHONES_PER_UTTERANCE, _SILENCE = 500, 20, 0.2
 _NOISE_MM = 0.05
@@ -39,8 +43,9 @@ def planted_roles(speaker: int) -> dict[str, dict[str, int]]:
 
 
 def write_speaker(folder: Path, speaker: int, seed: int, utterances: int = 100) -> None:
-    """EST tracks and label files, laid out as MOCHA's."""
+    """EST tracks, audio and label files, laid out as MOCHA's."""
     random, planted = np.random.default_rng([seed, speaker]), planted_roles(speaker)
+    audio_random = np.random.default_rng([seed, speaker, 1])
     for number in range(1, utterances + 1):
         phones = random.choice(list(planted), _PHONES_PER_UTTERANCE).tolist()
         durations = np.round(random.lognormal(np.log(0.1), 0.2, len(phones)), 2)
@@ -54,8 +59,26 @@ def write_speaker(folder: Path, speaker: int, seed: int, utterances: int = 100) 
             track[300:340, list(REST).index("TTx")] += 120
         stem = folder / f"synthetic_{number:03}"
         stem.with_suffix(".ema").write_bytes(est_file(times, track))
+        sounds = _sounds(["sil", *phones, "sil"], edges, targets, audio_random)
+        voices.write_audio(stem.with_suffix(".wav"), sounds, audio_random)
         rows = zip(edges[:-1], edges[1:], ["sil", *phones, "sil"], strict=True)
         stem.with_suffix(".lab").write_text("".join(f"{start:.2f} {end:.2f} {phone}\n" for start, end, phone in rows))
+
+
+def _sounds(
+    phones: list[str], edges: np.ndarray, targets: list[np.ndarray], random: np.random.Generator
+) -> list[np.ndarray]:
+    rest, spread = np.array(list(REST.values())).T
+    columns = [list(REST).index(channel) for channel in (HEIGHT_CHANNEL, BACKNESS_CHANNEL)]
+    sounds = []
+    for phone, length, target in zip(phones, np.diff(np.round(edges * voices.RATE).astype(int)), targets, strict=True):
+        # Two standard deviations each way span the vowel space.
+        height, backness = (0.5 + ((target - rest) / spread)[columns] / 4).clip(-0.1, 1.1)
+        is_vowel = phone in _VOWELS
+        sounds.append(
+            voices.vowel(height, backness, length, 120, 1) if is_vowel else voices.consonant(phone, length, 1, random)
+        )
+    return sounds
 
 
 def smooth_track(

@@ -1,12 +1,13 @@
 """Synthetic voices whose vowel formants follow the tongue, and whose consonant noise follows the place."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import soundfile
 from scipy.signal import lfilter
 
-_RATE = 16_000
+RATE = 16_000
 _VOICES, _UTTERANCES = 12, 2
 # Tongue height and backness, each from 0 to 1.
 _VOWELS = {
@@ -27,27 +28,43 @@ def write_voices(folder: Path, seed: int) -> None:
             syllables = zip(random.permutation(list(_NOISE_PEAKS_HZ)), random.permutation(list(_VOWELS)), strict=True)
             phones = ["h#", *(str(phone) for syllable in syllables for phone in syllable), "h#"]
             sounds = [_sound(phone, pitch * random.uniform(0.9, 1.1), size, random) for phone in phones]
-            audio = np.concatenate(sounds)
-            soundfile.write(
-                home / f"synthetic{number}.wav", audio + random.normal(0, 0.002, len(audio)), _RATE, "PCM_16"
-            )
+            write_audio(home / f"synthetic{number}.wav", sounds, random)
             edges = np.cumsum([0, *map(len, sounds)])
             rows = zip(edges[:-1], edges[1:], phones, strict=True)
             (home / f"synthetic{number}.phn").write_text("".join(f"{a} {b} {phone}\n" for a, b, phone in rows))
 
 
 def _sound(phone: str, pitch: float, size: float, random: np.random.Generator) -> np.ndarray:
-    length = round(_RATE * random.uniform(0.08, 0.12))
+    length = round(RATE * random.uniform(0.08, 0.12))
     if phone in _VOWELS:
         height, backness = random.normal(_VOWELS[phone], _TONGUE_SCATTER)
-        source, level = np.diff(np.floor(np.arange(length + 1) * pitch / _RATE)), 0.1
-        resonances = [(750 - 450 * height, 90), (2150 - 1200 * backness, 120), (2800, 170)]
-    elif phone in _NOISE_PEAKS_HZ:
-        source, level = random.standard_normal(length), 0.03
-        resonances = [(_NOISE_PEAKS_HZ[phone] * random.lognormal(0, 0.1), 600)]
-    else:
+        return vowel(height, backness, length, pitch, size)
+    return consonant(phone, length, size, random)
+
+
+def vowel(height: float, backness: float, length: int, pitch: float, size: float) -> np.ndarray:
+    """F1 falls as the tongue rises, and F2 as it goes back. `size` multiplies every formant."""
+    pulses = np.diff(np.floor(np.arange(length + 1) * pitch / RATE))
+    formants = [(750 - 450 * height, 90), (2150 - 1200 * backness, 120), (2800, 170), (3600, 250), (4600, 300)]
+    return 0.1 * _resonated(pulses, formants, size)
+
+
+def consonant(phone: str, length: int, size: float, random: np.random.Generator) -> np.ndarray:
+    """Noise, or silence for a phone that has none here."""
+    if phone not in _NOISE_PEAKS_HZ:
         return np.zeros(length)
+    noise = random.standard_normal(length)
+    return 0.03 * _resonated(noise, [(_NOISE_PEAKS_HZ[phone] * random.lognormal(0, 0.1), 600)], size)
+
+
+def write_audio(path: Path, sounds: list[np.ndarray], random: np.random.Generator) -> None:
+    audio = np.concatenate(sounds)
+    soundfile.write(path, audio + random.normal(0, 0.002, len(audio)), RATE, "PCM_16")
+
+
+def _resonated(source: np.ndarray, resonances: Sequence[tuple[float, float]], size: float) -> np.ndarray:
+    """With a standard deviation of 1."""
     for frequency, bandwidth in resonances:
-        radius = np.exp(-np.pi * bandwidth / _RATE)
-        source = lfilter([1], [1, -2 * radius * np.cos(2 * np.pi * frequency * size / _RATE), radius**2], source)
-    return level * (source - source.mean()) / source.std()
+        radius = np.exp(-np.pi * bandwidth / RATE)
+        source = lfilter([1], [1, -2 * radius * np.cos(2 * np.pi * frequency * size / RATE), radius**2], source)
+    return (source - source.mean()) / source.std()

@@ -4,9 +4,10 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from praatio import textgrid
 
 from artiscope.demo.articulation import REST, est_file, planted_roles, smooth_track, target_of
+from artiscope.formats.records import Segment
+from artiscope.formats.textgrid_writer import IntervalTier, write_textgrid
 
 CONSONANTS = ("b", "d", "k")
 VOWELS = ("ii", "aa", "uu")
@@ -49,12 +50,9 @@ def write_word_list(folder: Path, seed: int, repetitions: int = 8, *, with_carri
 
 def _write_labels(path: Path, edges: list[float], words: list[tuple[str, list[str]]]) -> None:
     word_entries = []
-    phone_entries: list[tuple[float, float, str]] = []
+    phone_entries: list[Segment] = []
     for word, phones in words:
         first = len(phone_entries) + 1
-        word_entries.append((edges[first], edges[first + len(phones)], word))
-        phone_entries += [(edges[index], edges[index + 1], phone) for index, phone in enumerate(phones, first)]
-    grid = textgrid.Textgrid(0, edges[-1])
-    grid.addTier(textgrid.IntervalTier("words", word_entries, 0, edges[-1]))
-    grid.addTier(textgrid.IntervalTier("phones", phone_entries, 0, edges[-1]))
-    grid.save(str(path), "long_textgrid", includeBlankSpaces=True)
+        word_entries.append(Segment(edges[first], edges[first + len(phones)], word))
+        phone_entries += [Segment(edges[index], edges[index + 1], phone) for index, phone in enumerate(phones, first)]
+    write_textgrid(path, edges[-1], [IntervalTier("words", word_entries), IntervalTier("phones", phone_entries)])

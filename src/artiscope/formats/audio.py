@@ -1,4 +1,4 @@
-"""WAV, FLAC and NIST SPHERE audio, told apart by content."""
+"""WAV, FLAC and NIST SPHERE audio, told apart by content, and the audio inside MVIEW files."""
 
 import re
 from collections.abc import Iterator
@@ -11,8 +11,10 @@ import soundfile
 
 from artiscope import limits
 from artiscope.errors import FileError
+from artiscope.formats.mview import read_mview_audio
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".nist")
+FULL_SCALE = 32768
 _BLOCK_SAMPLES = 1 << 20
 # NDI's recorder leaves the last 80 ms or less of its WAV files unwritten.
 _SHORTFALL_SECONDS = {"WAV": 0.085, "WAVEX": 0.085}
@@ -41,19 +43,36 @@ class Audio(NamedTuple):
 
 def read_audio(path: Path, channel: int | None = None) -> Audio:
     """Read one channel, counted from 1. It may be left out if all channels are the same."""
+    blocks = list(audio_blocks(path, channel))
+    return Audio(np.concatenate([block.samples for block in blocks]), blocks[0].rate)
+
+
+def audio_blocks(path: Path, channel: int | None = None) -> Iterator[Audio]:
+    """The same piece by piece, so that neither a long file nor a damaged length in its header can claim the memory."""
+    if path.suffix.lower() == ".mat":
+        yield _mview_audio(path, channel)
+        return
     with _opened(path) as sound, path.open("rb") as stream:
-        rate, declared, blocks = sound.samplerate, _declared_samples(sound, stream.read(1024)), []
+        rate, declared, count = sound.samplerate, _declared_samples(sound, stream.read(1024)), 0
         shortfall = _SHORTFALL_SECONDS.get(sound.format, _ROUNDING_SECONDS)
-        # Block by block, so that a damaged length in the header cannot claim the memory.
+        yield Audio(np.empty(0, np.float32), rate)
         while len(block := sound.read(_BLOCK_SAMPLES // sound.channels, "float32", always_2d=True)):
-            blocks.append(_one_channel(path, block, channel))
-            _require_short_enough(path, (len(blocks) - 1) * len(blocks[0]), rate)
-    samples = np.concatenate([np.empty(0, np.float32), *blocks])
-    if len(samples) < declared - shortfall * rate:
-        raise FileError(path, f"it is truncated: it holds {len(samples) / rate:.2f} s of {declared / rate:.2f} s")
-    if not (np.abs(samples) <= 64).all():
-        raise FileError(path, "its samples are not numbers between -1 and 1", "Save it as 16-bit WAV.")
-    return Audio(samples * 32768, rate)
+            _require_short_enough(path, count, rate)
+            samples = _one_channel(path, block, channel)
+            if not (np.abs(samples) <= 64).all():
+                raise FileError(path, "its samples are not numbers between -1 and 1", "Save it as 16-bit WAV.")
+            count += len(samples)
+            yield Audio(samples * FULL_SCALE, rate)
+    if count < declared - shortfall * rate:
+        raise FileError(path, f"it is truncated: it holds {count / rate:.2f} s of {declared / rate:.2f} s")
+
+
+def _mview_audio(path: Path, channel: int | None) -> Audio:
+    """MATLAB's samples have no fixed scale, so the loudest is put at full scale."""
+    signal, rate = read_mview_audio(path)
+    _check_rate(path, rate)
+    samples = _one_channel(path, signal.reshape(len(signal), -1), channel)
+    return Audio((samples * FULL_SCALE / (np.abs(samples).max() or 1)).astype(np.float32), rate)
 
 
 @contextmanager
@@ -69,11 +88,15 @@ def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
 
 
 def _check_size(path: Path, sound: soundfile.SoundFile) -> None:
-    lowest, highest = limits.AUDIO_RATE_HZ
-    if not lowest <= sound.samplerate <= highest:
-        raise FileError(path, f"its rate, {sound.samplerate} Hz, is not from {lowest} to {highest} Hz", "Resample it.")
+    _check_rate(path, sound.samplerate)
     if sound.frames != _UNKNOWN_LENGTH:
         _require_short_enough(path, sound.frames, sound.samplerate)
+
+
+def _check_rate(path: Path, rate: int) -> None:
+    lowest, highest = limits.AUDIO_RATE_HZ
+    if not lowest <= rate <= highest:
+        raise FileError(path, f"its rate, {rate} Hz, is not from {lowest} to {highest} Hz", "Resample it.")
 
 
 def _require_short_enough(path: Path, samples: int, rate: int) -> None:

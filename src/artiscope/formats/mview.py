@@ -1,4 +1,4 @@
-"""MVIEW files, as in the Haskins corpora and USC-TIMIT: tracks, and maybe labels, in one MATLAB struct array.
+"""MVIEW files, as in the Haskins corpora and USC-TIMIT: tracks, and maybe audio and labels, in one MATLAB struct array.
 
 The format fixes no axes: Haskins has forward, left, up, and USC-TIMIT forward, up, sideways.
 """
@@ -46,6 +46,30 @@ def read_mview_labels(path: Path) -> Labels:
         raise FileError(
             path, "it has no labels, in PHONES or beside it", "Add a label file of the same stem."
         ) from None
+
+
+def has_mview_labels(path: Path) -> bool:
+    audio, *_ = mview_entries(load_matlab(path)) or [{}]
+    return bool(np.size(audio.get("PHONES", [])))
+
+
+def read_mview_audio(path: Path) -> tuple[np.ndarray, int]:
+    """The samples and their rate."""
+    entries = mview_entries(load_matlab(path)) or []
+    try:
+        audio = next(entry for entry in entries if entry["NAME"].upper() == "AUDIO")
+        signal = np.asarray(audio["SIGNAL"], float)
+        if signal.ndim not in (1, 2) or not signal.size or not np.isfinite(signal).all():
+            raise ValueError
+        return signal, round(float(audio["SRATE"]))
+    except (*_MALFORMED, OverflowError, StopIteration):
+        raise FileError(path, "it has no audio, in AUDIO or beside it", "Add a WAV file of the same stem.") from None
+
+
+def read_mview_prompt(path: Path) -> str:
+    """Empty if the file has none."""
+    audio, *_ = mview_entries(load_matlab(path)) or [{}]
+    return sentence if isinstance(sentence := audio.get("SENTENCE"), str) else ""
 
 
 def _segments(entries: Any) -> list[Segment]:

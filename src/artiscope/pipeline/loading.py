@@ -8,6 +8,7 @@ from typing import Any, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from artiscope import layout
 from artiscope.config import Config, MatrixSettings
 from artiscope.errors import ArtiscopeError, listing, suggestion
 from artiscope.pipeline.plan import is_local, user_files
@@ -70,8 +71,8 @@ def _shared_keys(shared: Any, problems: list[str]) -> dict[str, Any]:
     if not isinstance(shared, dict) or "name" in shared:
         problems.append(f"`{_SHARED}` should hold a speaker's keys, without `name` and without a leading dash.")
         return {}
-    # Only a whole entry shows whether keys that go together are both there.
-    partial = {key: value for key, value in shared.items() if key not in MatrixSettings.model_fields}
+    # Only the whole config shows whether keys that go together are both there.
+    partial = {key: value for key, value in shared.items() if key not in ("scored_by", *MatrixSettings.model_fields)}
     own: list[str] = []
     trial = _with_preset("speakers", 0, {"name": "any", "source": "any"} | partial, own)
     try:
@@ -97,13 +98,16 @@ def _with_preset(section: str, index: int, entry: Any, problems: list[str]) -> A
         return entry
     preset: dict[str, Any] = {}
     if name := str(entry.get("preset") or "").strip().lower():
-        presets = {stem: yaml.safe_load(path.read_bytes()).get(section) for stem, path in shipped("presets").items()}
+        presets = _presets(section)
         preset = presets.get(name) or {}
         if not preset:
             known = [stem for stem, settings in presets.items() if settings]
             problems.append(
                 f"{section}[{index}].preset: '{name}' is no preset for {section}. {suggestion(name, known)}"
             )
+    if entry.get("align") and "phones" not in preset | entry:
+        # The aligner writes ARPAbet.
+        preset = _presets(section)["arpabet"] | preset
     merged = preset | entry
     if isinstance(entry.get("files"), dict) and "files" in preset:
         merged["files"] = preset["files"] | entry["files"]
@@ -111,6 +115,10 @@ def _with_preset(section: str, index: int, entry: Any, problems: list[str]) -> A
         in_files = preset.get("sensors", {})
         merged["sensors"] = {str(sensor): in_files.get(str(sensor), sensor) for sensor in chosen}
     return merged
+
+
+def _presets(section: str) -> dict[str, Any]:
+    return {stem: yaml.safe_load(path.read_bytes()).get(section) for stem, path in shipped("presets").items()}
 
 
 def _explain(error: ValidationError) -> list[str]:
@@ -132,7 +140,8 @@ def _explain(error: ValidationError) -> list[str]:
             )
             value = without_secrets(value) if isinstance(value, str) else value
             shown = "" if isinstance(value, dict | list) else f" is {value!r}"
-            problems.append(f"`{key}`{shown}: {message}.{_hint(kind, value)}")
+            subject = f"`{key}`{shown}: " if key else ""
+            problems.append(f"{subject}{message}{'' if message.endswith('?') else '.'}{_hint(kind, value)}")
     return problems
 
 
@@ -176,4 +185,6 @@ def _path_problem(key: str, path: Path, results: Path) -> str | None:
         return f"is not a {'folder' if key == 'labels' else 'file'}. Correct the path."
     if results.resolve().is_relative_to(path.resolve()):
         return "contains the results folder. Put the recordings in a folder of their own, or change `results_dir`."
+    if key == "labels" and path.resolve().is_relative_to(results.resolve() / Path(layout.ALIGNED).parts[0]):
+        return "is the aligner's own folder, which a run may rewrite. Copy it out of the results, and name the copy."
     return None

@@ -10,6 +10,7 @@ from typing import Any
 
 from artiscope import layout
 from artiscope.config import (
+    AlignmentSettings,
     AudioSettings,
     Config,
     Corpus,
@@ -21,7 +22,7 @@ from artiscope.config import (
     TrackSettings,
 )
 from artiscope.continuum.feature_table import corpus_features
-from artiscope.continuum.systems import SYSTEMS
+from artiscope.continuum.systems import SCORING, SYSTEMS
 from artiscope.resources import TRIGRAPH_TABLE, table_path
 from artiscope.roles.lists import SEARCHES
 from artiscope.sources.addresses import is_demo, is_url, without_login, without_secrets
@@ -36,6 +37,7 @@ class Study:
         self.speakers = {speaker.name: speaker for speaker in config.speakers}
         self.corpora = {corpus.name: corpus for corpus in config.corpora}
         self.comparisons = {comparison.name: comparison for comparison in config.comparisons}
+        self.aligned = {entry.name: entry for entry in config.entries if entry.align}
         self.features = {corpus.name: corpus_features(corpus, config.continuum.features) for corpus in config.corpora}
         self.sources = {source_key(entry): entry for entry in config.entries}
 
@@ -58,7 +60,7 @@ class Study:
         grids = [
             path
             for keys in self._combinations(["corpus", "feature", "system"], {})
-            if self.grid(keys["feature"], keys["system"])
+            if self.grid(**keys)
             for path in self.paths(layout.GRID, **keys)
         ]
         return [path for pattern in patterns for path in self.paths(pattern)] + grids
@@ -80,10 +82,12 @@ class Study:
             case "feature":
                 return self.features[keys["corpus"]]
             case "point":
-                return list(self.grid(keys["feature"], keys["system"]))
+                return list(self.grid(keys["corpus"], keys["feature"], keys["system"]))
         values: dict[str, Any] = {
             "section": ["speakers", "corpora"],
             "speaker": self.speakers,
+            "aligned": self.aligned,
+            "scored": [name for name, speaker in self.speakers.items() if speaker.scored_by],
             "comparison": self.comparisons,
             "corpus": self.corpora,
             "dimension": roles.dimensions,
@@ -114,8 +118,29 @@ class Study:
 
     def corpus_files(self, section: str, name: str) -> list[str]:
         entry = self.entry(section, name)
-        label_files = [path for key, path in user_files(entry).items() if key not in ("feature_table", "metadata")]
+        label_files = [path for key, path in user_files(entry).items() if key in ("labels", "corrections", "phones")]
         return [*self.recordings_in_place(entry), *label_files, str(TRIGRAPH_TABLE)]
+
+    def alignment_of(self, section: str, name: str) -> list[str]:
+        """The aligner's results, for an entry that uses it."""
+        patterns = (layout.ALIGNED, layout.ALIGNMENTS) if self.entry(section, name).align else ()
+        return [path for pattern in patterns for path in self.paths(pattern, aligned=name)]
+
+    def alignment_settings(self, name: str) -> dict[str, Any]:
+        """What decides which recordings have no labels, and how they are aligned."""
+        entry = self.aligned[name]
+        section = "corpora" if isinstance(entry, Corpus) else "speakers"
+        return {
+            "section": section,
+            "corpus": self.corpus_settings(section, name),
+            "bite_recording": self.bite_recording(section, name),
+            "alignment": entry.part(AlignmentSettings),
+        }
+
+    def alignment_files(self, name: str) -> list[str]:
+        entry = self.aligned[name]
+        own = [path for key, path in user_files(entry).items() if key in ("labels", "metadata", "pronunciations")]
+        return [*self.recordings_in_place(entry), *own]
 
     def track_settings(self, speaker: str) -> dict[str, Any]:
         """Of the derived channels, only columns are read from the tracks."""
@@ -137,12 +162,22 @@ class Study:
     def scales(self, corpus: str) -> dict[str, dict[str, Any]]:
         return {feature: self.scale(feature, with_matched=True) for feature in self.features[corpus]}
 
-    def parameters(self, feature: str, system: str) -> dict[str, float]:
-        return dict(getattr(self.config.continuum.features[feature], system))
+    def parameters(self, corpus: str, feature: str, system: str) -> dict[str, Any]:
+        return self.config.continuum.parameters(feature, system, self.corpora[corpus].front_end)
 
-    def grid(self, feature: str, system: str) -> dict[str, dict[str, float]]:
+    def encoder_files(self, corpus: str) -> list[str]:
+        encoder = self.corpora[corpus].front_end
+        return [encoder.model] if encoder and Path(encoder.model).is_dir() else []
+
+    def models_scoring(self, speaker: str) -> list[str]:
+        """The models that give scores, and their descriptions, of the corpus that the speaker is `scored_by`."""
+        corpus = self.speakers[speaker].scored_by
+        patterns = product((layout.MODEL, layout.MODEL_DESCRIPTION), SCORING)
+        return [path for pattern, system in patterns for path in self.paths(pattern, corpus=corpus, system=system)]
+
+    def grid(self, corpus: str, feature: str, system: str) -> dict[str, dict[str, float]]:
         """The grid points by name; none unless the grid varies one of the system's parameters."""
-        defaults = self.parameters(feature, system)
+        defaults = self.parameters(corpus, feature, system)
         grid = dict(self.config.continuum.grid)
         if not any(grid[key] for key in defaults):
             return {}
@@ -180,12 +215,12 @@ def is_local(source: str) -> bool:
 
 def user_files(entry: Speaker | Corpus) -> dict[str, str]:
     """The paths of the files that an entry names besides its source, by their keys."""
-    paths = {"labels": entry.labels, "corrections": entry.corrections}
+    paths = {"labels": entry.labels, "corrections": entry.corrections, "pronunciations": entry.pronunciations}
+    paths["metadata"] = entry.metadata and str(table_path("metadata", entry.metadata))
     if isinstance(entry, Corpus):
         paths["feature_table"] = str(table_path("features", entry.feature_table))
-    else:
-        for key, table in (("phones", entry.phones), ("metadata", entry.metadata)):
-            paths[key] = table and str(table_path(key, table))
+    elif entry.phones:
+        paths["phones"] = str(table_path("phones", entry.phones))
     return {key: path for key, path in paths.items() if path}
 
 

@@ -7,11 +7,9 @@ inputs exist, as in a dry run, a job is sized as if they were empty.
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from artiscope.acoustics.front_end import width_with_context
-from artiscope.acoustics.vectors import MFCC
-from artiscope.config import Continuum, SearchLimits
+from artiscope.config import Continuum, Encoder, SearchLimits
 from artiscope.continuum.feature_table import OFF_CONTINUUM
 from artiscope.continuum.systems import SYSTEMS
 from artiscope.engines import KERNEL_VALUES_PER_MINUTE, engine_for
@@ -22,6 +20,7 @@ from artiscope.sources.manifest import MANIFEST
 from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
 
 _BASE_MB, _BASE_MINUTES = 700, 10
+_ENCODER_MB = 2500
 _FRAMES_PER_THREAD = 5_000
 _STATES_PER_MINUTE = 5e6
 
@@ -37,6 +36,8 @@ def input_mb(inputs: Iterable[StrPath]) -> float:
     for path in map(Path, inputs):
         if (path / MANIFEST).is_file():
             total += read_json(path / MANIFEST)["bytes"]
+        elif path.is_dir():
+            total += sum(file.stat().st_size for file in path.iterdir())
         elif path.is_file():
             total += path.stat().st_size
     return total / 1e6
@@ -65,10 +66,10 @@ def search_needs(greedy: StrPath, dimension: int, limits: SearchLimits, searches
 
 
 def training_needs(counts: StrPath, feature: str, system: str, settings: Continuum) -> Needs:
-    by_value = read_json(counts)[column_key(feature)] if Path(counts).exists() else {}
+    known: Any = read_json(counts) if Path(counts).exists() else {"width": 0, "frames": {}}
+    by_value, width = known["frames"].get(column_key(feature), {}), known["width"]
     values = settings.features[feature].values
     trained_on = SYSTEMS[system].training_classes(values, list(OFF_CONTINUUM))
-    width = width_with_context(MFCC)
     rows = sum(by_value.get(value, 0) for value in trained_on)
     # Enough for either engine, and for a kernel in float64.
     memory: float = bytes_without_cache(rows, width, settings.threads, 8) + useful_cache_bytes(rows, 8)
@@ -81,5 +82,10 @@ def training_needs(counts: StrPath, feature: str, system: str, settings: Continu
 def scoring_needs(model: StrPath, vectors: StrPath, settings: Continuum) -> Needs:
     model_mb, frames_mb = input_mb([model]), input_mb([vectors])
     threads = min(settings.threads, int(model_mb // 20) + 1)
-    memory = _BASE_MB + 2 * model_mb + 6 * frames_mb
+    memory = _BASE_MB + 2 * model_mb + frames_mb
     return Needs(threads, math.ceil(memory), math.ceil(_BASE_MINUTES + model_mb * frames_mb / 1000))
+
+
+def encoding_needs(settings: Continuum, encoder: Encoder | None) -> tuple[int, int]:
+    """Threads and memory for making vectors. They go to disk piece by piece, so the corpus's size does not count."""
+    return (settings.threads, _ENCODER_MB) if encoder else (1, _BASE_MB)

@@ -10,7 +10,10 @@ from artiscope.continuum.systems import MAJORITY, RESTRICTED, SCORING, TITLES
 from artiscope.plots import style
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
 
-_ROWS = [(system, "held_out") for system in TITLES] + [(system, "paper") for system in SCORING]
+_CUTS = {"held_out": "", "balanced": ", balanced cuts", "paper": ", paper's cuts"}
+_ROWS = [(system, "held_out") for system in TITLES] + [
+    (each, cuts) for cuts in ("balanced", "paper") for each in SCORING
+]
 
 
 def accuracy_figures(
@@ -26,7 +29,7 @@ def accuracy_figures(
 
 
 def _accuracies(accuracy: pd.DataFrame) -> CaptionedFigure:
-    figure, axes = style.grid(accuracy.feature.nunique(), 3, 2.5, sharex=True, sharey=True)
+    figure, axes = style.grid(accuracy.feature.nunique(), 3, 2.8, sharex=True, sharey=True)
     for panel, (feature, table) in zip(axes, accuracy.groupby("feature", sort=False), strict=True):
         for value, label, marker, colour, offset in (
             ("no_nil", "All frames on the continuum", "o", BLUE, -0.15),
@@ -40,7 +43,7 @@ def _accuracies(accuracy: pd.DataFrame) -> CaptionedFigure:
         panel.set(title=style.text(feature), xlabel="Accuracy (%)", xlim=(0, 100), ylim=(len(_ROWS) - 0.5, -0.5))
         panel.set_yticks(
             range(len(_ROWS)),
-            [TITLES[system] + ", paper's cuts" * (protocol == "paper") for system, protocol in _ROWS],
+            [TITLES[system] + _CUTS[protocol] for system, protocol in _ROWS],
         )
     figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=2)
     bars = (

@@ -33,7 +33,7 @@ def geometry_figures(geometry: pd.DataFrame) -> Iterator[CaptionedFigure]:
     yield CaptionedFigure(
         "geometry",
         figure,
-        "Class means in the space of the 39 unscaled MFCC values (the paper's Fig. 1), against the straight line "
+        "Class means in the space of the front end's unscaled values (the paper's Fig. 1), against the straight line "
         "between the two end values. Each mean is turned about that line into the plane of the page.",
     )
 

@@ -87,7 +87,7 @@ def metadata_warnings(results: Results) -> list[str]:
 
 def corpus_data(results: Results, features: list[str]) -> Section:
     ledger = Ledger.load(results.path(layout.AUDIO_LEDGER))
-    columns = set(results.json(layout.TRAINING_COUNTS))
+    columns = set(results.json(layout.TRAINING_COUNTS)["frames"])
     if idle := sorted(columns - set(map(column_key, features))):
         ledger.notes.append(f"Columns of the feature table that no continuum was trained on: {listing(idle)}.")
     sets = (

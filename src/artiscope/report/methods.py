@@ -7,7 +7,7 @@ from importlib import metadata
 import pandas as pd
 import yaml
 
-from artiscope import __version__
+from artiscope import __version__, layout
 from artiscope.config import Config
 from artiscope.files import read_json
 from artiscope.pipeline.code_digest import LIBRARIES
@@ -24,7 +24,7 @@ def methods_section(results: Results, config: Config, inputs: pd.DataFrame) -> S
     settings = yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
     texts = [_roles_method(config), *study_methods(results, config)] if config.speakers else []
     blocks: list[Block] = list(map(Paragraph, texts))
-    blocks += [Paragraph(_continuum_method(config))] if config.corpora else []
+    blocks += [Paragraph(_continuum_method(results, config))] if config.corpora else []
     blocks += [
         Paragraph(
             f"Made by artiscope {__version__} with seed {config.seed}, on Python {platform.python_version()}, "
@@ -54,20 +54,38 @@ def _roles_method(config: Config) -> str:
     )
 
 
-def _continuum_method(config: Config) -> str:
+def _continuum_method(results: Results, config: Config) -> str:
     continuum = config.continuum
     chosen = (
         "chosen by grid search on the calibration speakers" if any(dict(continuum.grid).values()) else "as configured"
     )
     return (
-        "Continuums follow Scharenborg and Wan (2007). Each 10 ms frame has 12 MFCCs and log energy, their first and "
-        "second derivatives, and three frames of context each side, scaled to the training frames' range. RBF "
-        f"support vector machines were trained on at most {continuum.max_training_frames:,} frames, with parameters "
-        f"{chosen}. Held-out cut points maximise accuracy on the calibration speakers; the paper's protocol sets them "
-        "on the test scores. The restricted baseline votes among the values on the continuum only. Intervals are "
-        "expanded percentile intervals from resampling test speakers. The shipped feature table is model-labelled, "
-        "and counts [h], [j] and [w] as velar and the glottal stop as alveolar."
+        "Continuums follow Scharenborg and Wan (2007). Each recording was resampled to 16 kHz and brought to one "
+        f"level. {' '.join(_front_end(results.within(corpus=corpus.name)) for corpus in config.corpora)} RBF support "
+        f"vector machines were trained on at most {continuum.max_training_frames:,} frames, with parameters {chosen}. "
+        "Held-out cut points maximise accuracy on the calibration speakers, and balanced ones the mean over the "
+        "values; the paper's protocol sets them on the test scores. The restricted baseline votes among the values on "
+        "the continuum only. Intervals are expanded percentile intervals from resampling test speakers. The shipped "
+        "feature table is model-labelled, and counts [h], [j] and [w] as velar and the glottal stop as alveolar. A "
+        "token's score is the median over its middle third, as are F1 and F2 (Praat's Burg analysis, five formants), "
+        "with a ceiling for each speaker from 4,500 to 6,500 Hz that makes each vowel's tokens most alike. Vowels "
+        "were told apart by a linear discriminant, leaving one speaker out."
     )
+
+
+def _front_end(results: Results) -> str:
+    settings = results.json(layout.FRONT_END)
+    if settings["name"] == "mfcc":
+        vector = (
+            "12 MFCCs and log energy, their first and second derivatives, and three frames of context each side, "
+            "scaled to the training frames' range"
+        )
+    else:
+        vector = (
+            f"the z-scored states of layer {settings['layer']} of {settings['model']} (weights "
+            f"{settings['weights_sha256'][:12]})"
+        )
+    return f"In {results.keys['corpus']}, each 10 ms frame has {vector}."
 
 
 def input_table(results: Results, inputs: list[dict[str, str]], checksums: Mapping[str, str]) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 from artiscope import layout
 from artiscope.config import Config
 from artiscope.corpus.ledger import Ledger
+from artiscope.report.audio_sections import tongue_finding, tongue_section, vowel_finding, vowel_section
 from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.report.comparison_sections import comparison_section, comparison_summary
 from artiscope.report.data_sections import corpus_data, metadata_warnings, speaker_data
@@ -31,6 +32,8 @@ def render(results: Results, config: Config, features: Mapping[str, list[str]], 
         for dimension in config.roles.dimensions:
             blocks.append(role_results(own.within(dimension=dimension), config, dimension))
         blocks.append(coarticulation_section(own))
+        if speaker.scored_by:
+            blocks.append(tongue_section(own.within(scored=speaker.name), speaker.scored_by))
         blocks += published_results(published.dropna(subset="dimension"), speaker.name)
         sections.append(Section(f"Speaker {speaker.name}", blocks))
     if len(config.speakers) > 1:
@@ -43,7 +46,11 @@ def render(results: Results, config: Config, features: Mapping[str, list[str]], 
         sections.append(Section("Agreement between speakers", blocks))
     for name, own_features in features.items():
         own = results.within(corpus=name)
-        blocks = [corpus_data(own, own_features), continuum_results(own, own_features)]
+        blocks = [
+            corpus_data(own, own_features),
+            vowel_section(own, own_features),
+            continuum_results(own, own_features),
+        ]
         blocks += published_results(published.query("feature != ''"), name)
         sections.append(Section(f"Corpus {name}", blocks))
     sections.append(methods_section(results, config, inputs))
@@ -67,11 +74,14 @@ def _summary(results: Results, config: Config, features: Mapping[str, list[str]]
         own = results.within(speaker=speaker.name, dimension=dimension, threshold=threshold)
         findings = [*role_findings(own, threshold), sensitivity_finding(own), own.json(layout.SAMPLING)["drift"]]
         blocks.append(Paragraph(" ".join(findings), f"{speaker.name}, {dimension}D, threshold {threshold}."))
+        if speaker.scored_by:
+            blocks.append(Paragraph(tongue_finding(own.within(scored=speaker.name)), f"{speaker.name}, audio."))
     if len(config.speakers) > 1:
         means = results.table(layout.MEAN_AGREEMENT)
         headline = means[(means.dimension == dimension) & (means.threshold == threshold)]
         blocks.append(Paragraph(" ".join(agreement_findings(headline)), "Between speakers."))
     for name, own_features in features.items():
+        blocks.append(Paragraph(vowel_finding(results.within(corpus=name)), f"{name}, vowels."))
         for feature in own_features:
             findings = continuum_findings(results.within(corpus=name), feature)
             blocks.append(Paragraph(" ".join(findings), f"{name}, {feature}."))

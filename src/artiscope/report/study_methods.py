@@ -8,7 +8,7 @@ from artiscope.ema.units import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
 from artiscope.errors import listing
 from artiscope.report.comparison_sections import comparison_method
 from artiscope.results import Results
-from artiscope.studies.coarticulation import RESAMPLES
+from artiscope.studies.moments import RESAMPLES
 from artiscope.studies.subsamples import DRAWS
 
 _IN_CONTEXT = (

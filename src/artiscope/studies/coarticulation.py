@@ -9,9 +9,8 @@ from artiscope.ema.signals import Signals
 from artiscope.roles.estimation import grand_distribution
 from artiscope.roles.samples import Samples
 from artiscope.roles.stability import FEWEST_UNITS
-from artiscope.studies.moments import sums_by_block
+from artiscope.studies.moments import Resampler, unit_repeats
 
-RESAMPLES = 1000
 _MEASURES = ("spread_ratio", "carryover", "anticipation")
 _COLUMNS = ["phone", "channel", "tokens", "tokens_in_context"]
 _COLUMNS += [measure + end for measure in _MEASURES for end in ("", "_low", "_high")] + ["note"]
@@ -46,7 +45,7 @@ def coarticulation_table(
     own = standardised(samples.positions[:, columns])
     before, after = (standardised(means[channels].reindex(tokens[side]).to_numpy()) for side in ("previous", "next"))
     in_context = np.isfinite(before[:, 0] + after[:, 0])
-    repeats = _repeats(samples, seed)
+    repeats = unit_repeats(samples.units, seed)
     distinct = samples.distinct_counts(np.ones(len(own)))
 
     tables = []
@@ -55,49 +54,28 @@ def coarticulation_table(
         rows = everyone[in_context[everyone]]
         table = {"phone": samples.phones[index], "channel": channels, "tokens": len(everyone)}
         table |= {"tokens_in_context": len(rows), "note": "too few tokens between two phones"}
-        resampler = _Resampler(repeats, samples.units[everyone])
-        table |= resampler.summary("spread_ratio", np.sqrt(resampler.covariance(own[everyone], own[everyone]).clip(0)))
+        resampler = Resampler(repeats, samples.units[everyone])
+        table |= _summary(
+            resampler, "spread_ratio", np.sqrt(resampler.covariance(own[everyone], own[everyone]).clip(0))
+        )
         if len(rows) >= method.min_tokens:
-            resampler = _Resampler(repeats, samples.units[rows])
+            resampler = Resampler(repeats, samples.units[rows])
             carryover, anticipation = _slopes(resampler, own[rows], before[rows], after[rows])
-            table |= resampler.summary("carryover", carryover) | resampler.summary("anticipation", anticipation)
+            table |= _summary(resampler, "carryover", carryover) | _summary(resampler, "anticipation", anticipation)
             table["note"] = _note(tokens.previous.iloc[rows], tokens.next.iloc[rows], carryover[0] + anticipation[0])
         tables.append(pd.DataFrame(table))
     return pd.concat(tables, ignore_index=True).reindex(columns=_COLUMNS) if tables else pd.DataFrame(columns=_COLUMNS)
 
 
-def _repeats(samples: Samples, seed: int) -> np.ndarray:
-    """(1 + resamples, units): how often each unit is drawn. The first row is the data as they are."""
-    units = np.unique(samples.units)
-    repeats = np.ones((1 + RESAMPLES, samples.unit_slots))
-    repeats[1:, units] = np.random.default_rng(seed).multinomial(len(units), [1 / len(units)] * len(units), RESAMPLES)
-    return repeats
-
-
-class _Resampler:
-    """Statistics of some tokens as (1 + resamples, channels)."""
-
-    def __init__(self, repeats: np.ndarray, units: np.ndarray) -> None:
-        self._units = units
-        present, counts = np.unique(units, return_counts=True)
-        totals = repeats[:, present] @ counts
-        self._weights = repeats[:, present] / np.where(totals > 0, totals, np.nan)[:, None]
-
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        return self._weights @ sums_by_block(values, self._units)[1]
-
-    def covariance(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return self.mean(first * second) - self.mean(first) * self.mean(second)
-
-    def summary(self, name: str, values: np.ndarray) -> dict[str, np.ndarray]:
-        low, high = pd.DataFrame(values[1:]).quantile([0.025, 0.975]).to_numpy()
-        has_interval = np.isfinite(values[0]) & (self._weights.shape[1] >= FEWEST_UNITS)
-        low, high = (np.where(has_interval, end, np.nan) for end in (low, high))
-        return {name: values[0], f"{name}_low": low, f"{name}_high": high}
+def _summary(resampler: Resampler, name: str, values: np.ndarray) -> dict[str, np.ndarray]:
+    low, high = pd.DataFrame(values[1:]).quantile([0.025, 0.975]).to_numpy()
+    has_interval = np.isfinite(values[0]) & (resampler.unit_count >= FEWEST_UNITS)
+    low, high = (np.where(has_interval, end, np.nan) for end in (low, high))
+    return {name: values[0], f"{name}_low": low, f"{name}_high": high}
 
 
 def _slopes(
-    resampler: _Resampler, own: np.ndarray, before: np.ndarray, after: np.ndarray
+    resampler: Resampler, own: np.ndarray, before: np.ndarray, after: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Least squares for own = intercept + carryover × before + anticipation × after."""
     before_variance, after_variance = resampler.covariance(before, before), resampler.covariance(after, after)

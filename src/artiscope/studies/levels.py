@@ -8,10 +8,10 @@ import pandas as pd
 
 from artiscope import limits
 from artiscope.config import Comparison
+from artiscope.corpus.metadata import column_name
 from artiscope.corpus.recordings import natural_key
 from artiscope.errors import ArtiscopeError, listing, suggestion
 from artiscope.studies.context import NOISE, PAUSE
-from artiscope.studies.metadata import column_name
 
 # A speaker need not have every class, so naming one of these is no slip.
 _CLASSES = ("vowel", "diphthong", "plosive", "nasal", "fricative", "affricate", "approximant", PAUSE, NOISE)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from artiscope.channels import names_of
 from artiscope.config import AttributeSettings
+from artiscope.corpus.metadata import column_name, read_metadata
 from artiscope.ema.midpoints import require_free_names
 from artiscope.ema.signals import Signals
 from artiscope.errors import ArtiscopeError, FileError
@@ -16,7 +17,6 @@ from artiscope.files import StrPath
 from artiscope.resources import table_path
 from artiscope.roles.samples import Samples
 from artiscope.studies.context import CONTEXT_COLUMNS, with_context
-from artiscope.studies.metadata import column_name, read_metadata
 from artiscope.tables import read_table
 
 OWN_COLUMNS = [

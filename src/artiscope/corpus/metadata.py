@@ -25,16 +25,21 @@ def column_name(heading: str) -> str:
     return re.sub(r"\W+", "_", heading.casefold()).strip("_") or heading
 
 
-def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def read_metadata(
+    path: Path, speaker: str, utterances: pd.DataFrame, *, is_corpus: bool = False
+) -> tuple[pd.DataFrame, list[str]]:
     """The table as text, indexed by utterance, and notes on how it was read.
 
-    `utterances` is the corpus stage's table: a row may be for a recording that is left out.
+    `utterances` is the corpus stage's table: a row may be for a recording that is left out. In a corpus, the column
+    `speaker` names the recording's folder.
     """
     keys, rows = read_records(path, ["utterance"])
     columns = {column_name(key): key for key in keys if key not in ("utterance", "speaker")}
     if len(columns) < len(set(keys) - {"utterance", "speaker"}):
         raise FileError(path, "two columns differ only in their punctuation", "Rename or remove one.")
-    if "speaker" in keys:
+    if "speaker" in keys and is_corpus:
+        rows = [(line, row | {"utterance": f"{row['speaker']}/{row['utterance']}"}) for line, row in rows]
+    elif "speaker" in keys:
         rows = _rows_of(path, speaker, rows)
     finder = _Finder(path, speaker, utterances)
     by_utterance: dict[str, dict[str, str]] = {}
@@ -87,7 +92,7 @@ class _Finder:
 
     def utterance(self, line: int, given: str) -> str:
         place, *without_folder = _file_keys(given)
-        keys = [("name", given.casefold()), place, *([] if "/" in place[1] else without_folder)]
+        keys = [("name", given.casefold()), ("name", place[1]), place, *([] if "/" in place[1] else without_folder)]
         found = next((self._known_as[key] for key in keys if key in self._known_as), [])
         if len(found) > 1:
             raise FileError(

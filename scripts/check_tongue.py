@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pandas as pd
+
+from artiscope.channels import names_of
+from artiscope.config import ClockSettings
+from artiscope.continuum.scoring import Continuums
+from artiscope.continuum.tongue_check import acoustic_tokens, tongue_check
+from artiscope.ema.signals import Signals
+from artiscope.pipeline.jobs import job
+from artiscope.sources.manifest import source_root
+from artiscope.studies.token_table import read_token_table
+from artiscope.tables import read_table, write_table
+
+inputs, params = snakemake.input, snakemake.params
+
+with job(snakemake) as outputs:
+    continuums = Continuums.load([Path(path) for path in inputs.models if path.endswith(".model")], snakemake.threads)
+    root, utterances, tokens = (
+        source_root(inputs.source),
+        read_table(inputs.utterances),
+        read_token_table(inputs.tokens),
+    )
+    acoustics = acoustic_tokens(root, utterances, tokens, continuums, ClockSettings(**params.clock), params.channel)
+    write_table(outputs.acoustics, acoustics)
+
+    # At the middle of each token, where the audio is read, whatever the sampling point.
+    signals = Signals.load(inputs.signals)
+    positions = pd.DataFrame(signals.at(tokens, 0.5), columns=names_of(signals.channels))
+    write_table(outputs.check, tongue_check(tokens, acoustics, positions, continuums, params.seed))

@@ -1,0 +1,13 @@
+from artiscope.acoustics.formants import corpus_formants
+from artiscope.corpus.ledger import Ledger
+from artiscope.pipeline.jobs import job
+from artiscope.sources.manifest import source_root
+from artiscope.tables import read_table, write_table
+
+inputs, params = snakemake.input, snakemake.params
+
+with job(snakemake) as outputs:
+    utterances = read_table(inputs.utterances)
+    usable = utterances[~utterances.utterance.isin(Ledger.load(inputs.ledger).excluded)]
+    formants = corpus_formants(source_root(inputs.source), usable, read_table(inputs.tokens), params.channel)
+    write_table(outputs.formants, formants)

@@ -1,0 +1,46 @@
+"""How loud a recording's speech is, and how high in frequency it reaches."""
+
+import numpy as np
+
+SPECTRUM_SIZE = 320  # 20 ms, which gives a value every 50 Hz
+_QUIET_QUANTILE, _LOUD_QUANTILE = 0.1, 0.9
+_ABOVE_BACKGROUND = 10**1.5  # 15 dB
+_BINS_PER_KHZ = 20
+# Where a filter has cut the audio, the level falls by this much within 2 kHz, and stays down.
+_CLIFF_DB, _CLIFF_IN_BACKGROUND_DB = 30, 10
+_EDGE_DB = 10
+_ROUNDED_TO_HZ = 500
+# A lossy codec or a steep filter may take the top of the band, which matters little.
+_ENOUGH_BANDWIDTH = 0.8
+
+
+def speech_level(powers: np.ndarray) -> float:
+    """From each frame's mean square: the level that a tenth of the speech exceeds.
+
+    Frames of background noise are not counted, so pauses do not lower it; and a cough is too short to set it.
+    """
+    powers = powers[powers > 0]
+    if not len(powers):
+        return 0.0
+    speech = powers[powers > _ABOVE_BACKGROUND * np.quantile(powers, _QUIET_QUANTILE)]
+    return float(np.sqrt(np.quantile(speech if len(speech) else powers, _LOUD_QUANTILE)))
+
+
+def bandwidth_of(spectrum: np.ndarray, equalised: np.ndarray, rate: int) -> int:
+    """From the mean power spectrum, and the same with every frame made equally loud.
+
+    Vowels have little above 5 kHz by nature, but the background noise between them has, unless it was filtered too.
+    """
+    levels, background = (10 * np.log10(each + 1e-30) for each in (spectrum, equalised))
+    for top in range(len(levels) - _BINS_PER_KHZ // 2, 3 * _BINS_PER_KHZ, -1):
+        passed = slice(top - 2 * _BINS_PER_KHZ, top - _BINS_PER_KHZ)
+        falls = levels[passed].mean() - levels[top:].max() > _CLIFF_DB
+        if falls and background[passed].mean() - background[top:].mean() > _CLIFF_IN_BACKGROUND_DB:
+            usual = np.median(levels[passed.start - _BINS_PER_KHZ // 2 : passed.stop - _BINS_PER_KHZ // 2])
+            edge = np.flatnonzero(levels > usual - _EDGE_DB)[-1] * 1000 / _BINS_PER_KHZ
+            return _ROUNDED_TO_HZ * round(edge / _ROUNDED_TO_HZ)
+    return rate // 2
+
+
+def is_too_narrow(bandwidth: int, needed: int) -> bool:
+    return bandwidth < _ENOUGH_BANDWIDTH * needed

@@ -1,0 +1,1 @@
+"""Phone labels from a transcript, by forced alignment."""

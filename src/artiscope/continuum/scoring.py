@@ -1,0 +1,84 @@
+"""Trained continuums, loaded together and applied to a recording."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from artiscope.acoustics.choice import open_front_end
+from artiscope.acoustics.front_end import FrontEnd, Piece, frame_count, pieces
+from artiscope.acoustics.sound import Sound
+from artiscope.continuum.description import ModelDescription, load_described
+from artiscope.continuum.scaling import rescale
+from artiscope.continuum.systems import SCORING
+from artiscope.continuum.token_scores import middle_frames, score_columns
+from artiscope.errors import FileError
+from artiscope.progress import Progress
+from artiscope.svm.model import Model
+
+# Scoring prepares a model's support vectors each time, so pieces are gathered first.
+_BATCH_FRAMES = 4000
+
+
+@dataclass(frozen=True)
+class Continuums:
+    models: list[Model]
+    descriptions: list[ModelDescription]
+    front_end: FrontEnd
+    threads: int | None
+
+    @classmethod
+    def load(cls, paths: Iterable[Path], threads: int | None = None, encoder: Path | None = None) -> Self:
+        """`encoder` is the folder of the front end's files, if they are not where the models say."""
+        models: list[Model] = []
+        descriptions: list[ModelDescription] = []
+        for path in paths:
+            model, description = load_described(path)
+            if descriptions and description.hearing != descriptions[0].hearing:
+                raise FileError(
+                    path, "it has another front end than the other models", "Keep them in separate folders."
+                )
+            models.append(model)
+            # A feature is known by its folder, which the user may rename.
+            descriptions.append(description.model_copy(update={"feature": path.parent.name}))
+        return cls(models, descriptions, open_front_end(descriptions[0].front_end, threads, encoder), threads)
+
+    def require_audible(self, sound: Sound, path: Path) -> None:
+        sound.require_bandwidth(path, self.descriptions[0].bandwidth_hz or 0, "the models were trained up to")
+
+    def outputs(self, sound: Sound, wanted: np.ndarray | None = None) -> np.ndarray:
+        """(frames, models): a score, or the number of the baseline's class. Frames that are not `wanted` are NaN."""
+        count = frame_count(sound.length)
+        is_wanted = np.ones(count, bool) if wanted is None else np.isin(np.arange(count), wanted)
+        outputs = np.full((count, len(self.models)), np.nan)
+        progress = Progress(sound.seconds, "Scores")
+        batch: list[Piece] = []
+        for piece in pieces(self.front_end, sound, self.descriptions[0].hearing):
+            batch.append(piece)
+            first, after = batch[0].first, piece.first + len(piece.own)
+            if after - first >= _BATCH_FRAMES or after == count:
+                rows = [np.flatnonzero(is_wanted[each.first : each.first + len(each.own)]) for each in batch]
+                vectors = np.vstack([each.with_context(own) for each, own in zip(batch, rows, strict=True)])
+                outputs[first:after][is_wanted[first:after]] = self._apply(vectors)
+                batch = []
+            progress.advance(piece.seconds)
+        return outputs
+
+    def _apply(self, vectors: np.ndarray) -> np.ndarray:
+        columns = []
+        for model, description in zip(self.models, self.descriptions, strict=True):
+            scaled = rescale(vectors.copy(), np.array(description.low), np.array(description.high))
+            if description.system in SCORING:
+                columns.append(description.direction * model.decision_values(scaled, threads=self.threads)[:, 0])
+            else:
+                columns.append(model.predict(scaled, threads=self.threads))
+        return np.column_stack(columns)
+
+    def token_scores(self, tokens: pd.DataFrame, outputs: np.ndarray) -> pd.DataFrame:
+        """The score and class of each system that gives scores, for the tokens that lie in the recording."""
+        frames = middle_frames(tokens, len(outputs))
+        scoring = [(index, each) for index, each in enumerate(self.descriptions) if each.system in SCORING]
+        return pd.concat([score_columns(each, frames, outputs[frames, index]) for index, each in scoring], axis=1)

@@ -1,0 +1,1 @@
+"""`artiscope predict`: trained continuums applied to new audio."""

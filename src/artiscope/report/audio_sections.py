@@ -1,0 +1,113 @@
+"""Audio as a measure: the scores' scales, the vowel space, and the check against the tongue."""
+
+import re
+
+import pandas as pd
+
+from artiscope import layout
+from artiscope.anatomy import TONGUE
+from artiscope.channels import Channel
+from artiscope.continuum.description import ModelDescription
+from artiscope.continuum.systems import SCORING, TITLES
+from artiscope.continuum.vowel_space import NORMALISED_FORMANTS
+from artiscope.errors import listing
+from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.results import Results
+
+# What each measure should follow: the axis, and the sign of the correlation.
+_EXPECTED = {
+    "height": ("y", {"F1": ("f1", -1), "the score": ("high-low_regr_score", 1)}),
+    "backness": ("x", {"F2": ("f2", -1), "the score": ("fr-back_regr_score", 1)}),
+}
+
+
+def vowel_finding(results: Results) -> str:
+    rows = results.table(layout.VOWEL_SEPARATION).set_index("measure")
+    if rows.empty:
+        return "There are too few vowels of unseen speakers, or no continuum of vowels, to set scores against formants."
+    scores, formants = rows.loc["scores, normalised"], rows.loc[NORMALISED_FORMANTS]
+    better = "The scores tell" if scores.difference > 0 else "Formants tell"
+    if pd.isna(scores.difference_low):
+        certainty = "The speakers are too few to say whether that is chance."
+    else:
+        is_clear = scores.difference_low > 0 or scores.difference_high < 0
+        interval = f"{scores.difference_low:+z.1f} to {scores.difference_high:+z.1f} points for the scores"
+        certainty = f"The difference is {'clear' if is_clear else 'not clear'} (95% interval {interval})."
+    return (
+        f"{better} the {scores.vowels:.0f} vowels apart {'better' if scores.difference else 'as well'}: the scores "
+        f"name {scores.accuracy:.0f}% of {scores.tokens:,.0f} tokens correctly, and F1 with F2 "
+        f"{formants.accuracy:.0f}%, both normalised for each speaker. {certainty}"
+    )
+
+
+def vowel_section(results: Results, features: list[str]) -> Section:
+    blocks: list[Block] = [
+        Paragraph(
+            f"Every token's scores, and each vowel's formants, are in {results.name(layout.SCORED_TOKENS)}. Here only "
+            f"the speakers whom the models were not trained on are used. {vowel_finding(results)}"
+        ),
+        *pictures(results, layout.CONTINUUM_FIGURES, only=("vowel-space",)),
+        *table(
+            "Percent of vowel tokens named correctly, and the difference from the normalised formants",
+            results.table(layout.VOWEL_SEPARATION),
+            1,
+        ),
+    ]
+    rows = []
+    for feature in features:
+        for system in SCORING:
+            description = ModelDescription(**results.json(layout.MODEL_DESCRIPTION, feature=feature, system=system))
+            rows.append((feature, TITLES[system], description.scale))
+    blocks += table(
+        "The scale of each score. None is in mm", pd.DataFrame(rows, columns=["feature", "system", "scale"])
+    )
+    return Section("Vowels: scores and formants", blocks)
+
+
+def tongue_finding(results: Results) -> str:
+    """On the tongue's own sensors, and only in the direction that the measure is meant to follow."""
+    check = results.table(layout.TONGUE_CHECK)
+    if check.empty:
+        return "There are too few tokens with audio to set them against the sensors."
+    channels = [Channel.named(name) for name in check.channel]
+    sentences = []
+    for quantity, (axis, measures) in _EXPECTED.items():
+        is_tongue = [each.axis == axis and bool(re.fullmatch(TONGUE, each.sensor, re.IGNORECASE)) for each in channels]
+        parts = []
+        for name, (measure, sign) in measures.items():
+            rows = check[pd.Series(is_tongue) & (check.measure == measure)].dropna(subset="correlation")
+            if len(rows):
+                parts.append(_correlation(name, rows.loc[(sign * rows.correlation).idxmax()], sign))
+        if parts:
+            sentences.append(f"The tongue's {quantity}: {'; '.join(parts)}.")
+    return " ".join(sentences) or "No sensor has the usual name of a tongue sensor; the figure has every channel."
+
+
+def _correlation(name: str, row: pd.Series, sign: int) -> str:
+    value = f"{row.channel} {row.correlation:+z.2f}"
+    if pd.isna(row.low):
+        return f"{name} is not tested, for want of utterances ({value})"
+    follows = min(sign * row.low, sign * row.high) > 0
+    return (
+        f"{name} {'follows it' if follows else 'is not shown to follow it'} ({value}, {row.low:+z.2f} to "
+        f"{row.high:+z.2f})"
+    )
+
+
+def tongue_section(results: Results, corpus: str) -> Section:
+    acoustics = results.table(layout.ACOUSTIC_TOKENS)
+    blocks: list[Block] = [
+        Paragraph(
+            f"The audio was scored by the continuums of {corpus}. {tongue_finding(results)} Those are rank "
+            "correlations over the vowels, at the best tongue sensor, with 95% intervals. A score is no measure of "
+            f"the tongue unless it does well here. The numbers are in {results.name(layout.TONGUE_CHECK)}."
+        ),
+        *pictures(results, layout.TONGUE_FIGURES),
+    ]
+    if len(unscored := acoustics[acoustics.reason != ""]):
+        text = (
+            f"{len(unscored):,} tokens have no scores, in {listing(unscored.utterance.unique(), 12)}. The first "
+            f"reason: {unscored.reason.iloc[0]} All are in {results.name(layout.ACOUSTIC_TOKENS)}."
+        )
+        blocks.append(Paragraph(text, warning=True))
+    return Section("Audio against the tongue", blocks)
