@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from artiscope.acoustics.extraction import extract_vectors
-from artiscope.acoustics.vectors import MFCC
+from artiscope.acoustics.mfcc import MFCC_SETTINGS
 from artiscope.checks.audio import check_audio
 from artiscope.config import PAPER_FEATURES, AudioCheckSettings, AudioSettings, Scale
 from artiscope.continuum.feature_table import FeatureTable
@@ -34,7 +34,7 @@ def corpus_problem(source: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         fetch(source, Path(scratch, "source"), expected=None, downloads=scratch)
         root = source_root(Path(scratch, "source"))
         corpus = index_audio(root, settings, ledger)
-        audio = extract_vectors(root, corpus.utterances, MFCC, None, ledger)
+        audio = extract_vectors(root, corpus.utterances, MFCC_SETTINGS, None, ledger, Path(scratch, "vectors"))
     _, findings = check_audio(audio, corpus.utterances, corpus.tokens, AudioCheckSettings(), ledger)
     table = FeatureTable.read("arpabet")
     labels = label_frames(audio, corpus.utterances, corpus.tokens, findings, table, Spelling(settings), ledger).labels

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from measuring import corpus_problem, peak_mb
 
-from artiscope.config import PAPER_FEATURES
+from artiscope.config import PAPER_FEATURES, Continuum
 from artiscope.svm import train
 
 
@@ -34,7 +34,9 @@ def fit(feature: str, system: str, path: Path, threads: int) -> str:
     with np.load(path) as stored:
         features, targets = stored["features"], stored["targets"]
     start, kind = time.perf_counter(), "svr" if system == "regr" else "svc"
-    model = train(features, targets, kind=kind, engine="blocked", threads=threads, **PAPER_FEATURES[feature][system])
+    model = train(
+        features, targets, kind=kind, engine="blocked", threads=threads, **Continuum().parameters(feature, system, None)
+    )
     return (
         f"{feature} {system}: {len(targets)} frames, {len(model.support_vectors)} support vectors, "
         f"{time.perf_counter() - start:.1f} s, {peak_mb():.0f} MB"

@@ -11,11 +11,14 @@ from types import SimpleNamespace
 import yaml
 
 from artiscope.acoustics.extraction import extract_vectors
-from artiscope.acoustics.vectors import MFCC
+from artiscope.acoustics.mfcc import MFCC_SETTINGS
+from artiscope.alignment.stage import align_recordings
 from artiscope.checks.audio import check_audio
 from artiscope.continuum.feature_table import FeatureTable
 from artiscope.continuum.frames import label_frames
+from artiscope.corpus.label_finder import Aligned
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.selection import select_tracks
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.stage import index_audio, index_tracks
 from artiscope.corpus.tables import CorpusTables
@@ -45,7 +48,15 @@ def stored(corpus):
 def run_speaker(folder, **settings):
     config = load_config({"speakers": [{"name": "lab", "source": str(folder), **settings}]})
     speaker, ledger = config.speakers[0], Ledger("lab")
-    labels = stored(index_tracks(folder, speaker, ledger, speaker.bite_plane and speaker.bite_plane.recording))
+    with tempfile.TemporaryDirectory() as scratch:
+        aligned = None
+        if speaker.align:
+            selection = select_tracks(folder, speaker, None, Ledger("lab"))
+            table = align_recordings(selection, speaker, speaker, Path(scratch, "labels"))
+            aligned = Aligned(Path(scratch, "labels"), table.fillna(""))
+        labels = stored(
+            index_tracks(folder, speaker, ledger, speaker.bite_plane and speaker.bite_plane.recording, aligned)
+        )
     frames = extract_frames(folder, labels.utterances, speaker, config.ema, ledger)
     return analyse(frames, labels, config, ledger)
 
@@ -92,7 +103,9 @@ def run_corpus(folder, **settings):
     ledger = Ledger("lab")
     entry = config.corpora[0]
     corpus = stored(index_audio(folder, entry, ledger))
-    vectors = extract_vectors(folder, corpus.utterances, MFCC, entry.audio_channel, ledger)
+    with tempfile.TemporaryDirectory() as scratch:
+        stored_in = Path(scratch, "vectors")
+        vectors = extract_vectors(folder, corpus.utterances, MFCC_SETTINGS, entry.audio_channel, ledger, stored_in)
     _, findings = check_audio(vectors, corpus.utterances, corpus.tokens, entry, ledger)
     table = FeatureTable.read(entry.feature_table)
     return label_frames(vectors, corpus.utterances, corpus.tokens, findings, table, Spelling(entry), ledger), ledger

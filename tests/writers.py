@@ -56,12 +56,12 @@ def pos_bytes(positions, rate=250):
     return header.encode().ljust(128, b"\0") + values.astype("<f4").tobytes()
 
 
-def write_mview(path, signals, phones, compressed=False):
+def write_mview(path, signals, phones, compressed=False, audio=(0.0,) * 20):
     labels = np.array(
         [(label, np.array([start, end])) for start, end, label in phones], [("LABEL", "O"), ("OFFS", "O")]
     )
     entries = [
-        ("AUDIO", 16000, np.zeros((20, 1)), labels),
+        ("AUDIO", 16000, np.array(audio)[:, None], labels),
         *((name, 100, s, np.empty(0)) for name, s in signals.items()),
     ]
     struct = np.array(entries, [(field, "O") for field in ("NAME", "SRATE", "SIGNAL", "PHONES")])

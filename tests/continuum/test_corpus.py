@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.signal import resample_poly
 from writers import noise, textgrid, write_recording
 
-from artiscope.acoustics.mfcc import derivative
+from artiscope.acoustics.front_end import Hearing
+from artiscope.acoustics.mfcc import MFCC_SETTINGS, derivative
 from artiscope.acoustics.vectors import Vectors
 from artiscope.config import Scale, SplitSettings
 from artiscope.continuum.mfcc import mfcc_frames
@@ -46,7 +47,9 @@ def test_log_energy_and_resampling():
 def test_derivatives_and_context_stay_within_the_utterance():
     assert_allclose(derivative(3.0 * np.arange(8)[:, None]).ravel(), [1.5, 2.4, 3, 3, 3, 3, 2.4, 1.5])
     values = np.arange(10.0).repeat(39).reshape(10, 39)
-    stacked = Vectors("mfcc", ["a", "b"], np.array([0, 5, 10]), values).with_context(np.array([4, 5]))
+    stacked = Vectors(Hearing(MFCC_SETTINGS, 8000), ["a", "b"], np.array([0, 5, 10]), values, None).with_context(
+        np.array([4, 5])
+    )
     assert stacked[:, ::39].tolist() == [[1, 2, 3, 4, 4, 4, 4], [5, 5, 5, 5, 6, 7, 8]]
 
 
@@ -149,7 +152,7 @@ def test_speakers_are_split_by_share_folder_or_name():
 
 
 def test_scaling_comes_from_the_training_frames_alone(corpus):
-    soundfile.write(corpus / "d/one.wav", noise() * 3, 16000)
+    soundfile.write(corpus / "d/one.wav", noise() + np.roll(noise(), 1), 16000)
     frames, _ = run_corpus(corpus)
     split = split_frames("lab", frames, SplitSettings(test_speakers=["d"], calibration_speakers=["c"]), 150, 0)
     scaled = split.scaled(frames, split.training)
@@ -157,3 +160,17 @@ def test_scaling_comes_from_the_training_frames_alone(corpus):
     assert set(frames.labels.speaker_of[split.training]) == {0, 1}
     assert_allclose([scaled.min(axis=0), scaled.max(axis=0)], [[-1] * 273, [1] * 273], atol=1e-4)
     assert split.scaled(frames, split.test).max() > 2
+
+
+def test_a_corpus_has_one_bandwidth(corpus):
+    def narrow(speaker):
+        samples, _ = soundfile.read(path := corpus / speaker / "one.wav")
+        soundfile.write(path, resample_poly(resample_poly(samples, 1, 2), 2, 1), 16000)
+
+    narrow("a")
+    assert "reaches only 4000 Hz, and most of the corpus reaches 8000" in run_corpus(corpus)[1].excluded["a/one"]
+    narrow("b")
+    frames, ledger = run_corpus(corpus)
+    assert (frames.vectors.hearing.bandwidth, ledger.excluded) == (4000, {})
+    tilts = frames.vectors.values[:, 1].reshape(4, -1).mean(axis=1)
+    assert np.ptp(tilts) < 0.15 * np.abs(tilts).min()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from artiscope.config import Scale
 from artiscope.continuum.cuts import best_cuts, classify
-from artiscope.continuum.evaluation import FeatureResults, evaluate
+from artiscope.continuum.evaluation import CALIBRATED, FeatureResults, evaluate
 from artiscope.continuum.fitting import score_direction
 from artiscope.continuum.grid import choose_parameters
 from artiscope.continuum.intervals import interval, speaker_resamples
@@ -29,6 +29,17 @@ def test_cuts_equal_trying_them_all(frames, recalled):
     cuts = best_cuts(scores, truth, 4, recalled)
     assert list(cuts) == sorted(cuts)
     assert worth(cuts) == max(map(worth, combinations_with_replacement(np.arange(9) - 0.5, 3)))
+
+
+@given(frames=st.lists(st.tuples(st.integers(0, 7), st.integers(0, 3)), min_size=1, max_size=25))
+def test_balanced_cuts_equal_trying_them_all(frames):
+    scores, truth = np.array(frames, float)[:, 0], np.array(frames)[:, 1]
+
+    def recalls(cuts):
+        return sum((classify(scores, cuts) == truth)[truth == label].mean() for label in set(truth))
+
+    best = max(map(recalls, combinations_with_replacement(np.arange(9) - 0.5, 3)))
+    assert recalls(best_cuts(scores, truth, 4, balanced=True)) == pytest.approx(best)
 
 
 @pytest.mark.parametrize("engine", ["libsvm", "blocked"])
@@ -58,7 +69,7 @@ def evaluated(speakers, scores):
         "height",
         Scale(values=["low", "mid", "high"]),
         {"baseline": baseline, "extr": scored, "regr": scored},
-        {"extr": [3.5, 5.5], "regr": [0.5, 9]},
+        {"extr": dict.fromkeys(CALIBRATED, [3.5, 5.5]), "regr": dict.fromkeys(CALIBRATED, [0.5, 9])},
         {"baseline": fit},
         {"low": 1, "mid": 5, "high": 2, "nil": 90},
     )

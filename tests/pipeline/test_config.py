@@ -58,6 +58,9 @@ def keys(model=Config):
         (SPEAKER + "  metadata: none.csv", "`speakers[0].metadata`: none.csv does not exist"),
         (SPEAKER + "comparisons: [{name: a, by: b, level: [c]}]", "Did you mean 'levels'?"),
         (CORPUS + "comparisons: [{name: a, by: b}]", "Add an entry under `speakers`"),
+        (CORPUS + "  front_end: whisper", "use mfcc, whisper-base, wav2vec2-base"),
+        (SPEAKER + "  scored_by: cc\n" + CORPUS, "'cc', which is no corpus. Did you mean 'c'?"),
+        (SPEAKER + "  align: german", "it should be 'english'"),
         ("seed: 1", "nothing to analyse"),
     ],
     ids=lambda value: value[-20:],
@@ -75,21 +78,25 @@ def test_presets_are_overridden_key_by_key(tmp_path):
     assert (speaker.sensors, speaker.units, speaker.spelling) == ({"TD": "TR", "ML": "ML"}, 10, "arpabet")
 
 
+def test_each_front_end_has_its_own_parameters_under_the_users(tmp_path):
+    config = load(tmp_path, CORPUS + "  front_end: Whisper-Base\ncontinuum: {features: {place: {regr: {c: 2}}}}")
+    assert config.continuum.features["place"].matched == ["bilabial", "alveolar"]
+    assert config.continuum.parameters("place", "regr", None) == {"gamma": 0.01, "c": 2, "epsilon": 0.5}
+    assert Study(config).parameters("c", "place", "regr") == {"gamma": "auto", "c": 2, "epsilon": 0.1}
+
+
+def test_labels_that_a_run_may_rewrite_are_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "results/labels/a").mkdir(parents=True)
+    with pytest.raises(ArtiscopeError, match="Copy it out"):
+        load(tmp_path, SPEAKER + "  labels: results/labels/a")
+
+
 def test_every_speaker_lies_between_the_preset_and_the_entry(tmp_path):
     shared = "every_speaker: {preset: mocha, units: cm, label_offset: 1, attributes: {site: x, group: y}}\n"
     speaker = load(tmp_path, shared + SPEAKER + "  label_offset: 2\n  attributes: {group: no}").speakers[0]
     assert (speaker.phones, speaker.units, speaker.label_offset) == ("mocha", 10, 2)
     assert speaker.attributes == {"site": "x", "group": "false"}
-
-
-def test_a_changed_parameter_keeps_the_papers_others(tmp_path):
-    place = load(tmp_path, CORPUS + "continuum: {features: {place: {regr: {c: 2}}}}").continuum.features["place"]
-    assert (place.regr.gamma, place.regr.c, place.regr.epsilon, place.matched) == (
-        0.01,
-        2,
-        0.5,
-        ["bilabial", "alveolar"],
-    )
 
 
 def test_a_feature_table_may_define_other_continuums(tmp_path):

@@ -2,15 +2,32 @@
 
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
+import soundfile
 import yaml
 from browser import open_report
 from chains import planned, snakemake
 from praatio import textgrid
+from scipy.signal import resample
+from writers import textgrid as make_textgrid
 
 from artiscope.cli import main
-from artiscope.demo.articulation import CASUAL_CHANNEL, CASUAL_MM, CASUAL_PHONE, FAULTY_UTTERANCE, planted_roles
+from artiscope.config import ClockSettings
+from artiscope.continuum.scoring import Continuums
+from artiscope.continuum.tongue_check import acoustic_tokens, tongue_check
+from artiscope.demo.articulation import (
+    BACKNESS_CHANNEL,
+    CASUAL_CHANNEL,
+    CASUAL_MM,
+    CASUAL_PHONE,
+    FAULTY_UTTERANCE,
+    HEIGHT_CHANNEL,
+    REST,
+    planted_roles,
+)
+from artiscope.studies.token_table import read_token_table
 from artiscope.tables import read_table
 
 CORPUS = "results/continuum/synthetic-voices"
@@ -145,8 +162,9 @@ def test_predict_agrees_with_the_evaluation(demo, tmp_path):
     command = ["predict", str(demo / CORPUS), *audio, "--output", str(tmp_path)]
     main(command)
     table = pd.concat(map(read_table, tmp_path.glob("*/*.tsv"))).query("feature == 'high-low'")
-    assert (table.regr_score.isna() == table.baseline.isin(["nil", "silence"])).all()
-    confusion = read_table(demo / CORPUS / "confusion.tsv").query("feature == 'high-low' and protocol == 'held_out'")
+    assert table.notna().all(axis=None)
+    table = table[table.baseline != "nil"]
+    confusion = read_table(demo / CORPUS / "confusion.tsv").query("feature == 'high-low' and protocol == 'balanced'")
     evaluated = confusion.query("system == 'regr'").groupby("predicted").frames.sum()
     assert table.regr_class.value_counts().to_dict() == pytest.approx(evaluated.to_dict(), rel=0.1)
 
@@ -158,12 +176,83 @@ def test_predict_agrees_with_the_evaluation(demo, tmp_path):
     with pytest.raises(SystemExit, match="exists already"):
         main(command)
 
+    in_workflow = read_table(demo / CORPUS / "tokens.tsv").query("set == 'test'")
+    tokens = read_table(tmp_path / "tokens.tsv").sort_values(["utterance", "start"], ignore_index=True)
+    shared = tokens.columns.intersection(in_workflow.columns)
+    pd.testing.assert_frame_equal(tokens[shared], in_workflow[shared].reset_index(drop=True), atol=1e-3)
+    assert (tmp_path / "vowel-space.pdf").exists()
+
+
+def predicted(demo, folder, samples, rate=16000, *options):
+    soundfile.write(folder / "new.wav", samples, rate, "FLOAT")
+    main(["predict", str(demo / CORPUS), str(folder / "new.wav"), "--output", str(folder / "out"), "--force", *options])
+    return read_table(folder / "out/new.tsv")
+
+
+@pytest.fixture(scope="module")
+def voice(demo):
+    return next(demo.glob("results/sources/*/*/files/voice08/synthetic1.wav"))
+
+
+def test_scores_depend_on_neither_level_nor_rate(demo, voice, tmp_path):
+    samples, _ = soundfile.read(voice)
+    loud, quiet = (predicted(demo, tmp_path, gain * samples) for gain in (1, 10 ** (-30 / 20)))
+    pd.testing.assert_frame_equal(loud, quiet, atol=1e-3)
+    faster = predicted(demo, tmp_path, resample(samples, 3 * len(samples)), 48000)
+    assert (faster.regr_class == loud.regr_class).mean() > 0.9
+
+
+@pytest.mark.parametrize("rate", [8000, 16000, 48000])
+def test_narrow_audio_is_refused_at_any_rate(demo, voice, tmp_path, rate):
+    samples, _ = soundfile.read(voice)
+    with pytest.raises(SystemExit, match=r"new\.wav: its sound reaches only 4000 Hz"):
+        predicted(demo, tmp_path, resample(resample(samples, len(samples) // 2), len(samples) * rate // 16000), rate)
+    assert not (tmp_path / "out").exists()
+
+
+def test_predict_adds_to_its_tokens_and_never_replaces_labels(demo, voice, tmp_path):
+    for name in ("one", "two", "one"):
+        shutil.copy(voice, tmp_path / f"{name}.wav")
+        (tmp_path / f"{name}.TextGrid").write_text(make_textgrid([("phones", [(0, 1, "a"), (1, 1.9, "t")])]))
+        command = ["predict", str(demo / CORPUS), str(tmp_path / f"{name}.wav"), "--force", "--output"]
+        main([*command, str(tmp_path / "out")])
+    tokens = read_table(tmp_path / "out/tokens.tsv")
+    assert (list(tokens.utterance), list(tokens.f1.notna())) == (["two", "two", "one", "one"], [True, False] * 2)
+    with pytest.raises(SystemExit, match="labels, which would be lost"):
+        main([*command, str(tmp_path)])
+
+
+def test_the_tongue_check_finds_the_planted_relation(demo):
+    check = read_table(demo / "results/ema/synthetic-a/tongue_check.tsv").set_index(["measure", "channel"])
+    expected = {
+        "high-low_regr_score": HEIGHT_CHANNEL,
+        "f1": HEIGHT_CHANNEL,
+        "fr-back_regr_score": BACKNESS_CHANNEL,
+        "f2": BACKNESS_CHANNEL,
+    }
+    for measure, channel in expected.items():
+        sign = 1 if measure.endswith("score") else -1
+        assert (sign * check.correlation[measure]).idxmax() == channel
+        assert (sign * check.loc[(measure, channel), ["low", "high", "within_phone"]] > 0.85).all()
+
+
+def test_the_tongue_check_finds_none_in_shuffled_audio(demo):
+    utterances = read_table(demo / "results/corpus/speakers/synthetic-a/utterances.tsv")
+    tokens = read_token_table(demo / "results/ema/synthetic-a/work/tokens.tsv")
+    continuums = Continuums.load(sorted((demo / CORPUS).glob("*/regr.model")))
+    root = next(demo.glob("results/sources/*/*speaker-1*/files"))
+    shuffled = utterances.assign(audio=np.roll(utterances.audio, 1))
+    acoustics = acoustic_tokens(root, shuffled, tokens, continuums, ClockSettings(), None)
+    check = tongue_check(tokens, acoustics, tokens[list(REST)].astype(float), continuums, 0)
+    assert len(check) == 5 * 14
+    assert ((check.low < 0) & (check.high > 0)).all()
+
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
         ("regr.model", "gamma 0.01", "gamma 0.02", "not the model"),
-        ("regr.json", '"format_version": 1', '"format_version": 2', "newer artiscope"),
+        ("regr.json", '"format_version": 2', '"format_version": 3', "newer artiscope"),
         ("regr.json", '"cuts"', '"cut"', "damaged"),
     ],
 )

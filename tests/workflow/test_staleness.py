@@ -205,7 +205,10 @@ def assert_predicts_as_version_0_1(models, study):
     main(["predict", str(models), str(study / "synthetic.wav"), "--output", str(study / "now"), "--force"])
     then = read_table(study / "predictions/synthetic.tsv")
     assert then.regr_score.notna().any()
-    pd.testing.assert_frame_equal(read_table(study / "now/synthetic.tsv"), then, rtol=1e-6)
+    now = read_table(study / "now/synthetic.tsv")
+    assert now.notna().all(axis=None)
+    # That version left the scores empty wherever its baseline said nil.
+    pd.testing.assert_frame_equal(now.where(then.notna()), then, rtol=1e-6)
 
 
 def test_results_of_version_0_1_are_rebuilt_and_its_models_still_load(old_study):

@@ -171,9 +171,12 @@ class Study:
 
     def models_scoring(self, speaker: str) -> list[str]:
         """The models that give scores, and their descriptions, of the corpus that the speaker is `scored_by`."""
-        corpus = self.speakers[speaker].scored_by
-        patterns = product((layout.MODEL, layout.MODEL_DESCRIPTION), SCORING)
-        return [path for pattern, system in patterns for path in self.paths(pattern, corpus=corpus, system=system)]
+        corpus = str(self.speakers[speaker].scored_by)
+        paths = []
+        for feature, system in product(self.features[corpus], SCORING):
+            for pattern in (layout.MODEL, layout.MODEL_DESCRIPTION):
+                paths += self.paths(pattern, corpus=corpus, feature=feature, system=system)
+        return paths
 
     def grid(self, corpus: str, feature: str, system: str) -> dict[str, dict[str, float]]:
         """The grid points by name; none unless the grid varies one of the system's parameters."""

@@ -26,17 +26,18 @@ def vowel_finding(results: Results) -> str:
     if rows.empty:
         return "There are too few vowels of unseen speakers, or no continuum of vowels, to set scores against formants."
     scores, formants = rows.loc["scores, normalised"], rows.loc[NORMALISED_FORMANTS]
-    better = "The scores tell" if scores.difference > 0 else "Formants tell"
+    winner = "The scores" if scores.difference > 0 else "Formants"
+    interval = f" (95% interval of the difference: {scores.difference_low:+z.1f} to {scores.difference_high:+z.1f})"
     if pd.isna(scores.difference_low):
-        certainty = "The speakers are too few to say whether that is chance."
+        verdict, interval = f"{winner} tell the vowels apart better, but with so few speakers that may be chance", ""
+    elif scores.difference_low > 0 or scores.difference_high < 0:
+        verdict = f"{winner} tell the vowels apart better"
     else:
-        is_clear = scores.difference_low > 0 or scores.difference_high < 0
-        interval = f"{scores.difference_low:+z.1f} to {scores.difference_high:+z.1f} points for the scores"
-        certainty = f"The difference is {'clear' if is_clear else 'not clear'} (95% interval {interval})."
+        verdict = "Neither the scores nor formants clearly tell the vowels apart better"
     return (
-        f"{better} the {scores.vowels:.0f} vowels apart {'better' if scores.difference else 'as well'}: the scores "
-        f"name {scores.accuracy:.0f}% of {scores.tokens:,.0f} tokens correctly, and F1 with F2 "
-        f"{formants.accuracy:.0f}%, both normalised for each speaker. {certainty}"
+        f"{verdict}. Of {scores.tokens:,.0f} tokens of {scores.vowels:.0f} vowels, the scores name "
+        f"{scores.accuracy:.0f}% correctly and F1 with F2 {formants.accuracy:.0f}%, both normalised for each "
+        f"speaker{interval}."
     )
 
 
