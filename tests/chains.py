@@ -53,7 +53,7 @@ def run_speaker(folder, **settings):
         if speaker.align:
             selection = select_tracks(folder, speaker, None, Ledger("lab"))
             table = align_recordings(selection, speaker, speaker, Path(scratch, "labels"))
-            aligned = Aligned(Path(scratch, "labels"), table.fillna(""))
+            aligned = Aligned(Path(scratch, "labels"), table.astype(object).fillna(""))
         labels = stored(
             index_tracks(folder, speaker, ledger, speaker.bite_plane and speaker.bite_plane.recording, aligned)
         )

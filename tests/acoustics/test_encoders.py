@@ -93,7 +93,7 @@ def test_unusable_models_are_refused(folder, damage, message):
 
 @needs_extra
 def test_a_missing_model_gets_its_command(tmp_path):
-    with pytest.raises(ArtiscopeError, match="no folder here.*hf download"):
+    with pytest.raises(ArtiscopeError, match=r"no folder here.*hf download"):
         front_end_settings(Encoder(model=str(tmp_path / "absent"), layer=1))
 
 

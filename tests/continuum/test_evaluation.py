@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from artiscope.config import Scale
 from artiscope.continuum.cuts import best_cuts, classify
-from artiscope.continuum.evaluation import CALIBRATED, FeatureResults, evaluate
+from artiscope.continuum.evaluation import FeatureResults, evaluate
 from artiscope.continuum.fitting import score_direction
 from artiscope.continuum.grid import choose_parameters
 from artiscope.continuum.intervals import interval, speaker_resamples
@@ -69,7 +69,10 @@ def evaluated(speakers, scores):
         "height",
         Scale(values=["low", "mid", "high"]),
         {"baseline": baseline, "extr": scored, "regr": scored},
-        {"extr": dict.fromkeys(CALIBRATED, [3.5, 5.5]), "regr": dict.fromkeys(CALIBRATED, [0.5, 9])},
+        {
+            "extr": {"held_out": [3.5, 5.5], "balanced": [3.5, 5.5]},
+            "regr": {"held_out": [0.5, 9], "balanced": [3.5, 5.5]},
+        },
         {"baseline": fit},
         {"low": 1, "mid": 5, "high": 2, "nil": 90},
     )
@@ -87,6 +90,7 @@ def test_accuracies_by_hand():
         ("majority", "paper", "no_nil"): 2 / 7,
         ("extr", "held_out", "no_nil"): 1,
         ("regr", "held_out", "no_nil"): 3 / 7,
+        ("regr", "balanced", "no_nil"): 1,
         ("extr", "paper", "low"): 2 / 4,
         ("extr", "paper", "mid"): 1,
     }

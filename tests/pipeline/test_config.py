@@ -122,8 +122,8 @@ def test_remarks_in_a_feature_table_are_skipped_but_misspelt_features_are_not(tm
 
 def test_the_grid_has_one_point_for_each_combination(tmp_path):
     study = Study(load(tmp_path, CORPUS + "continuum: {grid: {c: [1, 10], epsilon: [0.1, 0.2]}}"))
-    assert list(study.grid("place", "extr").values()) == [{"gamma": 0.01, "c": 1}, {"gamma": 0.01, "c": 10}]
-    assert len(study.grid("place", "regr")) == 4
+    assert list(study.grid("c", "place", "extr").values()) == [{"gamma": 0.01, "c": 1}, {"gamma": 0.01, "c": 10}]
+    assert len(study.grid("c", "place", "regr")) == 4
 
 
 def test_the_reference_lists_exactly_the_keys_of_the_model():

@@ -8,7 +8,7 @@ _ABOVE_BACKGROUND = 10**1.5  # 15 dB
 _BINS_PER_KHZ = 20
 # Where a filter has cut the audio, the level falls by this much within 2 kHz, and stays down.
 _CLIFF_DB, _CLIFF_IN_BACKGROUND_DB = 30, 10
-_EDGE_DB = 10
+_EDGE_DB = 20
 _ROUNDED_TO_HZ = 500
 # A lossy codec or a steep filter may take the top of the band, which matters little.
 _ENOUGH_BANDWIDTH = 0.8
@@ -32,13 +32,12 @@ def bandwidth_of(spectrum: np.ndarray, equalised: np.ndarray, rate: int) -> int:
     Vowels have little above 5 kHz by nature, but the background noise between them has, unless it was filtered too.
     """
     levels, background = (10 * np.log10(each + 1e-30) for each in (spectrum, equalised))
-    for top in range(len(levels) - _BINS_PER_KHZ // 2, 3 * _BINS_PER_KHZ, -1):
+    for top in range(3 * _BINS_PER_KHZ, len(levels) - _BINS_PER_KHZ // 2):
         passed = slice(top - 2 * _BINS_PER_KHZ, top - _BINS_PER_KHZ)
         falls = levels[passed].mean() - levels[top:].max() > _CLIFF_DB
         if falls and background[passed].mean() - background[top:].mean() > _CLIFF_IN_BACKGROUND_DB:
-            usual = np.median(levels[passed.start - _BINS_PER_KHZ // 2 : passed.stop - _BINS_PER_KHZ // 2])
-            edge = np.flatnonzero(levels > usual - _EDGE_DB)[-1] * 1000 / _BINS_PER_KHZ
-            return _ROUNDED_TO_HZ * round(edge / _ROUNDED_TO_HZ)
+            edge = np.flatnonzero(levels > levels[passed].mean() - _EDGE_DB)[-1] * 1000 / _BINS_PER_KHZ
+            return _ROUNDED_TO_HZ * int(edge / _ROUNDED_TO_HZ)
     return rate // 2
 
 

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 
 _DIPHTHONGS = {"aw", "ay", "ey", "ow", "oy"}
-_VOWELS = {*_DIPHTHONGS, "aa", "ae", "ah", "ao", "ax", "ax-h", "axr", "eh", "er", "ih", "ix", "iy", "uh", "uw", "ux"}
-# ARPAbet's consonants that begin with a vowel's letter.
-_LOOK_ALIKES = {"el", "em", "en", "eng", "epi"}
+_VOWELS = {*_DIPHTHONGS, "aa", "ae", "ah", "ao", "ax", "axr", "eh", "er", "ih", "ix", "iy", "uh", "uw", "ux"}
+# Labels of ARPAbet and TIMIT that begin with a vowel's letter, but are consonants or voiceless.
+_LOOK_ALIKES = {"ax-h", "el", "em", "en", "eng", "epi"}
 _VOWEL_LETTERS = "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏ" + "AEIOUVQY@{}&123679"
 
 

@@ -46,7 +46,9 @@ def vowel(height: float, backness: float, length: int, pitch: float, size: float
     """F1 falls as the tongue rises, and F2 as it goes back. `size` multiplies every formant."""
     pulses = np.diff(np.floor(np.arange(length + 1) * pitch / RATE))
     formants = [(750 - 450 * height, 90), (2150 - 1200 * backness, 120), (2800, 170), (3600, 250), (4600, 300)]
-    return 0.1 * _resonated(pulses, formants, size)
+    # A voice's harmonics fall by 6 dB an octave, which formant analysis expects.
+    source = lfilter([1], [1, -0.97], pulses - pulses.mean())
+    return 0.1 * _resonated(source, formants, size)
 
 
 def consonant(phone: str, length: int, size: float, random: np.random.Generator) -> np.ndarray:
