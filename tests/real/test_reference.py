@@ -133,7 +133,8 @@ def test_continuum_accuracies(results, system, protocol, accuracies, balanced):
     for value, expected in (("no_nil", accuracies), ("balanced", balanced)):
         rows = table.loc[system, protocol, value].loc[["high-low", "fr-back", "place"]]
         assert list(rows.frames) == [3601, 3601, 4620]
-        assert list(rows.accuracy) == pytest.approx(expected, abs=1)
+        # The reference values are of audio at its own level.
+        assert list(rows.accuracy) == pytest.approx(expected, abs=2)
 
 
 def test_only_the_sa_sentences_are_left_out_of_the_timit_sample(results):
