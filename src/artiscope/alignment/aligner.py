@@ -13,8 +13,9 @@ from artiscope.errors import FileError
 from artiscope.formats.records import Segment
 
 # How much worse than the best of all sounds the prompt's may fit a frame, in pocketsphinx's units: on average over the
-# words or the whole recording, and in the worst second.
-MOST_MISFIT, MOST_MISFIT_IN_A_SECOND = 70, 100
+# words or the whole recording, and in the worst stretch of about a word's length.
+MOST_MISFIT, MOST_LOCAL_MISFIT = 70, 110
+_LOCAL_FRAMES = 30
 _FRAMES_PER_SECOND = 100
 # A frame's window is 25.6 ms long, so the boundary between two lies this long after the later one begins.
 _BOUNDARY_SECONDS = (0.0256 - 0.01) / 2
@@ -83,13 +84,13 @@ class Aligner:
 
         frames = np.array(misfits)
         misfit = max(frames.mean(), frames[is_word].mean())
-        by_second = np.convolve(frames, np.ones(_FRAMES_PER_SECOND)) / _FRAMES_PER_SECOND
+        local = np.convolve(frames, np.ones(_LOCAL_FRAMES)) / _LOCAL_FRAMES
         if misfit > MOST_MISFIT:
             raise FileError(
                 path, f"it does not match its prompt: the misfit is {misfit:.0f} (limit {MOST_MISFIT})", _CHECK_IT
             )
-        if by_second.max() > MOST_MISFIT_IN_A_SECOND:
-            time = by_second.argmax() / _FRAMES_PER_SECOND - 0.5
+        if local.max() > MOST_LOCAL_MISFIT:
+            time = (local.argmax() - _LOCAL_FRAMES / 2) / _FRAMES_PER_SECOND
             raise FileError(path, f"it does not match its prompt at about {time:.1f} s", _CHECK_IT)
         return Alignment(words, phones, float(misfit))
 
