@@ -86,6 +86,12 @@ comparisons: # tests of position and spread between the values of any column of 
     # shuffles: 2000
     # significance: 0.05                 # for all the tests together
 
+figures:
+  formats: [png, pdf] # and svg
+  font_size: 8 # points
+  # width_mm: 84                         # of every figure; default: what each needs, mostly 178
+  # phones: [p, t, k]                    # the phones that the charts show; default: all
+
 corpora: # labelled audio, one folder for each speaker
   - name: synthetic-voices
     source: demo:voices

@@ -21,19 +21,21 @@ from artiscope.pipeline.failures import disk_problem
 from artiscope.pipeline.interpreter import shell_safe_python
 from artiscope.pipeline.loading import load_config
 from artiscope.pipeline.plan import Study, is_local, url_variable, user_files
-from artiscope.resources import IS_CHECKOUT, PACKAGE_DIR, REPORT_TEMPLATE, TRIGRAPH_TABLE, shipped
+from artiscope.pipeline.terminal import Terminal
+from artiscope.resources import IS_CHECKOUT, PACKAGE_DIR, REPORT_FILES, TRIGRAPH_TABLE, shipped
 from artiscope.roles.lists import SEARCHES
 from artiscope.sources.addresses import is_demo, is_url, without_secrets
 
+TERMINAL = Terminal(logger, workflow)
+
 
 def explained(action, *arguments):
-    """Snakemake shows a WorkflowError without a traceback."""
+    """A user's mistake ends the run with its message alone."""
     try:
         return action(*arguments)
-    except ArtiscopeError as error:
-        raise WorkflowError(str(error)) from None
-    except OSError as error:
-        raise WorkflowError(disk_problem(error)) from None
+    except (ArtiscopeError, OSError) as error:
+        TERMINAL.mistake = disk_problem(error) if isinstance(error, OSError) else str(error)
+        raise WorkflowError(TERMINAL.mistake) from None
 
 
 STUDY = explained(Study, explained(load_config, config, list(dict.fromkeys(map(str, workflow.configfiles)))))
@@ -44,8 +46,10 @@ workflow.configfiles.clear()
 os.environ.update(STUDY.secret_environment())
 
 CONFIG = STUDY.config
-RESULTS = STUDY.results
+RESULTS = TERMINAL.results = STUDY.results
 LOGS = RESULTS / records.LOGS
+FIGURES = CONFIG.figures.model_dump()
+FIGURE_FILES = ["{name}." + CONFIG.figures.formats[0]]
 ENVIRONMENT = "../envs/artiscope.yaml"
 
 # Snakemake puts this path into commands without quotes, which fails in a folder with a space in its name.

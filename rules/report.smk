@@ -8,7 +8,7 @@ rule plot_speaker:
     output:
         figures=report(
             directory(at(layout.SPEAKER_FIGURES)),
-            patterns=["{name}.png"],
+            patterns=FIGURE_FILES,
             category="{speaker}",
             subcategory="Recordings",
         ),
@@ -22,6 +22,7 @@ rule plot_speaker:
         runtime=minutes(2),
     params:
         examples=lambda w: STUDY.speakers[w.speaker].example_phones,
+        look=FIGURES,
         synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
     script:
         "../scripts/plot_speaker.py"
@@ -36,7 +37,7 @@ rule plot_searches:
     output:
         figures=report(
             directory(at(layout.SEARCH_FIGURES)),
-            patterns=["{name}.png"],
+            patterns=FIGURE_FILES,
             category="{speaker}",
             subcategory="{dimension}D",
         ),
@@ -49,7 +50,9 @@ rule plot_searches:
         mem_mb=memory(10),
         runtime=minutes(2),
     params:
+        look=FIGURES,
         synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+        thresholds=CONFIG.roles.thresholds,
     script:
         "../scripts/plot_searches.py"
 
@@ -63,6 +66,7 @@ rule plot_roles:
         stability=rules.resample_stability.output.stability,
         chance=rules.resample_stability.output.chance,
         ipa=rules.sweep_thresholds.output.ipa,
+        shifts=rules.estimate_statistics.output.shifts,
         points=rules.find_roles_in_time.output.points,
         activations=rules.find_roles_in_time.output.activations,
         durations=rules.trace_time_course.output.durations,
@@ -70,7 +74,7 @@ rule plot_roles:
     output:
         figures=report(
             directory(at(layout.ROLE_FIGURES)),
-            patterns=["{name}.png"],
+            patterns=FIGURE_FILES,
             category="{speaker}",
             subcategory="{dimension}D, threshold {threshold}",
         ),
@@ -84,7 +88,10 @@ rule plot_roles:
         runtime=minutes(2),
     params:
         examples=lambda w: STUDY.speakers[w.speaker].example_phones,
+        look=FIGURES,
         synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+        is_first_dimension=lambda w: int(w.dimension) == CONFIG.roles.dimensions[0],
+        has_shipped_phones=lambda w: STUDY.speakers[w.speaker].phones in shipped("phones"),
     script:
         "../scripts/plot_roles.py"
 
@@ -97,7 +104,7 @@ rule plot_coarticulation:
     output:
         figures=report(
             directory(at(layout.COARTICULATION_FIGURES)),
-            patterns=["{name}.png"],
+            patterns=FIGURE_FILES,
             category="{speaker}",
             subcategory="Coarticulation",
         ),
@@ -110,6 +117,7 @@ rule plot_coarticulation:
         mem_mb=memory(10),
         runtime=minutes(2),
     params:
+        look=FIGURES,
         synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
     script:
         "../scripts/plot_coarticulation.py"
@@ -122,7 +130,7 @@ rule plot_comparison:
     output:
         figures=report(
             directory(at(layout.COMPARISON_FIGURES)),
-            patterns=["{name}.png"],
+            patterns=FIGURE_FILES,
             category="Comparisons",
             subcategory="{comparison}",
         ),
@@ -139,6 +147,7 @@ rule plot_comparison:
         by=lambda w: STUDY.comparisons[w.comparison].by,
         dimension=CONFIG.roles.dimensions[0],
         threshold=CONFIG.roles.headline_threshold(CONFIG.roles.dimensions[0]),
+        look=FIGURES,
         synthetic=any(is_demo(speaker.source) for speaker in CONFIG.speakers),
     script:
         "../scripts/plot_comparison.py"
@@ -151,7 +160,7 @@ rule plot_agreement:
     output:
         figures=report(
             directory(at(layout.AGREEMENT_FIGURES)),
-            patterns=["{name}.png"],
+            patterns=FIGURE_FILES,
             category="All speakers",
             subcategory="Agreement",
         ),
@@ -165,6 +174,7 @@ rule plot_agreement:
         runtime=minutes(2),
     params:
         speakers=list(STUDY.speakers),
+        look=FIGURES,
         synthetic=any(is_demo(speaker.source) for speaker in CONFIG.speakers),
     script:
         "../scripts/plot_agreement.py"
@@ -184,7 +194,7 @@ rule plot_continuum:
     output:
         figures=report(
             directory(at(layout.CONTINUUM_FIGURES)),
-            patterns=["{name}.png"],
+            patterns=FIGURE_FILES,
             category="{corpus}",
             subcategory="Continuums",
         ),
@@ -197,6 +207,7 @@ rule plot_continuum:
         mem_mb=memory(10),
         runtime=minutes(2),
     params:
+        look=FIGURES,
         synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
     script:
         "../scripts/plot_continuum.py"
@@ -209,7 +220,7 @@ rule plot_tongue:
     output:
         figures=report(
             directory(at(layout.TONGUE_FIGURES)),
-            patterns=["{name}.png"],
+            patterns=FIGURE_FILES,
             category="{scored}",
             subcategory="Audio against the tongue",
         ),
@@ -222,6 +233,7 @@ rule plot_tongue:
         mem_mb=memory(10),
         runtime=minutes(2),
     params:
+        look=FIGURES,
         synthetic=lambda w: is_demo(STUDY.speakers[w.scored].source),
     script:
         "../scripts/plot_tongue.py"
@@ -249,16 +261,18 @@ rule compare_publications:
 
 
 rule write_report:
-    """One self-contained page."""
+    """One self-contained page, and in a large study one more for each speaker."""
     input:
-        [path for path in STUDY.public_results() if path != str(at(layout.REPORT))],
+        [path for path in STUDY.public_results() if path not in map(str, [at(layout.REPORT), at(layout.SPEAKER_PAGES)])],
         every(
             layout.SPEAKER_LEDGER, layout.SAMPLING, layout.MEAN_AGREEMENT, layout.AUDIO_LEDGER, layout.TRAINING_COUNTS
         ),
-        every(layout.METADATA_NOTES, layout.COMPARISON_NOTES, layout.FRONT_END),
+        every(layout.METADATA_NOTES, layout.COMPARISON_NOTES, layout.FRONT_END, layout.LADDER, layout.CRITICAL_COUNTS),
         [STUDY.source_folder(entry) for entry in STUDY.sources.values()],
     output:
         page=report(at(layout.REPORT), category=report_category),
+        speaker_pages=directory(at(layout.SPEAKER_PAGES)),
+        warnings=at(layout.WARNINGS),
     log:
         LOGS / "write_report/all.log",
     localrule: True
@@ -269,6 +283,6 @@ rule write_report:
         features=constant(STUDY.features),
         inputs=constant(STUDY.inputs()),
         version=__version__,
-        reads=constant([str(REPORT_TEMPLATE), *(each["file"] for each in STUDY.inputs() if "file" in each)]),
+        reads=constant([*map(str, REPORT_FILES), *(each["file"] for each in STUDY.inputs() if "file" in each)]),
     script:
         "../scripts/write_report.py"

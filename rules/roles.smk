@@ -27,6 +27,7 @@ rule search_greedily:
     output:
         orders=at(layout.ORDERS, method="dfs"),
         stages=at(layout.STAGES),
+        ladder=at(layout.LADDER),
     log:
         LOGS / "search_greedily/{speaker}/{dimension}d.log",
     localrule: True

@@ -115,15 +115,35 @@ rule find_roles_in_time:
         "../scripts/find_roles_in_time.py"
 
 
-rule assess_sensitivity:
-    """Roles under other settings, from half the session, and from fewer tokens."""
+rule vary_sampling:
+    """The tokens' positions under other sampling points, filtering and drift correction."""
     input:
         frames=rules.extract_frames.output.frames,
         findings=rules.check_quality.output.findings,
         centring=rules.check_quality.output.centring,
-        ledger=rules.check_quality.output.ledger,
-        sampling=rules.sample_midpoints.output.sampling,
         segments=at(layout.of_speaker(layout.TOKENS)),
+        samples=rules.sample_midpoints.output.samples,
+    output:
+        others=directory(at(layout.OTHER_SAMPLES)),
+    log:
+        LOGS / "vary_sampling/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(8),
+        runtime=minutes(2),
+    params:
+        settings=lambda w: STUDY.speakers[w.speaker].part(SamplingSettings),
+        smoothing=CONFIG.ema.model_dump(),
+    script:
+        "../scripts/vary_sampling.py"
+
+
+rule assess_sensitivity:
+    """Roles under other settings, from half the session, and from fewer tokens."""
+    input:
+        others=rules.vary_sampling.output.others,
         samples=rules.sample_midpoints.output.samples,
         statistics=rules.estimate_statistics.output.statistics,
     output:
@@ -139,8 +159,6 @@ rule assess_sensitivity:
         mem_mb=memory(8),
         runtime=minutes(2),
     params:
-        settings=lambda w: STUDY.speakers[w.speaker].part(SamplingSettings),
-        smoothing=CONFIG.ema.model_dump(),
         method=lambda w: STUDY.role_settings(w.speaker),
         seed=CONFIG.seed,
     script:

@@ -1,5 +1,5 @@
-from artiscope.pipeline.failures import failure_messages
 from artiscope.pipeline.tracker import Tracker
+from artiscope.pipeline.warm_start import warm_python
 
 # On a cluster's node Snakemake reads the rules again, only to run the one job that it was given.
 if workflow.is_main_process:
@@ -7,10 +7,14 @@ if workflow.is_main_process:
 
 
 onstart:
-    for remark in explained(TRACKER.begin_run):
-        logger.warning(remark)
+    TERMINAL.started(len(workflow.dag), explained(TRACKER.begin_run))
+    if workflow.local_exec:
+        sys.executable = warm_python(sys.executable)
+
+
+onsuccess:
+    TERMINAL.succeeded(log)
 
 
 onerror:
-    for message in failure_messages(RESULTS):
-        print(f"\n{message}\n", file=sys.stderr)
+    TERMINAL.failed(log)

@@ -10,4 +10,4 @@ with job(snakemake) as outputs:
     results = declared_results(snakemake)
     phones = [results.table(layout.PHONES, speaker=speaker) for speaker in params.speakers]
     figures = agreement_charts(results.table(layout.CRITICAL_COUNTS), results.table(layout.MEAN_AGREEMENT), phones)
-    save_figures(outputs.figures, figures, synthetic=params.synthetic)
+    save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

@@ -7,4 +7,4 @@ inputs, params = snakemake.input, snakemake.params
 
 with job(snakemake) as outputs:
     figures = coarticulation_charts(read_table(inputs.coarticulation), read_table(inputs.phones))
-    save_figures(outputs.figures, figures, synthetic=params.synthetic)
+    save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

@@ -21,4 +21,4 @@ with job(snakemake) as outputs:
         difference_charts(differences, phones, params.by),
         level_role_charts(roles[(roles.dimension == params.dimension) & (roles.threshold == params.threshold)], phones),
     )
-    save_figures(outputs.figures, figures, synthetic=params.synthetic)
+    save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

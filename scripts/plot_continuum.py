@@ -19,4 +19,4 @@ with job(snakemake) as outputs:
         geometry_figures(read_table(inputs.geometry)),
         score_figures(read_table(inputs.histograms), read_table(inputs.roc)),
     )
-    save_figures(outputs.figures, figures, synthetic=params.synthetic)
+    save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

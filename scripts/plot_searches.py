@@ -8,6 +8,6 @@ inputs, params = snakemake.input, snakemake.params
 
 with job(snakemake) as outputs:
     figures = search_figures(
-        Stages.load(inputs.stages), read_table(inputs.correlations), read_table(inputs.convergence)
+        Stages.load(inputs.stages), read_table(inputs.correlations), read_table(inputs.convergence), params.thresholds
     )
-    save_figures(outputs.figures, figures, synthetic=params.synthetic)
+    save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

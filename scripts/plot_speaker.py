@@ -15,5 +15,8 @@ with job(snakemake) as outputs:
         Portrait.load(inputs.portrait), read_table(inputs.phones), read_table(inputs.sensor_means), params.examples
     )
     save_figures(
-        outputs.figures, chain(figures, check_figures(Verdict.load_all(inputs.verdicts))), synthetic=params.synthetic
+        outputs.figures,
+        chain(figures, check_figures(Verdict.load_all(inputs.verdicts))),
+        params.look,
+        synthetic=params.synthetic,
     )

@@ -5,4 +5,4 @@ from artiscope.tables import read_table
 
 with job(snakemake) as outputs:
     figures = tongue_figures(read_table(snakemake.input.check))
-    save_figures(outputs.figures, figures, synthetic=snakemake.params.synthetic)
+    save_figures(outputs.figures, figures, snakemake.params.look, synthetic=snakemake.params.synthetic)

@@ -1,6 +1,7 @@
 from artiscope.files import write_json
 from artiscope.pipeline.jobs import job
 from artiscope.roles.greedy import greedy_orders
+from artiscope.roles.role_table import ladder
 from artiscope.roles.stages import greedy_stages
 from artiscope.roles.statistics import Statistics
 
@@ -10,4 +11,5 @@ with job(snakemake) as outputs:
     statistics = Statistics.load(inputs.statistics)
     orders = greedy_orders(statistics.searched(), statistics.dependence_threshold)
     write_json(outputs.orders, {"articulators": len(statistics.articulators), "orders": orders})
+    write_json(outputs.ladder, ladder(statistics, orders))
     greedy_stages(statistics, orders).save(outputs.stages)

@@ -1,17 +1,25 @@
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 
 def open_report(path):
-    """The page's text, after checking it for broken images, console errors, requests, scripts and overflow."""
+    """The page's text, after the checks of `opened`."""
+    with opened(path) as page:
+        return page.inner_text("body")
+
+
+@contextmanager
+def opened(path, *, scripts=True):
+    """The page with every section open, checked for broken images, console errors, requests and overflow."""
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not chromium:
         pytest.skip("no Chromium on the PATH")
     with sync_playwright() as playwright:
         page, problems, address = (
-            playwright.chromium.launch(executable_path=chromium).new_page(),
+            playwright.chromium.launch(executable_path=chromium).new_page(java_script_enabled=scripts),
             [],
             path.resolve().as_uri(),
         )
@@ -23,7 +31,7 @@ def open_report(path):
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert len(widths) >= 5
         assert min(widths) > 300
-        assert page.evaluate("document.scripts.length") == 0
+        assert page.evaluate("document.scripts.length") == 1
         assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+        yield page
         assert not problems
-        return page.inner_text("body")

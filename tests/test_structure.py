@@ -63,5 +63,8 @@ def test_results_are_found_by_key_and_only_if_declared(tmp_path):
 def test_every_table_is_documented():
     page = (WORKFLOW_DIR / "docs/outputs.md").read_text()
     tables = [p for p in layout.patterns() if p.endswith(".tsv") and not layout.is_intermediate(p)]
-    names = [layout.filled(p.rpartition("/")[2], method="dfs", threshold="<theta>", system="<system>", aligned="<name>") for p in tables]
+    names = [
+        layout.filled(p.rpartition("/")[2], method="dfs", threshold="<theta>", system="<system>", aligned="<name>")
+        for p in tables
+    ]
     assert not [name for name in names if name not in page]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from artiscope.channels import Channel
+
 UPPER_LIP = r"ul|upper_?lip|lip_?upper"
 LOWER_LIP = r"ll|lower_?lip|lip_?lower"
 _JAW = r"li|jaw|mni|lower_?incisor"
@@ -12,6 +14,35 @@ _TIP = r"tt|t1|tongue_?tip"
 # Labs differ on the order of these: TB is the blade to some, and the back to others.
 _BEHIND_THE_TIP = r"tb|tm|td|tr|t2|t3|t4|tongue_?(blade|body|mid|middle|back|dorsum|root|rear)"
 TONGUE = rf"{_TIP}|{_BEHIND_THE_TIP}|tongue.*"
+_PLAIN_NAMES = {
+    UPPER_LIP: "upper lip",
+    LOWER_LIP: "lower lip",
+    _JAW: "jaw",
+    _TIP: "tongue tip",
+    r"tb|tm|tongue_?(blade|body|mid|middle)": "tongue body",
+    r"td|tongue_?(back|dorsum)": "back of the tongue",
+    r"tr|tongue_?(root|rear)": "rear of the tongue",
+    r"v|vel|velum": "velum",
+}
+_QUANTITIES = {"x": "backness", "y": "height", "z": "sideways position"}
+
+
+def plain_names(sensors: list[str]) -> dict[str, str]:
+    """What each sensor is on, where its name shows it. Otherwise, or if two would share it, its own name."""
+    names = {}
+    for sensor in sensors:
+        matches = (name for pattern, name in _PLAIN_NAMES.items() if re.fullmatch(pattern, sensor, re.IGNORECASE))
+        names[sensor] = next(matches, f"sensor {sensor}")
+    return {
+        sensor: name if list(names.values()).count(name) == 1 else f"sensor {sensor}" for sensor, name in names.items()
+    }
+
+
+def plain_quantity(channel: Channel, sensor_names: dict[str, str]) -> str:
+    """TTy is "the height of the tongue tip"."""
+    if not channel.sensor:
+        return f"the channel {channel.name}"
+    return f"the {_QUANTITIES[channel.axis]} of the {sensor_names[channel.sensor]}"
 
 
 class Line(NamedTuple):

@@ -457,6 +457,18 @@ class Continuum(Settings):
         return {key: defaults[key] if value is None else value for key, value in given.items()}
 
 
+class Figures(Settings):
+    formats: Annotated[
+        list[Annotated[Literal["png", "pdf", "svg"], BeforeValidator(_lower)]],
+        BeforeValidator(_listed),
+        AfterValidator(_distinct),
+        Field(min_length=1),
+    ] = ["png", "pdf"]
+    width_mm: Annotated[float, Field(ge=80, le=500)] | None = None
+    font_size: Annotated[float, Field(ge=5, le=20)] = 8.0
+    phones: Texts = []
+
+
 class Config(Settings):
     seed: Annotated[int, Field(ge=0)] = 0
     results_dir: UserPath = "results"
@@ -467,6 +479,7 @@ class Config(Settings):
     comparisons: list[Comparison] = []
     corpora: list[Corpus] = []
     continuum: Continuum = Continuum()
+    figures: Figures = Figures()
 
     @property
     def entries(self) -> list[Speaker | Corpus]:

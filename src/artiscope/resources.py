@@ -5,7 +5,7 @@ from pathlib import Path
 PACKAGE_DIR = Path(__file__).resolve().parent
 IS_CHECKOUT = not (PACKAGE_DIR / "workflow").is_dir()
 WORKFLOW_DIR = PACKAGE_DIR.parents[1] if IS_CHECKOUT else PACKAGE_DIR / "workflow"
-REPORT_TEMPLATE = PACKAGE_DIR / "report/report.html.jinja"
+REPORT_FILES = REPORT_TEMPLATE, CHART_SCRIPT = PACKAGE_DIR / "report/report.html.jinja", PACKAGE_DIR / "report/chart.js"
 TRIGRAPH_TABLE = WORKFLOW_DIR / "data/symbols/praat.tsv"
 
 

@@ -1,5 +1,6 @@
 """Result tables: tidy UTF-8 TSV in which users' labels stay text."""
 
+import csv
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -32,12 +33,20 @@ def write_in_parts(path: StrPath, parts: Iterable[pd.DataFrame], digits: int = 1
     """The same, for a table too large to hold. The parts have the same columns."""
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
         for number, part in enumerate(parts):
-            guarded = part.rename(columns=lambda name: _NEEDS_GUARD.sub("'", name))
-            for column in guarded.select_dtypes(exclude=["number", "bool"]):
-                guarded[column] = guarded[column].astype(object).map(_guard)
-            guarded.to_csv(
-                stream, sep="\t", index=False, header=not number, float_format=f"%.{digits}g", lineterminator="\n"
-            )
+            writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+            if not number:
+                writer.writerow(map(_guard, part.columns))
+            writer.writerows(zip(*(_cells(column, digits) for _, column in part.items()), strict=True))
+
+
+def _cells(column: pd.Series, digits: int) -> list[object]:
+    values = column.tolist()
+    if column.dtype.kind == "f":
+        # One format for the whole column is several times as fast as one for each number.
+        return list((f"%.{digits}g\n" * len(values) % tuple(values)).replace("nan", "").splitlines())
+    return [
+        "" if is_missing else _guard(value) for value, is_missing in zip(values, column.isna().tolist(), strict=True)
+    ]
 
 
 def read_table(path: StrPath, text: Iterable[str] = ()) -> pd.DataFrame:
@@ -45,7 +54,8 @@ def read_table(path: StrPath, text: Iterable[str] = ()) -> pd.DataFrame:
     types = dict.fromkeys([*_TEXT_COLUMNS, *text], str)
     table = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
     for column in table.columns.intersection(list(types)):
-        table[column] = table[column].fillna("").str.replace(_GUARD, "", regex=True)
+        guarded = [text for text in table[column].dropna().unique() if _GUARD.match(text)]
+        table[column] = table[column].fillna("").replace({text: text[1:] for text in guarded})
     return table.rename(columns=lambda name: _GUARD.sub("", name))
 
 

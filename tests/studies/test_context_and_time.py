@@ -97,9 +97,7 @@ def test_roles_at_the_middle_point_are_the_usual_ones(lab):
 
 
 def test_sensitivity_is_what_a_rerun_gives(lab):
-    others = list(
-        other_samples(lab.frames, lab.corpus.tokens, lab.findings, lab.speaker, Smoothing(), "tokens", lab.ledger)
-    )
+    others = list(other_samples(lab.frames, lab.corpus.tokens, lab.findings, lab.samples, lab.speaker, Smoothing()))
     threshold = 1.1 * lab.statistics.phone("t").initial().max_divergence
     table = (
         sensitivity_table(lab.statistics, iter(others), lab.method, threshold).query("phone == 't'").set_index("change")

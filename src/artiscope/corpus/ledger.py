@@ -14,6 +14,12 @@ from artiscope.files import StrPath, read_json, write_json
 log = logging.getLogger(__name__)
 
 _REASONS_SHOWN = 30
+# Why a recording is left out, where the user has asked for it.
+BY_CORRECTIONS, BY_FILES, AS_BITE_PLANE = (
+    "dropped by the corrections",
+    "left out by the `files` setting",
+    "the bite-plane recording",
+)
 
 
 @dataclass
@@ -30,6 +36,10 @@ class Ledger:
     def exclude_broken(self, utterance: str, error: FileError) -> None:
         log.warning("%s: left out %s", self.subject, error.reason)
         self.excluded[utterance] = error.reason
+
+    def left_out_unasked(self) -> list[str]:
+        asked = (BY_CORRECTIONS, BY_FILES, AS_BITE_PLANE)
+        return [name for name, reason in self.excluded.items() if not reason.startswith(asked)]
 
     def nothing_usable(self, root: Path | str) -> ArtiscopeError:
         counted = Counter(self.excluded.values())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from artiscope.config import AudioSettings, Filter, SpeakerLabelSettings
 from artiscope.corpus.audio_copies import choose_among_twins
-from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.ledger import AS_BITE_PLANE, BY_FILES, Ledger
 from artiscope.corpus.recordings import (
     Recording,
     folder_of,
@@ -67,7 +67,7 @@ def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: st
     wanted = _filtered(takes, settings.files, ledger)
     selection = Selection(root, files, takes, name_recordings(wanted, root, ledger.subject), ledger, bite_plate)
     if bite_plate:
-        selection.leave_out_recording(bite_plate, "the bite-plane recording")
+        selection.leave_out_recording(bite_plate, AS_BITE_PLANE)
     _list_unwanted(selection, wanted)
     return selection
 
@@ -106,4 +106,4 @@ def _list_unwanted(selection: Selection, wanted: list[Recording]) -> None:
     for take in selection.takes:
         if (take.folder, take.key) not in accounted_for:
             accounted_for.add((take.folder, take.key))
-            selection.leave_out_recording(take, "left out by the `files` setting")
+            selection.leave_out_recording(take, BY_FILES)

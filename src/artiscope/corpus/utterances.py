@@ -11,6 +11,7 @@ from artiscope.config import LabelSettings, SpeakerLabelSettings
 from artiscope.corpus import durations
 from artiscope.corpus.corrections import Correction, apply_corrections, read_corrections
 from artiscope.corpus.label_finder import Aligned, LabelFinder
+from artiscope.corpus.ledger import BY_CORRECTIONS
 from artiscope.corpus.media import Extent
 from artiscope.corpus.recordings import Recording, readable, shared_name_error
 from artiscope.corpus.selection import Selection
@@ -58,7 +59,7 @@ def label_recordings(
     for name, recording in selection.chosen.items():
         rows = corrections.get(recording, [])
         if drop := _row_with(rows, "drop"):
-            ledger.excluded[name] = f"dropped by the corrections: {drop.reason or 'no reason given'}"
+            ledger.excluded[name] = f"{BY_CORRECTIONS}: {drop.reason or 'no reason given'}"
             continue
         try:
             require_present(recording.path)

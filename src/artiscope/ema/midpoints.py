@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from artiscope.channels import names_of
+from artiscope.channels import names_of, sensors_of
 from artiscope.config import Grand, SamplingSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.tables import usable_speech
@@ -103,6 +103,8 @@ def sampling_summary(midpoints: Midpoints, settings: SamplingSettings) -> dict[s
         "grand": midpoints.grand,
         "drift": drift_sentence(midpoints.sensor_means, signals.channels, is_corrected=settings.drift_correction),
         "channels": names_of(signals.channels),
+        "sensors": sensors_of(signals.channels),
+        "utterances": midpoints.table.utterance.nunique(),
         "columns": [each.name for each in signals.channels if not each.sensor and each.name not in distances],
         "replaced": dict(zip(signals.replaced, signals.stand_ins, strict=True)),
         "is_labelled_throughout": midpoints.is_labelled_throughout,

@@ -70,6 +70,8 @@ def low_pass(values: np.ndarray, rate: float, settings: Smoothing) -> np.ndarray
 
     filtered = values.copy()
     whole = np.isfinite(values).all(axis=0)
+    if whole.all():
+        return run(values)
     if whole.any():
         filtered[:, whole] = run(values[:, whole])
     for channel in np.flatnonzero(~whole):

@@ -25,7 +25,10 @@ def logged(log: Path) -> Iterator[None]:
     logger.propagate = False
     try:
         to_file = logging.FileHandler(log, "w", encoding="utf-8", errors="backslashreplace")
-        logger.handlers = [logging.StreamHandler(), to_file]
+        # Only progress goes to the terminal at once. The run shows the warnings together, at its end.
+        to_terminal = logging.StreamHandler()
+        to_terminal.addFilter(lambda record: record.levelno == logging.INFO)
+        logger.handlers = [to_terminal, to_file]
         yield
     except ArtiscopeError as error:
         _fail(log, str(error))

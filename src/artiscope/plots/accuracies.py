@@ -61,7 +61,7 @@ def _accuracies(accuracy: pd.DataFrame) -> CaptionedFigure:
 def _table(name: str, title: str, table: pd.DataFrame) -> CaptionedFigure:
     figure, ((axes,),) = style.panels(1, 1, 0.2 * (len(table) + 2) + 0.35)
     axes.set(xlim=(0, table.shape[1]), ylim=(len(table) + 2, 0))
-    axes.set_title(title, loc="left", fontsize=8)
+    axes.set_title(title, loc="left")
     axes.set_axis_off()
     for column, heading in enumerate(table):
         is_name = heading in ("Feature", "Value")
@@ -89,12 +89,20 @@ def _confusions(name: str, feature: str, confusion: pd.DataFrame) -> CaptionedFi
         panel.imshow(shares, cmap="Blues", vmin=0, vmax=100, aspect="auto", interpolation="none")
         for row, column in np.argwhere(np.isfinite(shares)):
             colour = "white" if shares[row, column] > 55 else "black" if shares[row, column] >= 0.5 else GREY
-            panel.text(column, row, f"{shares[row, column]:.0f}", ha="center", va="center", color=colour, fontsize=7)
+            panel.text(
+                column,
+                row,
+                f"{shares[row, column]:.0f}",
+                ha="center",
+                va="center",
+                color=colour,
+                fontsize=style.scaled(7),
+            )
         panel.set_xticks(range(len(columns)), map(style.text, columns), rotation=90)
         panel.set_yticks(range(len(values)), map(style.text, values))
         panel.set_title(TITLES[system])
     axes[0].set_ylabel(f"True {style.text(feature)}")
-    figure.supxlabel("Predicted", fontsize=8)
+    figure.supxlabel("Predicted")
     return CaptionedFigure(
         name,
         figure,

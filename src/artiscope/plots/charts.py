@@ -5,68 +5,96 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from artiscope.plots.grids import LIGHT_GREY, Cell, Panel, phone_charts
+from artiscope.plots.grids import Cell, Panel, phone_charts
 from artiscope.plots.style import BLUE, ORANGE, PALE, SKY, CaptionedFigure
+from artiscope.shading import CRITICAL, DEPENDENT_MARK, DOUBTFUL, FRAGILE_BORDER, TOO_FEW, role_fill
 
-ROLE_FILLS = {"critical": BLUE, "dependent": PALE, "redundant": "white", "too_few_tokens": LIGHT_GREY}
 _RUNNER_UP = 0.2
-_CHANCE = "Chance "  # no articulator's name has a space
-_ARROWS = {"up": "↑", "down": "↓", "forward": "←", "backward": "→", "forward up": "↖", "forward down": "↙"}
-_ARROWS |= {"backward up": "↗", "backward down": "↘", "higher": "+", "lower": "−"}
+_OWN = "your own phone table expects."
+_SHIPPED = (
+    "artiscope's phone table expects. That table is model-labelled, from the IPA chart and from Jackson and "
+    "Singampalli (2009). Its tongue tip for front vowels is from their section 4.3, and not from the IPA chart."
+)
+# No articulator's name has a space.
+_TOKENS, _CHANCE = "Tokens ", "Chance "
 
 
 def role_charts(
-    roles: pd.DataFrame, stability: pd.DataFrame, chance: pd.DataFrame, phones: pd.DataFrame
+    marks: pd.DataFrame, chance: pd.DataFrame, phones: pd.DataFrame, threshold: float
 ) -> Iterator[CaptionedFigure]:
-    doubtful = set(chance.phone[~chance.beats_chance])
+    """`marks` is the table of `roles/marks.py`."""
     cells = {}
-    for row in roles.merge(stability, on=["phone", "articulator"]).itertuples():
-        # Resamples of a fluke share the fluke, so their frequency would make it look firm.
-        is_shown = row.phone not in doubtful and row.frequency >= (0 if row.role == "critical" else _RUNNER_UP)
-        percent = f"{100 * row.frequency:.0f}" if is_shown else ""
-        if row.role != "critical":
-            cells[row.phone, row.articulator] = Cell(ROLE_FILLS[row.role], percent)
-        elif row.phone in doubtful:
-            cells[row.phone, row.articulator] = Cell(ORANGE, f"{arrow(row.direction)} ?".strip())
+    for row in marks.itertuples():
+        fill = role_fill(row.role, row.divergence, threshold, is_doubtful=row.is_doubtful)
+        percent = f"{100 * row.frequency:.0f}" if row.frequency >= (0 if row.role == "critical" else _RUNNER_UP) else ""
+        if row.role == "critical":
+            label = f"{row.sign} {'?' if row.is_doubtful else percent}".strip()
+            cells[row.phone, row.articulator] = Cell(fill, label, FRAGILE_BORDER * row.is_fragile, angle=row.angle)
         else:
-            cells[row.phone, row.articulator] = Cell(BLUE, f"{arrow(row.direction)} {percent}".strip())
-    legend = role_legend(roles)
-    if any(cell.fill == ORANGE for cell in cells.values()):
-        legend["? No better than chance"] = Cell(ORANGE)
+            cells[row.phone, row.articulator] = Cell(fill, percent or DEPENDENT_MARK * (row.role == "dependent"))
+    side = {(phone, _TOKENS): Cell(label=str(count)) for phone, count in zip(marks.phone, marks.tokens, strict=True)}
     caption = (
-        "Roles by DFS. An arrow is a significant shift from the grand mean (← forward, ↑ up; L and R lateral; "
-        "+ and − for a derived channel). A number is the percentage of bootstrap resamples in which the articulator is "
-        "critical, shown from "
-        f"{100 * _RUNNER_UP:.0f} for those that are not critical here."
+        f"Which articulators matter for each phone, at threshold {threshold}. An arrow is the way in which the "
+        "articulator lies from its usual place, as in a mouth that faces left (L and R are lateral; + and − are for a "
+        "derived channel). A number is the percentage of resamples of the recordings in which it is critical."
     )
     if shows_chance := bool((chance.chance > 0).any()):
-        by_phone = dict(zip(chance.phone, chance.chance, strict=True))
-        for phone in roles.phone.unique():
-            share = by_phone.get(phone)
-            cells[phone, _CHANCE] = Cell("white", f"{math.ceil(100 * share - 1e-9)}%" if share else "")
+        shares = dict(zip(chance.phone, chance.chance, strict=True))
+        for phone in marks.phone.unique():
+            side[phone, _CHANCE] = Cell(label=f"{math.ceil(100 * shares[phone] - 1e-9)}%" if shares.get(phone) else "")
         caption += " Chance is how often as many tokens, drawn at random, get any critical articulator."
-    yield from phone_charts("roles", [Panel(cells, has_side_column=shows_chance)], phones, legend, caption)
+    yield from phone_charts(
+        "roles",
+        [Panel(cells | side, side_columns=1 + shows_chance)],
+        phones,
+        _key(marks, threshold),
+        caption,
+        column_inches=0.38,
+    )
 
 
-def role_legend(roles: pd.DataFrame) -> dict[str, Cell]:
-    present = [role for role in ROLE_FILLS if role in set(roles.role)]
-    return {role.replace("_", " ").capitalize(): Cell(ROLE_FILLS[role]) for role in present}
+def _key(marks: pd.DataFrame, threshold: float) -> dict[str, Cell]:
+    key = {"Critical (↑ raised, ← forward; % of resamples)": Cell(CRITICAL, angle=90)}
+    if marks.is_fragile.any():
+        key["Critical, but fragile"] = Cell(CRITICAL, border=FRAGILE_BORDER)
+    if marks.is_doubtful.any():
+        key["No better than chance"] = Cell(DOUBTFUL, "?")
+    key["Nearly critical"] = Cell(role_fill("redundant", 0.9 * threshold, threshold))
+    key["Moves with a critical one"] = Cell(label=DEPENDENT_MARK)
+    key["Free"] = Cell()
+    return key | ({"Too few tokens": Cell(TOO_FEW)} if (marks.role == "too_few_tokens").any() else {})
 
 
-def arrow(direction: str) -> str:
-    words = direction.split()
-    lateral = "".join(word[0].upper() for word in words if word in ("left", "right"))
-    return _ARROWS.get(" ".join(word for word in words if word not in ("left", "right")), "") + lateral
+def plain_cell(role: str, direction: str = "") -> Cell:
+    """For the smaller charts of roles, which have no shades. The arrow is the nearest of eight."""
+    x, y = (
+        sum({less: -1, more: 1}.get(word, 0) for word in direction.split())
+        for less, more in (("forward", "backward"), ("down", "up"))
+    )
+    angle = math.degrees(math.atan2(y, x)) if role == "critical" and (x or y) else math.nan
+    return Cell({"critical": CRITICAL, "dependent": PALE, "redundant": "white"}.get(role, TOO_FEW), angle=angle)
 
 
-def ipa_charts(roles: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+def plain_key(roles: pd.DataFrame) -> dict[str, Cell]:
+    names = {
+        "critical": "Critical",
+        "dependent": "Moves with a critical one",
+        "redundant": "Free",
+        "too_few_tokens": "Too few tokens",
+    }
+    return {name: plain_cell(role) for role, name in names.items() if role in set(roles.role)}
+
+
+def ipa_charts(
+    roles: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame, *, is_shipped: bool
+) -> Iterator[CaptionedFigure]:
     if ipa.empty:
         return
     expected = dict(zip(ipa.phone, ipa.critical.str.split(), strict=True))
     kinds = {
-        (True, True): ("● Identified and expected", Cell(BLUE, "●")),
-        (True, False): ("+ Identified only", Cell(SKY, "+")),
-        (False, True): ("○ Expected only", Cell(ORANGE, "○")),
+        (True, True): ("Found and expected", Cell(BLUE, "●")),
+        (True, False): ("Found only", Cell(SKY, "+")),
+        (False, True): ("Expected only", Cell(ORANGE, "○")),
     }
     cells = {
         (row.phone, row.articulator): kinds.get(
@@ -80,7 +108,7 @@ def ipa_charts(roles: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame) -> 
         [Panel(cells)],
         phones,
         legend,
-        "Critical articulators that DFS identifies, against those that the phone table expects from the IPA chart.",
+        f"The critical articulators that were found, against those that {_SHIPPED if is_shipped else _OWN}",
     )
 
 

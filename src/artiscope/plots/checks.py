@@ -1,6 +1,7 @@
 """One figure for each session check, from the evidence in its verdict."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from artiscope.channels import AXES
 from artiscope.checks.verdicts import Verdict
 from artiscope.plots import style
+from artiscope.plots.multiples import Multiples
+from artiscope.plots.sheet import Sheet, em
 from artiscope.plots.style import BLUE, COLOURS, GREY, PALE, VERMILION, CaptionedFigure
 
 Evidence = dict[str, Any]
@@ -52,18 +55,26 @@ def _placement(evidence: Evidence) -> CaptionedFigure:
     offsets = np.array(evidence["offsets"])
     steps = np.array(evidence["steps"])
     shown = np.sort(np.argsort(-steps.max(axis=0), kind="stable")[:_MOST_SENSORS])
-    figure, axes = style.grid(len(shown), 4, 1.2, sharex=True, sharey=True)
-    for panel, sensor in zip(axes, shown, strict=True):
-        panel.axhspan(-evidence["limit"] / 2, evidence["limit"] / 2, color=PALE, linewidth=0)
-        for axis, name, colour, marker in zip(offsets[:, sensor].T, AXES, COLOURS, ".+x", strict=False):
-            panel.plot(
-                order, axis, marker, color=colour, markersize=2, markeredgewidth=0.5, label=name, rasterized=True
-            )
-        panel.set_title(f"{style.text(evidence['sensors'][sensor])}: step {steps[:, sensor].max():.1f} mm", fontsize=8)
-        panel.locator_params(nbins=3)
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3, markerscale=3)
-    figure.supxlabel(_ORDER, fontsize=8)
-    figure.supylabel("From its usual place (mm)", fontsize=8)
+    sheet = Sheet(style.width_for(style.PAGE_WIDTH))
+    top = sheet.legend(
+        1.2 * em(),
+        {
+            name: partial(sheet.box, fill=colour)
+            for name, colour in zip(AXES[: offsets.shape[2]], COLOURS, strict=False)
+        },
+    )
+    panels = Multiples(sheet, len(shown), 4, top)
+    panels.height = 7.5 * em()
+    reach = 1.1 * max(np.abs(offsets[:, shown]).max(), evidence["limit"])
+    for index, sensor in enumerate(shown):
+        plot = panels.plot(index, (0, order.max() + 1), (-reach, reach))
+        title = f"{style.text(evidence['sensors'][sensor])}: step {steps[:, sensor].max():.1f} mm"
+        plot.frame(title, names_x=panels.is_at_bottom(index), names_y=panels.is_at_left(index))
+        band = plot.height * evidence["limit"] / reach / 2
+        sheet.box(plot.left, plot.top + (plot.height - band) / 2, plot.width, band, PALE)
+        for axis, colour in zip(offsets[:, sensor].T, COLOURS, strict=False):
+            sheet.dots(plot.place(np.column_stack([order, axis])), colour, 1.5)
+    figure = panels.finished(_ORDER, "From its usual place (mm)")
     caption = (
         "Do the sensors keep their places? Each point is a sensor's mean position in one recording, allowing for the "
         f"phones in it. The band is as tall as the smallest step that stops a run, {evidence['limit']:g} mm. Each "
@@ -82,7 +93,7 @@ def _axes(evidence: Evidence) -> CaptionedFigure:
         x, y = centres[:, 0], centres[:, axis]
         panel.errorbar(x, y, spreads[:, axis], spreads[:, 0], "o", color=BLUE, markersize=3, linewidth=0.8)
         for sensor, place in zip(evidence["sensors"], zip(x, y, strict=True), strict=True):
-            panel.annotate(style.text(sensor), place, (3, 3), textcoords="offset points", fontsize=7)
+            panel.annotate(style.text(sensor), place, (3, 3), textcoords="offset points", fontsize=style.scaled(7))
         panel.set(title=title, xlabel="x (mm, front to back)", ylabel=label)
         panel.set_aspect("equal", adjustable="datalim")
         panel.margins(0.12)
@@ -108,7 +119,9 @@ def _pauses(evidence: Evidence) -> CaptionedFigure:
         panel.plot(lengths[is_pause], heights[is_pause], "x", color=VERMILION)
         for index in {*longest, *np.flatnonzero(is_pause)}:
             name = style.text(evidence["labels"][index])
-            panel.annotate(name, (lengths[index], heights[index]), (3, 3), textcoords="offset points", fontsize=7)
+            panel.annotate(
+                name, (lengths[index], heights[index]), (3, 3), textcoords="offset points", fontsize=style.scaled(7)
+            )
         panel.set(xlabel="Duration (times the usual phone's)", ylabel=label)
         panel.update_datalim([(0, 0), (1.5 * evidence["long"], 0)])
         panel.margins(0.1)

@@ -24,7 +24,7 @@ def geometry_figures(geometry: pd.DataFrame) -> Iterator[CaptionedFigure]:
             style.text(row.value) + ("" if row.value in (first.value, last.value) else f" ({row.off:.1f} off)")
             for row in rows.itertuples()
         ]
-        panel.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, -0.3), fontsize=7)
+        panel.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, -0.3), fontsize=style.scaled(7))
         panel.set(
             title=f"{style.text(feature)} (ends {last.along:.1f} apart)", xlabel="Along the line", ylabel="Off the line"
         )
@@ -70,4 +70,4 @@ def _roc_curves(axes: Axes, curves: pd.DataFrame, strokes: Mapping[str, dict]) -
         labels.append(f"{style.text(below)} / {style.text(above)}: {curve.area.iloc[0]:.2f}")
     axes.plot([0, 100], [100, 0], color=GREY, linewidth=0.4)
     axes.set(xlabel="Earlier value correct (%)", ylabel="Later value correct (%)", aspect="equal")
-    axes.legend(handles, labels, loc="center left", bbox_to_anchor=(1, 0.5), fontsize=6.5)
+    axes.legend(handles, labels, loc="center left", bbox_to_anchor=(1, 0.5), fontsize=style.scaled(6.5))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from artiscope.plots import style
-from artiscope.plots.charts import ROLE_FILLS, arrow, role_legend
+from artiscope.plots.charts import plain_cell, plain_key
 from artiscope.plots.grids import LIGHT_GREY, Cell, Panel, Scale, phone_charts
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
 
@@ -56,12 +56,12 @@ def _chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str, capt
         for row, fill in zip(own.itertuples(), scale.fills(own.difference), strict=True):
             number = f"{row.difference:.{int(abs(row.difference) < 9.95)}f}".replace("-", "−")
             label = number if row.significant and not row.confounded else ""
-            marked = Cell(fill, label, is_boxed=row.significant, is_hatched=row.confounded)
+            marked = Cell(fill, label, border="black" * row.significant, is_hatched=row.confounded)
             cells[row.phone, row.channel] = marked if row.significant or np.isnan(row.p_corrected) else _faded(marked)
         panels.append(Panel(cells, measure.capitalize(), scale))
     legend = {}
     if rows.p_corrected.notna().any():
-        legend["Significant"] = Cell(is_boxed=True)
+        legend["Significant"] = Cell(border="black")
         caption += " Faded cells are not significant, after correction for all the cells."
     else:
         title += " (not tested)"
@@ -104,14 +104,22 @@ def _speaker_dots(
         )
         verdict = "not tested" if np.isnan(row.p_corrected) else f"p = {row.p_corrected:.2g}"
         verdict += ", confounded" * row.confounded
-        means.text(1.02, index, verdict, transform=means.get_yaxis_transform(), va="center", color=colour, fontsize=7)
+        means.text(
+            1.02,
+            index,
+            verdict,
+            transform=means.get_yaxis_transform(),
+            va="center",
+            color=colour,
+            fontsize=style.scaled(7),
+        )
     means.set_xlabel("Difference, with its interval")
     names = [f"[{symbols[row.phone]}] {style.text(row.channel)} {row.measure}" for row in shown.itertuples()]
     dots.set_yticks(range(len(shown)), names)
     dots.set_ylim(len(shown) - 0.5, -0.5)
     for axes in (dots, means):
         axes.axvline(0, color=GREY, linewidth=0.5)
-    figure.suptitle(title, fontsize=9)
+    figure.suptitle(title, fontsize=style.scaled(9))
     figure.legend(loc="outside lower center", ncols=2)
     caption = (
         f"The {len(shown)} strongest of the {len(rows)} cells. Position is in grand standard deviations, and spread is "
@@ -127,10 +135,7 @@ def level_role_charts(roles: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Cap
     for number, (speaker, own) in enumerate(speakers, 1):
         panels = []
         for level, rows in own.groupby("level", sort=False):
-            cells = {}
-            for row in rows.itertuples():
-                label = arrow(row.direction) if row.role == "critical" else ""
-                cells[row.phone, row.articulator] = Cell(ROLE_FILLS[row.role], label)
+            cells = {(row.phone, row.articulator): plain_cell(row.role, row.direction) for row in rows.itertuples()}
             panels.append(Panel(cells, style.text(level)))
         analysis = f"{own.dimension.iloc[0]}D, threshold {float(own.threshold.iloc[0])}"
         title = f"{style.text(speaker)}: roles in each level ({analysis})"
@@ -141,4 +146,4 @@ def level_role_charts(roles: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Cap
         # A speaker who is in one level has the usual role chart.
         for name, page in style.pages(f"roles-{number}", panels if len(panels) > 1 else [], _LEVELS_PER_CHART):
             inches = 0.4 / max(len(page), 2)
-            yield from phone_charts(name, page, phones, role_legend(own), caption, title=title, column_inches=inches)
+            yield from phone_charts(name, page, phones, plain_key(own), caption, title=title, column_inches=inches)

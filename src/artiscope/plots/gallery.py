@@ -1,32 +1,66 @@
-"""A folder of figures, each as PNG and PDF, with `captions.json` for the report."""
+"""A folder of figures in the chosen formats, with `captions.json`, which has a small image of each for the report."""
 
+import base64
+import io
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+import matplotlib.backends.backend_pdf  # noqa: F401 (loaded here, so that jobs find it loaded)
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from artiscope import layout
 from artiscope.files import StrPath, atomic, write_json
+from artiscope.plots import style
 from artiscope.plots.style import VERMILION, CaptionedFigure
 
+_PRINT_DPI, _SCREEN_DPI = 300, 150
+_UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
-def save_figures(folder: StrPath, figures: Iterable[CaptionedFigure], *, synthetic: bool) -> None:
+
+def save_figures(folder: StrPath, figures: Iterable[CaptionedFigure], look: dict[str, Any], *, synthetic: bool) -> None:
+    """`look` is the config's `figures`. It holds while `figures` are drawn, so pass generators."""
+    style.use(look)
     with atomic(folder) as scratch:
         scratch.mkdir()
-        captions = {}
+        entries = {}
         for name, figure, caption in figures:
-            save_figure(scratch / name, figure, synthetic=synthetic)
-            captions[name] = caption
-        write_json(layout.captions_in(scratch), captions)
+            image = save_figure(scratch / name, figure, synthetic=synthetic)
+            image.quantize(64, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
+                stream := io.BytesIO(), "PNG", compress_level=3
+            )
+            entries[name] = {
+                "caption": caption,
+                "file": f"{name}.{style.settings.formats[-1]}",
+                "inches": figure.get_figwidth(),
+                "png": base64.b64encode(stream.getvalue()).decode(),
+            }
+        write_json(layout.captions_in(scratch), entries)
 
 
-def save_figure(stem: Path, figure: Figure, *, synthetic: bool) -> None:
+def save_figure(stem: Path, figure: Figure, *, synthetic: bool) -> Image.Image:
+    """Returns its image for the screen."""
+    canvas = FigureCanvasAgg(figure)
     if synthetic:
-        figure.text(1, 1, "Synthetic data", color=VERMILION, ha="right", va="bottom", in_layout=True)
+        figure.text(0.995, 0.998, "Synthetic data", color=VERMILION, ha="right", va="top", size="small")
     # Laid out once, not again for each format.
     if engine := figure.get_layout_engine():
+        engine.set(rect=(0, 0, 1, 1 - synthetic * style.scaled(0.12) / figure.get_figheight()))  # type: ignore[call-arg]
         engine.execute(figure)
     figure.set_layout_engine(None)
-    box = figure.get_tightbbox().padded(0.05)
-    figure.savefig(f"{stem}.png", bbox_inches=box, pil_kwargs={"compress_level": 2})
-    figure.savefig(f"{stem}.pdf", bbox_inches=box, metadata={"CreationDate": None})
+    formats = style.settings.formats
+    for suffix in _UNDATED.keys() & formats:
+        figure.savefig(f"{stem}.{suffix}", metadata=_UNDATED[suffix])
+    figure.set_dpi(_PRINT_DPI if "png" in formats else _SCREEN_DPI)
+    canvas.draw()
+    image = Image.frombuffer("RGBX", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX", 0, 1).convert(
+        "RGB"
+    )
+    if "png" not in formats:
+        return image
+    # A palette has far fewer bytes to compress, and these figures have few colours.
+    palette = image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    palette.save(f"{stem}.png", dpi=(_PRINT_DPI, _PRINT_DPI), compress_level=1)
+    return image.reduce(_PRINT_DPI // _SCREEN_DPI)

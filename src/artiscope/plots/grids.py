@@ -1,33 +1,33 @@
 """Charts with a row for each phone, in one or more panels of cells."""
 
+import math
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.collections import PatchCollection
-from matplotlib.colors import Normalize, to_hex, to_rgb
-from matplotlib.patches import Patch, Rectangle
+from matplotlib import colormaps
+from matplotlib.colors import to_rgb
 
 from artiscope.plots import style
+from artiscope.plots.sheet import Sheet, em, text_width
 from artiscope.plots.style import GREY, CaptionedFigure
 
 LIGHT_GREY = "#DDDDDD"
 _PHONES_PER_PAGE = 64
-_ROW_INCHES = 0.17
-_MARGIN_INCHES = 1.3
-_LETTER_INCHES = 0.08
+_ROW_EMS = 1.5
+_BAR_STEPS = 50
 
 
 class Cell(NamedTuple):
     fill: str = "white"
     label: str = ""
-    is_boxed: bool = False
+    border: str = ""  # its colour
     is_hatched: bool = False
+    angle: float = math.nan  # of an arrow, in degrees anticlockwise from the right
 
 
 class Scale(NamedTuple):
@@ -38,20 +38,20 @@ class Scale(NamedTuple):
     low: float
     high: float
 
-    @property
-    def mapping(self) -> ScalarMappable:
-        return ScalarMappable(Normalize(self.low, self.high, clip=True), self.colours)
-
-    def fills(self, values: pd.Series) -> list[str]:
-        colours = self.mapping.to_rgba(values.to_numpy(float))
-        return [LIGHT_GREY if np.isnan(value) else to_hex(rgba) for value, rgba in zip(values, colours, strict=True)]
+    def fills(self, values: pd.Series | np.ndarray) -> list[str]:
+        shares = ((np.asarray(values, float) - self.low) / (self.high - self.low)).clip(0, 1)
+        colours = colormaps[self.colours](shares, bytes=True)[:, :3]
+        return [
+            LIGHT_GREY if np.isnan(share) else f"#{rgb.tobytes().hex()}"
+            for share, rgb in zip(shares, colours, strict=True)
+        ]
 
 
 class Panel(NamedTuple):
     cells: Mapping[tuple[str, str], Cell]  # by phone and column; one that is missing is grey
     title: str = ""
     scale: Scale | None = None
-    has_side_column: bool = False  # the last column is of another kind
+    side_columns: int = 0  # the last so many are of another kind
 
 
 def phone_charts(
@@ -66,79 +66,131 @@ def phone_charts(
 ) -> Iterator[CaptionedFigure]:
     """The phones are grouped by class, and go on further pages if they are many."""
     columns = list(dict.fromkeys(column for panel in panels for _, column in panel.cells))
-    shown = phones[phones.phone.isin({phone for panel in panels for phone, _ in panel.cells})]
+    shown = style.shown_phones(phones)
+    shown = shown[shown.phone.isin({phone for panel in panels for phone, _ in panel.cells})]
     class_of, symbols = dict(zip(shown.phone, shown["class"], strict=True)), style.symbols(shown)
     classes = list(dict.fromkeys(class_of.values()))
     in_order = sorted(class_of, key=lambda phone: classes.index(class_of[phone]))
-    has_scales = any(panel.scale for panel in panels)
     for stem, page in style.pages(name, in_order, _PHONES_PER_PAGE):
-        width = max(column_inches * len(columns) * len(panels) + _MARGIN_INCHES, 5.4)
-        height = _ROW_INCHES * len(page) + 0.9 + 0.3 * bool(title) + 0.2 * (len(panels) > 1) + 0.7 * has_scales
-        figure, (row_of_axes,) = style.panels(1, len(panels), height, width)
-        for axes, panel in zip(row_of_axes, panels, strict=True):
-            _draw_cells(axes, panel, page, columns, 6.5 if column_inches > 0.3 else 5)
-            _head_columns(axes, panel, columns, (width - _MARGIN_INCHES) / len(panels) / len(columns))
-            _divide_classes(axes, [class_of[phone] for phone in page], is_named=axes is row_of_axes[-1])
-            if panel.scale:
-                pad = 0.1 / height
-                figure.colorbar(panel.scale.mapping, ax=axes, location="bottom", label=panel.scale.label, pad=pad)
-        row_of_axes[0].set_yticks(np.arange(len(page)) + 0.5, [symbols[phone] for phone in page])
+        sheet = Sheet(style.width_for(max(column_inches * len(columns) * len(panels) + 1.3, 5.4)))
+        grid = _Grid(sheet, page, columns, len(panels), list(map(symbols.get, page)), list(map(class_of.get, page)))
         if title:
-            figure.suptitle(title, fontsize=9)
-        if legend:
-            handles = list(map(_key, legend.values()))
-            figure.legend(handles, list(legend), loc="outside lower center", ncols=len(legend))
-        yield CaptionedFigure(stem, figure, caption)
+            sheet.text(sheet.width / 2, 2 * em(), title, min(1.1, 0.98 * sheet.width / text_width(title)))
+        top = grid.draw_headings(panels, (3 if title else 1.2) * em())
+        bottom = grid.draw_rows(panels, top) + 0.7 * em()
+        for index, panel in enumerate(panels):
+            if panel.scale:
+                _draw_scale(sheet, panel.scale, grid.left_of(index), bottom, grid.panel_width)
+        bottom += 4.2 * em() * any(panel.scale for panel in panels)
+        bottom = sheet.legend(bottom, {label: partial(_draw_key, sheet, cell) for label, cell in legend.items()})
+        yield CaptionedFigure(stem, sheet.finished(bottom + 0.3 * em()), caption)
 
 
-def _draw_cells(axes: Axes, panel: Panel, phones: Sequence[str], columns: list[str], font_size: float) -> None:
-    table = [[panel.cells.get((phone, column), Cell(LIGHT_GREY)) for column in columns] for phone in phones]
-    fills = np.array([[to_rgb(cell.fill) for cell in row] for row in table])
-    axes.pcolormesh(fills, edgecolors=to_hex("0.9"), linewidth=0.4)
-    boxed, hatched = [], []
-    for y, row in enumerate(table):
-        for x, cell in enumerate(row):
-            boxed += [Rectangle((x, y), 1, 1)] * cell.is_boxed
-            hatched += [Rectangle((x, y), 1, 1)] * cell.is_hatched
-            if cell.label:
-                is_dark = fills[y, x] @ [0.3, 0.59, 0.11] < 0.45
-                label = axes.text(x + 0.5, y + 0.55, cell.label, ha="center", va="center", fontsize=font_size)
-                label.set(color="white" if is_dark else "black", in_layout=False)
-    axes.add_collection(PatchCollection(hatched, facecolor="none", edgecolor=GREY, linewidth=0, hatch="//////"))
-    axes.add_collection(PatchCollection(boxed, facecolor="none", edgecolor="black", linewidth=0.8))
-    axes.set(xlim=(0, len(columns)), ylim=(len(phones), 0), yticks=[])
-    axes.spines[:].set_visible(True)
+class _Grid:
+    def __init__(
+        self, sheet: Sheet, phones: Sequence[str], columns: list[str], panels: int, symbols: list, classes: list
+    ) -> None:
+        self._sheet, self._phones, self._columns = sheet, phones, columns
+        self._symbols, self._classes = symbols, [style.text(name) for name in classes]
+        self._left = max(map(text_width, symbols)) + em()
+        right = max(text_width(name, 0.9) for name in self._classes) + em()
+        self._gap = (0.8 if panels < 5 else 0.4) * em()
+        self.panel_width = (sheet.width - self._left - right + self._gap) / panels - self._gap
+        self._column_width, self._row_height = self.panel_width / len(columns), _ROW_EMS * em()
+
+    def left_of(self, panel: int) -> float:
+        return self._left + panel * (self.panel_width + self._gap)
+
+    def draw_headings(self, panels: Sequence[Panel], top: float) -> float:
+        """Returns where they end. Columns too narrow for a heading get none: the caption then says what they are."""
+        if any(panel.title for panel in panels):
+            size = min(1, *((self.panel_width + self._gap) / text_width(f"{panel.title} ") for panel in panels))
+            for index, panel in enumerate(panels):
+                self._sheet.text(self.left_of(index) + self.panel_width / 2, top + 0.6 * em(), panel.title, size)
+            top += 1.5 * em()
+        if len(panels) > 3 and self._column_width < 0.9 * em():
+            return top
+        headings = [textwrap.fill(style.text(column), 11, break_long_words=False) for column in self._columns]
+        size = min(1, self._column_width / em())
+        main = headings[: len(headings) - panels[0].side_columns]
+        is_upright = max(map(text_width, main)) > 0.95 * self._column_width
+        if is_upright:
+            headings = [heading.replace("\n", " ") for heading in headings]
+        lines = max(heading.count("\n") + 1 for heading in headings)
+        bottom = top + (max(text_width(each, size) for each in headings) if is_upright else 1.2 * lines * em())
+        for index in range(len(panels)):
+            for place, heading in enumerate(headings):
+                x = self.left_of(index) + (place + 0.5) * self._column_width
+                fitting = size if is_upright else min(1, 0.92 * self._column_width / text_width(heading))
+                self._sheet.text(x, bottom, heading, fitting, va="bottom", rotation=90 * is_upright)
+        return bottom + 0.3 * em()
+
+    def draw_rows(self, panels: Sequence[Panel], top: float) -> float:
+        """Returns where they end."""
+        sheet, width, height = self._sheet, self._column_width, self._row_height
+        bottom = top + len(self._phones) * height
+        groups = [(name, len(list(members))) for name, members in groupby(self._classes)]
+        group_tops = top + height * np.cumsum([0, *(size for _, size in groups)])
+        for index, panel in enumerate(panels):
+            left = self.left_of(index)
+            for row, phone in enumerate(self._phones):
+                sheet.line([(left, top + row * height), (left + self.panel_width, top + row * height)], "0.9", 0.4)
+                for place, column in enumerate(self._columns):
+                    cell = panel.cells.get((phone, column), Cell(LIGHT_GREY))
+                    _draw_cell(sheet, cell, left + place * width, top + row * height, width, height)
+            for place in range(1, len(self._columns)):
+                is_division = place == len(self._columns) - panel.side_columns
+                ends = [(left + place * width, top), (left + place * width, bottom)]
+                sheet.line(ends, *(("black", 0.6) if is_division else ("0.9", 0.4)))
+            for group_top in group_tops:
+                sheet.line([(left, group_top), (left + self.panel_width, group_top)])
+            sheet.outline(left, top, self.panel_width, bottom - top)
+        for row, symbol in enumerate(self._symbols):
+            sheet.text(self._left - 0.4 * em(), top + (row + 0.5) * height, symbol, ha="right")
+        for (name, size), group_top in zip(groups, group_tops, strict=False):
+            sheet.text(
+                left + self.panel_width + 0.4 * em(), group_top + size * height / 2, name, 0.9, ha="left", color=GREY
+            )
+        return bottom
 
 
-def _head_columns(axes: Axes, panel: Panel, columns: list[str], inches: float) -> None:
-    """Columns too narrow for a heading get none: the caption then says what they are."""
-    if inches > _LETTER_INCHES:
-        headings = [textwrap.fill(style.text(column), 11, break_long_words=False) for column in columns]
-        lines = "\n".join(headings[:-1] if panel.has_side_column else headings).splitlines()
-        upright = max(map(len, lines)) * _LETTER_INCHES > inches
-        size = min(8, 60 * inches)
-        axes.set_xticks(np.arange(len(columns)) + 0.5, headings, rotation=90 * upright, fontsize=size)
-    else:
-        axes.set_xticks([])
-    axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    if panel.title:
-        axes.set_xlabel(panel.title)
-        axes.xaxis.set_label_position("top")
-    if panel.has_side_column:
-        axes.axvline(len(columns) - 1, color="black", linewidth=0.6)
+def _draw_cell(sheet: Sheet, cell: Cell, left: float, top: float, width: float, height: float) -> None:
+    if cell.fill != "white":
+        sheet.box(left, top, width, height, cell.fill)
+    if cell.is_hatched:
+        for start in (0, 0.5):
+            sheet.line([(left + start * width, top + height), (left + (start + 0.5) * width, top)], GREY, 0.5)
+    if cell.border:
+        inset = 0.06 * em()
+        sheet.outline(left + inset, top + inset, width - 2 * inset, height - 2 * inset, cell.border, 1.1)
+    arrow = 0 if math.isnan(cell.angle) else min(0.75 * height, 0.8 * width)
+    size = min(0.8, (0.88 * width - arrow) / text_width(cell.label)) if cell.label else 0
+    # Where the arrow leaves no room for text that could be read, it goes alone.
+    label = cell.label if size > 0.45 or not arrow else ""
+    used = arrow + (text_width(label, size) if label else 0)
+    if arrow:
+        sheet.arrow(left + (width - used + arrow) / 2, top + height / 2, arrow * 0.9, cell.angle, _ink(cell.fill))
+    if label:
+        sheet.text(left + (width + arrow) / 2, top + height / 2, label, size, color=_ink(cell.fill))
 
 
-def _divide_classes(axes: Axes, classes: list[str], *, is_named: bool) -> None:
-    top = 0
-    for phone_class, members in groupby(classes):
-        size = len(list(members))
-        axes.axhline(top, color="black", linewidth=0.6)
-        if is_named:
-            place = (axes.get_xlim()[1], top + size / 2)
-            axes.annotate(style.text(phone_class), place, (4, 0), textcoords="offset points", va="center", color=GREY)
-        top += size
+@cache
+def _ink(fill: str) -> str:
+    return "white" if np.dot(to_rgb(fill), [0.3, 0.59, 0.11]) < 0.5 else "black"
 
 
-def _key(cell: Cell) -> Patch:
-    edge, width = ("black", 1.0) if cell.is_boxed else (GREY, 0.5)
-    return Patch(facecolor=cell.fill, edgecolor=edge, linewidth=width, hatch="//////" * cell.is_hatched)
+def _draw_key(sheet: Sheet, cell: Cell, left: float, top: float, width: float, height: float) -> None:
+    _draw_cell(sheet, cell, left, top, width, height)
+    if not cell.border:
+        sheet.outline(left, top, width, height, GREY, 0.4)
+
+
+def _draw_scale(sheet: Sheet, scale: Scale, left: float, top: float, width: float) -> None:
+    left, width, height = left + 0.1 * width, 0.8 * width, 0.8 * em()
+    for step, fill in enumerate(scale.fills(np.linspace(scale.low, scale.high, _BAR_STEPS))):
+        sheet.box(left + step * width / _BAR_STEPS, top, width / _BAR_STEPS, height, fill)
+    sheet.outline(left, top, width, height, GREY, 0.4)
+    for share in (0, 0.5, 1):
+        value = scale.low + share * (scale.high - scale.low)
+        sheet.text(left + share * width, top + 1.6 * em(), f"{value:z.2g}".replace("-", "−"), 0.85)
+    sheet.text(left + width / 2, top + 2.9 * em(), scale.label, min(0.9, 1.2 * width / text_width(scale.label)))

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.polynomial import polynomial
 
@@ -14,12 +13,15 @@ from artiscope.anatomy import LOWER_LIP, UPPER_LIP
 from artiscope.channels import Channel, sensors_of
 from artiscope.ema.portrait import Portrait
 from artiscope.plots import style
+from artiscope.plots.multiples import Multiples
+from artiscope.plots.sheet import Sheet, ellipse, em
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
 from artiscope.roles.gaussian import Gaussian
 
 _PHONES_PER_SHEET = 23
 _MOST_DOTS = 5000
 _FEWEST_FOR_ELLIPSE = 3
+_DOT = 0.02 * np.eye(2)
 
 
 def recording_figures(
@@ -27,7 +29,7 @@ def recording_figures(
 ) -> Iterator[CaptionedFigure]:
     symbols = style.symbols(phones)
     if portrait.channels:
-        for name, sheet in style.pages("outlines", portrait.phones, _PHONES_PER_SHEET):
+        for name, sheet in style.pages("outlines", list(style.shown_phones(phones).phone), _PHONES_PER_SHEET):
             yield _outlines(name, portrait, {phone: symbols[phone] for phone in sheet})
         chosen, channel = _contrast(portrait, examples)
         yield _scatter(portrait, {phone: symbols[phone] for phone in chosen}, channel)
@@ -37,45 +39,51 @@ def recording_figures(
 
 def _outlines(name: str, portrait: Portrait, symbols: dict[str, str]) -> CaptionedFigure:
     sensors = sensors_of(portrait.channels)
-    tongue = portrait.tongue
     grand = portrait.grand.marginals(2)
-    figure, axes = style.midsagittal_grid(len(symbols) + 1, 4 if len(symbols) > 8 else 3, grand.mean, grand.covariance)
-    for panel in axes:
-        panel.plot(*portrait.roof.T, color=GREY, linewidth=2, alpha=0.35)
-        _configuration(panel, sensors, tongue, grand, color=GREY, linewidth=0.6)
-    axes[0].set_title("Grand")
-    style.name_sensors(axes[0], sensors, (grand.mean, grand.covariance))
-    for panel, (phone, symbol) in zip(axes[1:], symbols.items(), strict=True):
-        own = portrait.distribution_of(phone)
-        _configuration(panel, sensors, tongue, own.marginals(2), color=BLUE, linewidth=1)
-        panel.set_title(f"[{symbol}]  n = {own.n}")
-    style.label_midsagittal(figure, axes)
+    shapes = {"Grand": grand} | {
+        f"[{symbol}]  n = {len(portrait.tokens_of(phone))}": portrait.distribution_of(phone).marginals(2)
+        for phone, symbol in symbols.items()
+    }
+    strokes = {title: _configuration(sensors, portrait.tongue, shape) for title, shape in shapes.items()}
+    points = np.vstack([stroke for own in strokes.values() for stroke in own])
+    low, high = points.min(axis=0) - [2, 6], points.max(axis=0) + 2
+    sheet = Sheet(style.width_for(style.PAGE_WIDTH))
+    panels = Multiples(sheet, len(shapes), 4 if len(shapes) > 9 else 3)
+    panels.height = panels.width * (high[1] - low[1]) / (high[0] - low[0])
+    for index, (title, own) in enumerate(strokes.items()):
+        plot = panels.plot(index, (low[0], high[0]), (low[1], high[1]))
+        plot.frame(title, names_x=panels.is_at_bottom(index), names_y=panels.is_at_left(index))
+        sheet.line(plot.place(portrait.roof), "0.8", 2)
+        for stroke in strokes["Grand"]:
+            sheet.line(plot.place(stroke), GREY, 0.5)
+        for stroke in own if index else ():
+            sheet.line(plot.place(stroke), BLUE, 0.9)
+        for sensor, mean, covariance in zip(sensors, grand.mean, grand.covariance, strict=True) if not index else ():
+            x, y = plot.place(mean - [0, 2 * np.sqrt(covariance[1, 1])])
+            sheet.text(x, y + 0.6 * em(), style.text(sensor), 0.75)
     return CaptionedFigure(
         name,
-        figure,
-        "Midsagittal configurations (the paper's Fig. 2): each phone in blue over the grand distribution in grey, as "
-        "ellipses of two standard deviations. Lips and tongue are sketched through the means of sensors with the usual "
-        "names; the broad line is the highest that the tongue sensors reach.",
+        panels.finished("x (mm, front to back)", "y (mm, upwards)"),
+        "The mouth from the side (the paper's Fig. 2): each phone in blue over all speech in grey, as ellipses of two "
+        "standard deviations. Lips and tongue are sketched through the means of sensors with the usual names; the "
+        "broad line is the highest that the tongue sensors reach.",
     )
 
 
-def _configuration(
-    axes: Axes, sensors: list[str], tongue: list[int], shape: Gaussian, *, color: str, linewidth: float
-) -> None:
+def _configuration(sensors: list[str], tongue: list[int], shape: Gaussian) -> list[np.ndarray]:
+    """The lines that sketch it."""
+    strokes = []
     for sensor, mean, covariance in zip(sensors, shape.mean, shape.covariance, strict=True):
-        if shape.n >= _FEWEST_FOR_ELLIPSE:
-            style.draw_ellipse(axes, mean, covariance, color=color, linewidth=linewidth)
+        strokes.append(ellipse(mean, covariance if shape.n >= _FEWEST_FOR_ELLIPSE else _DOT))
         for pattern, side in ((UPPER_LIP, 1), (LOWER_LIP, -1)):
             if re.fullmatch(pattern, sensor, re.IGNORECASE):
                 angles = np.linspace(-0.6 * np.pi, 0.5 * np.pi, 15)
-                lip = mean + 3.5 * np.column_stack([1 - np.cos(angles), side * np.sin(angles)])
-                axes.plot(*lip.T, color=color, linewidth=0.7 * linewidth)
-    axes.plot(*shape.mean.T, ".", color=color, markersize=1.5)
+                strokes.append(mean + 3.5 * np.column_stack([1 - np.cos(angles), side * np.sin(angles)]))
     if len(tongue) > 1:
         points = shape.mean[tongue][np.argsort(shape.mean[tongue, 0])]
         coefficients = polynomial.polyfit(np.linspace(0, 1, len(points)), points, min(len(points) - 1, 4))
-        curve = polynomial.polyval(np.linspace(0, 1, 30), coefficients).T
-        axes.plot(*curve.T, color=color, linewidth=0.7 * linewidth)
+        strokes.append(polynomial.polyval(np.linspace(0, 1, 30), coefficients).T)
+    return strokes
 
 
 def _contrast(portrait: Portrait, examples: Sequence[str]) -> tuple[list[str], int]:
@@ -131,20 +139,21 @@ def _scatter(portrait: Portrait, symbols: dict[str, str], channel: int) -> Capti
 
 
 def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> CaptionedFigure:
-    figure, axes = style.grid(
-        len(channels), 3 if any(Channel.named(c).axis == "z" for c in channels) else 4, 1.15, sharex=True
-    )
-    for panel, channel in zip(axes, channels, strict=True):
-        rows = sensor_means[sensor_means.channel == channel]
-        panel.plot(rows.order, rows["mean"], ".", color=GREY, markersize=2, alpha=0.6)
-        panel.plot(rows.order, rows.trend, color=VERMILION)
-        panel.set_title(style.text(channel))
-        panel.locator_params(nbins=3)
-    figure.supxlabel("Utterance, or piece of a long one, in order of file name", fontsize=8)
-    figure.supylabel("Mean position (mm, for a sensor)", fontsize=8)
+    sheet = Sheet(style.width_for(style.PAGE_WIDTH))
+    panels = Multiples(sheet, len(channels), 3 if any(Channel.named(c).axis == "z" for c in channels) else 4, gap=3.2)
+    panels.height = 7 * em()
+    for index, channel in enumerate(channels):
+        rows = sensor_means[sensor_means.channel == channel].dropna(subset="mean")
+        margin = 0.05 * np.ptp(rows["mean"]) or 1
+        plot = panels.plot(
+            index, (0, sensor_means.order.max() + 1), (rows["mean"].min() - margin, rows["mean"].max() + margin)
+        )
+        plot.frame(style.text(channel), names_x=panels.is_at_bottom(index))
+        sheet.dots(plot.place(rows[["order", "mean"]]), "0.6", 2)
+        sheet.line(plot.place(rows[["order", "trend"]]), VERMILION, 1.2)
     return CaptionedFigure(
         name,
-        figure,
+        panels.finished("Utterance, or piece of a long one, by name", "Mean (mm, for a sensor)"),
         "Each channel's mean in each utterance before any drift correction, with the running median. A slope is drift; "
         "a step suggests that a sensor was glued on again.",
     )

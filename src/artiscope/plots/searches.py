@@ -16,13 +16,15 @@ _MOST_NUMBERED = 24
 _PAIRS_SHOWN = 3
 
 
-def search_figures(stages: Stages, correlations: pd.DataFrame, convergence: pd.DataFrame) -> Iterator[CaptionedFigure]:
+def search_figures(
+    stages: Stages, correlations: pd.DataFrame, convergence: pd.DataFrame, thresholds: list[float]
+) -> Iterator[CaptionedFigure]:
     if len(stages.articulators) > 1:
         yield _correlations(stages, correlations)
         if stages.dimension > 1 and correlations.correlation.any():
             yield _canonical_directions(stages, correlations)
     if convergence.evaluation_divergence.notna().any():
-        yield _convergence(convergence)
+        yield _convergence(convergence, thresholds)
         yield _dfs_against_es(convergence)
 
 
@@ -35,8 +37,8 @@ def _correlations(stages: Stages, correlations: pd.DataFrame) -> CaptionedFigure
         image = panel.imshow(np.ma.masked_equal(matrix, 0), cmap=colours, vmin=lowest, vmax=1, interpolation="none")
         panel.plot([-0.5, len(names) - 0.5], [-0.5, len(names) - 0.5], color=GREY, linewidth=0.5)
         size = min(8, 250 / len(names) / dimension)
-        panel.set_xticks(range(len(names)), map(style.text, names), rotation=90, fontsize=size)
-        panel.set_yticks(range(len(names)), map(style.text, names), fontsize=size)
+        panel.set_xticks(range(len(names)), map(style.text, names), rotation=90, fontsize=style.scaled(size))
+        panel.set_yticks(range(len(names)), map(style.text, names), fontsize=style.scaled(size))
         panel.set_title("" if dimension == 1 else f"Canonical correlation {component}")
         for row, column in np.argwhere(np.nan_to_num(matrix)) if len(names) * dimension <= _MOST_NUMBERED else ():
             value = matrix[row, column]
@@ -45,7 +47,13 @@ def _correlations(stages: Stages, correlations: pd.DataFrame) -> CaptionedFigure
                 "white" if abs(value) > 0.6 else "black",
             )
             panel.text(
-                column, row, label, ha="center", va="center", color=colour, fontsize=min(7, 95 / len(names) / dimension)
+                column,
+                row,
+                label,
+                ha="center",
+                va="center",
+                color=colour,
+                fontsize=style.scaled(min(7, 95 / len(names) / dimension)),
             )
     figure.colorbar(image, ax=axes, shrink=0.7, label="Correlation")
     return CaptionedFigure(
@@ -107,7 +115,7 @@ def _sweep_panels() -> tuple[Figure, dict[str, Axes]]:
     return figure, dict(zip(("evaluation_divergence", "median_evaluation_divergence"), axes, strict=True))
 
 
-def _convergence(convergence: pd.DataFrame) -> CaptionedFigure:
+def _convergence(convergence: pd.DataFrame, thresholds: list[float]) -> CaptionedFigure:
     figure, axes = _sweep_panels()
     marks = {"dfs": ("DFS", ".-", BLUE), "grand": ("Grand", "s", "black"), "ipa": ("IPA", "^", VERMILION)}
     marks["ipa_dependent"] = ("IPA with dependents", "o", GREEN)
@@ -122,12 +130,18 @@ def _convergence(convergence: pd.DataFrame) -> CaptionedFigure:
                     label=label,
                     markersize=5 - 2 * (method == "dfs"),
                 )
+        # The sweep has a point at every tenth, and a chosen threshold may lie between two.
+        sweep = convergence[convergence.method == "dfs"]
+        for threshold in (each for each in thresholds if each <= sweep.threshold.max()):
+            x, y = (np.interp(threshold, sweep.threshold, sweep[key]) for key in ("critical_dimensions", column))
+            panel.plot(x, y, "o", color="black", fillstyle="none", markersize=7)
+            panel.annotate(f"threshold {threshold}", (x, y), (5, 5), textcoords="offset points")
     figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return CaptionedFigure(
         "convergence",
         figure,
-        "Fit against complexity as the threshold falls from 5.0 (the paper's Fig. 8); lower is better. Rare phones "
-        "can dominate the mean, so the median is shown too.",
+        "Fit against complexity as the threshold falls from 5.0 (the paper's Fig. 8); lower is better, and a ring is "
+        "a threshold of this study. Rare phones can dominate the mean, so the median is shown too.",
     )
 
 

@@ -1,22 +1,28 @@
 """A phone's model converging step by step: Figure 6 of the 2009 paper."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import partial
 
+import numpy as np
 import pandas as pd
-from matplotlib.lines import Line2D
 
 from artiscope.channels import coordinates, names_of
 from artiscope.plots import style
+from artiscope.plots.multiples import Multiples
+from artiscope.plots.sheet import Sheet, ellipse, em
 from artiscope.plots.style import BLUE, GREY, VERMILION, CaptionedFigure
 from artiscope.roles.lists import critical_lists
 from artiscope.roles.stages import FIRST_C_STEP, MOST_STEPS, PHONE_ITSELF, Stages
 
-_STROKES: dict[str, dict[str, Any]] = {
-    "Grand": {"color": GREY, "linestyle": ":"},
-    "Phone": {"color": VERMILION, "linestyle": "--"},
-    "Model": {"color": BLUE, "linewidth": 0.9},
+_STROKES: dict[str, tuple[str, float, str]] = {
+    "Grand": (GREY, 1.2, ":"),
+    "Phone": (VERMILION, 1.2, "--"),
+    "Model": (BLUE, 0.9, "-"),
 }
+
+
+def _key(sheet: Sheet, kind: str, left: float, top: float, width: float, height: float) -> None:
+    sheet.line([(left, top + height / 2), (left + width, top + height / 2)], *_STROKES[kind])
 
 
 def step_figures(
@@ -34,19 +40,29 @@ def step_figures(
     for step, articulator in enumerate(later, 2):
         titles[step] = f"{step}: {articulator} and dependents"
     target = stages.ellipses(name, PHONE_ITSELF)
-    figure, axes = style.midsagittal_grid(len(titles), 2 if len(titles) == 4 else 3, *stages.grand)
-    for panel, (stage, title) in zip(axes, titles.items(), strict=True):
-        for label, ellipses in (("Grand", stages.grand), ("Phone", target), ("Model", stages.ellipses(name, stage))):
-            for mean, covariance in zip(*ellipses, strict=True):
-                style.draw_ellipse(panel, mean, covariance, **_STROKES[label])
-        panel.set_title(f"{title}\nlargest divergence {stages.max_divergence(name, stage):.2f}", fontsize=8)
-    style.name_sensors(axes[0], stages.sensors, stages.grand, target)
-    style.label_midsagittal(figure, axes)
     symbol = style.symbols(phones)[name]
-    handles = [Line2D([], [], **stroke) for stroke in _STROKES.values()]
-    figure.legend(handles, ["Grand", f"Phone [{symbol}]", "Model"], loc="outside upper center", ncols=3)
+    sheet = Sheet(style.width_for(style.PAGE_WIDTH))
+    labels = {"Grand": "Grand", "Phone": f"Phone [{symbol}]", "Model": "Model"}
+    top = sheet.legend(1.2 * em(), {labels[kind]: partial(_key, sheet, kind) for kind in _STROKES})
+    outlines = {
+        stage: {"Grand": stages.grand, "Phone": target, "Model": stages.ellipses(name, stage)} for stage in titles
+    }
+    points = np.vstack([ellipse(*each) for shapes in (stages.grand, target) for each in zip(*shapes, strict=True)])
+    low, high = points.min(axis=0) - [3, 6], points.max(axis=0) + 3
+    panels = Multiples(sheet, len(titles), 2, top)
+    panels.height = panels.width * (high[1] - low[1]) / (high[0] - low[0])
+    for index, (stage, title) in enumerate(titles.items()):
+        plot = panels.plot(index, (low[0], high[0]), (low[1], high[1]))
+        heading = f"{title}; divergence up to {stages.max_divergence(name, stage):.2f}"
+        plot.frame(heading, names_x=panels.is_at_bottom(index), names_y=panels.is_at_left(index))
+        for kind, shapes in outlines[stage].items():
+            for mean, covariance in zip(*shapes, strict=True):
+                sheet.line(plot.place(ellipse(mean, covariance)), *_STROKES[kind])
+        for sensor, mean, covariance in zip(stages.sensors, *stages.grand, strict=True) if not index else ():
+            x, y = plot.place(mean - [0, 2 * np.sqrt(covariance[1, 1])])
+            sheet.text(x, y + 0.7 * em(), style.text(sensor), 0.75)
     yield CaptionedFigure(
         "steps",
-        figure,
+        panels.finished("x (mm, front to back)", "y (mm, upwards)"),
         f"The model of [{symbol}] moves from the grand distribution to the phone's (the paper's Fig. 6).",
     )

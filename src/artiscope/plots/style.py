@@ -1,17 +1,19 @@
 """The look that all figures share."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
+
+from artiscope.config import Figures
+from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.plots import font
 
 # Okabe and Ito's palette, which survives the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
@@ -19,13 +21,15 @@ GREY, PALE = "#666666", "#CFE5F3"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, "black")
 LINES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 PAGE_WIDTH = 7.0  # inches: two journal columns
+_USUAL_POINTS = 8
 _LONGEST_LABEL = 24
 
 mpl.rcParams.update(
     {
-        "font.family": "DejaVu Sans",  # ships with matplotlib and covers the IPA
+        "font.family": font.families(),
         "font.size": 8,
-        "axes.titlesize": 9,
+        "axes.titlesize": "medium",
+        "figure.labelsize": "medium",
         "axes.titley": 1.0,
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -33,11 +37,42 @@ mpl.rcParams.update(
         "lines.linewidth": 1.2,
         "text.parse_math": False,  # a "$" in a label is a dollar sign
         "pdf.fonttype": 42,
+        "svg.fonttype": "path",  # readers may lack a font with the IPA
+        "svg.hashsalt": "artiscope",
         "savefig.dpi": 300,
     }
 )
 
 T = TypeVar("T")
+settings = Figures()
+
+
+def use(chosen: dict[str, Any]) -> None:
+    """Take the config's `figures` for all that this process draws."""
+    global settings
+    settings = Figures(**chosen)
+    mpl.rcParams["font.size"] = settings.font_size
+
+
+def scaled(size: float) -> float:
+    """A font size, or a length that must hold text, as it is under the usual font."""
+    return size * settings.font_size / _USUAL_POINTS
+
+
+def width_for(natural: float) -> float:
+    """In inches: the config's, or else what the figure needs."""
+    return settings.width_mm / 25.4 if settings.width_mm else scaled(natural)
+
+
+def shown_phones(phones: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the phone table that the config chooses, by label or by symbol."""
+    if not settings.phones:
+        return phones
+    chosen = phones[phones.phone.isin(settings.phones) | phones.ipa.isin(settings.phones)]
+    if chosen.empty:
+        hint = suggestion(settings.phones[0], list(phones.phone))
+        raise ArtiscopeError(f"`figures.phones` has none of this speaker's phones. {hint}")
+    return chosen
 
 
 class CaptionedFigure(NamedTuple):
@@ -49,7 +84,7 @@ class CaptionedFigure(NamedTuple):
 def panels(
     rows: int, columns: int, height: float, width: float = PAGE_WIDTH, **sharing: Any
 ) -> tuple[Figure, np.ndarray]:
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = Figure(figsize=(width_for(width), scaled(height)), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
 
 
@@ -70,16 +105,11 @@ def pages(name: str, items: Sequence[T], most: int) -> Iterator[tuple[str, Seque
         yield (name if len(items) <= most else f"{name}-{start // most + 1}"), items[start : start + most]
 
 
-@cache
-def _glyphs() -> set[int]:
-    return set(font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap())
-
-
 def text(label: object) -> str:
     """A user's label, with the code point in place of any character that the font lacks."""
     whole = str(label)
     short = whole if len(whole) <= _LONGEST_LABEL else f"{whole[:12]}…{whole[-11:]}"
-    return "".join(char if ord(char) in _glyphs() else f"<{ord(char):X}>" for char in short)
+    return "".join(char if ord(char) in font.glyphs() else f"<{ord(char):X}>" for char in short)
 
 
 def symbols(phones: pd.DataFrame) -> dict[str, str]:
@@ -105,23 +135,8 @@ def draw_ellipse(axes: Axes, mean: np.ndarray, covariance: np.ndarray, **style: 
     axes.autoscale(tight=None)
 
 
-def midsagittal_grid(count: int, columns: int, means: np.ndarray, covariances: np.ndarray) -> tuple[Figure, list[Axes]]:
-    """Panels tall enough to show the sensors' ellipses to scale."""
-    width, height = np.ptp(means, axis=0) + 6 * np.sqrt(covariances.max())
-    row_height = 0.45 + (PAGE_WIDTH - 0.8) / columns * np.clip(height / width, 0.4, 1.2)
-    return grid(count, columns, row_height, sharex=True, sharey=True)
-
-
-def name_sensors(axes: Axes, sensors: Sequence[str], *shapes: tuple[np.ndarray, np.ndarray]) -> None:
-    """Each name just below its ellipses. A shape is the sensors' means and covariances."""
-    bottoms = np.min([means[:, 1] - 2 * np.sqrt(covariances[:, 1, 1]) for means, covariances in shapes], axis=0)
-    for sensor, x, below in zip(sensors, shapes[0][0][:, 0], bottoms, strict=True):
-        axes.annotate(text(sensor), (x, below), (0, -2), textcoords="offset points", ha="center", va="top", fontsize=6)
-    axes.margins(0.06, 0.15)
-
-
 def label_midsagittal(figure: Figure, axes: Sequence[Axes]) -> None:
     for panel in axes:
         panel.set_aspect("equal")
-    figure.supxlabel("x (mm, front to back)", fontsize=8)
-    figure.supylabel("y (mm, upwards)", fontsize=8)
+    figure.supxlabel("x (mm, front to back)")
+    figure.supylabel("y (mm, upwards)")

@@ -67,7 +67,9 @@ def tongue_figures(check: pd.DataFrame) -> Iterator[CaptionedFigure]:
             label = "" if np.isnan(value) else f"{value:z.2f}".replace("0.", ".").replace("-", "−")
             colour = "white" if abs(value) > 0.6 else "black" if is_bold else GREY
             weight = "bold" if is_bold and column == "correlation" else "normal"
-            panel.text(place, row, label, ha="center", va="center", fontsize=6, color=colour, weight=weight)
+            panel.text(
+                place, row, label, ha="center", va="center", fontsize=style.scaled(6), color=colour, weight=weight
+            )
         panel.set_xticks(range(len(channels)), map(style.text, channels))
         panel.set_yticks(range(len(measures)), map(_plain, measures))
         panel.set_title(title)

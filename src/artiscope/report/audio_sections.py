@@ -11,7 +11,9 @@ from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.systems import SCORING, TITLES
 from artiscope.continuum.vowel_space import NORMALISED_FORMANTS
 from artiscope.errors import listing
-from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.report.blocks import Block, Bullets, Paragraph, Section, pictures, table
+from artiscope.report.data_sections import corpus_data
+from artiscope.report.glossary import CONTINUUMS
 from artiscope.results import Results
 
 # What each measure should follow: the axis, and the sign of the correlation.
@@ -41,11 +43,24 @@ def vowel_finding(results: Results) -> str:
     )
 
 
-def vowel_section(results: Results, features: list[str]) -> Section:
+def corpus_findings(results: Results, features: list[str]) -> Section:
+    accuracy = results.table(layout.ACCURACY).query("protocol == 'balanced' and value == 'balanced'")
+    percent = accuracy.set_index(["feature", "system"]).accuracy
+    guesses = {
+        feature: 100 / len(results.json(layout.MODEL_DESCRIPTION, feature=feature, system="regr")["values"])
+        for feature in features
+    }
+    sentences = [
+        f"In new speakers, REGR gets a value of {feature} right {percent[feature, 'regr']:.0f}% of the time, on "
+        f"average over the values. Guessing would get {guesses[feature]:.0f}%."
+        for feature in features
+    ]
     blocks: list[Block] = [
+        Paragraph(CONTINUUMS),
+        Bullets([*map(Paragraph, sentences), Paragraph(vowel_finding(results))]),
         Paragraph(
             f"Every token's scores, and each vowel's formants, are in {results.name(layout.SCORED_TOKENS)}. Here only "
-            f"the speakers whom the models were not trained on are used. {vowel_finding(results)}"
+            f"the speakers whom the models were not trained on are used."
         ),
         *pictures(results, layout.CONTINUUM_FIGURES, only=("vowel-space",)),
         *table(
@@ -62,7 +77,7 @@ def vowel_section(results: Results, features: list[str]) -> Section:
     blocks += table(
         "The scale of each score. None is in mm", pd.DataFrame(rows, columns=["feature", "system", "scale"])
     )
-    return Section("Vowels: scores and formants", blocks)
+    return Section(f"Audio corpus {results.keys['corpus']}", [*blocks, corpus_data(results, features)])
 
 
 def tongue_finding(results: Results) -> str:
@@ -98,6 +113,7 @@ def _correlation(name: str, row: pd.Series, sign: int) -> str:
 def tongue_section(results: Results, corpus: str) -> Section:
     acoustics = results.table(layout.ACOUSTIC_TOKENS)
     blocks: list[Block] = [
+        Paragraph(CONTINUUMS),
         Paragraph(
             f"The audio was scored by the continuums of {corpus}. {tongue_finding(results)} Those are rank "
             "correlations over the vowels, at the best tongue sensor, with 95% intervals. A score is no measure of "
@@ -111,4 +127,4 @@ def tongue_section(results: Results, corpus: str) -> Section:
             f"reason: {unscored.reason.iloc[0]} All are in {results.name(layout.ACOUSTIC_TOKENS)}."
         )
         blocks.append(Paragraph(text, warning=True))
-    return Section("Audio against the tongue", blocks)
+    return Section("Audio against the tongue", blocks, folded=True)

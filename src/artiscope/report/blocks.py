@@ -1,18 +1,15 @@
 """The pieces that the page is made of. The template escapes all their text."""
 
-import base64
-import io
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
-from PIL import Image
 
 from artiscope import layout
 from artiscope.files import read_json
 from artiscope.results import Results
 
 _MOST_ROWS = 300
-_SCREEN_DPI = 200
 _CSS_DPI = 125
 
 
@@ -52,7 +49,28 @@ class Section:
     folded: bool = False
 
 
-Block = Paragraph | Listing | Table | Picture | Section
+@dataclass(frozen=True)
+class Bullets:
+    items: list[Paragraph]
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    target: str
+
+
+@dataclass(frozen=True)
+class RoleChart:
+    """See `role_chart.py`."""
+
+    title: str
+    columns: list[tuple[str, str]]  # each articulator, and what it is
+    rows: list[dict[str, Any]]
+    data: dict[str, Any]  # for the script
+
+
+Block = Paragraph | Listing | Table | Picture | Section | Bullets | Link | RoleChart
 
 
 def table(caption: str, content: pd.DataFrame, decimals: int = 2) -> list[Block]:
@@ -73,18 +91,10 @@ def table(caption: str, content: pd.DataFrame, decimals: int = 2) -> list[Block]
 
 
 def pictures(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
-    """A figure folder's images whose names start as in `only`, made smaller for the screen."""
+    """A figure folder's images whose names start as in `only`."""
     blocks: list[Block] = []
-    folder = results.path(pattern)
-    for name, caption in read_json(layout.captions_in(folder)).items():
-        if not name.startswith(only):
-            continue
-        with Image.open(folder / f"{name}.png") as image:
-            inches = [side / image.info["dpi"][0] for side in image.size]
-            small = image.convert("RGB").resize(
-                (round(inches[0] * _SCREEN_DPI), round(inches[1] * _SCREEN_DPI)), Image.Resampling.BOX
-            )
-        small.quantize(dither=Image.Dither.NONE, method=Image.Quantize.FASTOCTREE).save(stream := io.BytesIO(), "PNG")
-        data = base64.b64encode(stream.getvalue()).decode()
-        blocks.append(Picture(caption, f"{results.name(pattern)}/{name}.pdf", data, round(inches[0] * _CSS_DPI)))
+    for name, entry in read_json(layout.captions_in(results.path(pattern))).items():
+        if name.startswith(only):
+            file = f"{results.name(pattern)}/{entry['file']}"
+            blocks.append(Picture(entry["caption"], file, entry["png"], round(entry["inches"] * _CSS_DPI)))
     return blocks

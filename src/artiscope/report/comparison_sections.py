@@ -1,5 +1,6 @@
 """What each comparison found, and what it could not test."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -7,10 +8,14 @@ import pandas as pd
 from artiscope import layout
 from artiscope.config import Comparison
 from artiscope.errors import listing
-from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.report.blocks import Block, Bullets, Paragraph, Section, pictures, table
+from artiscope.report.glossary import Names
 from artiscope.results import Results
 
 _MOST_NAMED = 5
+_CELL = ["level", "other", "phone", "channel", "measure"]
+_WAYS = {"up": "higher", "down": "lower", "forward": "further forward", "backward": "further back"}
+_WAYS |= {"left": "further left", "right": "further right", "higher": "larger", "lower": "smaller"}
 _MOST_LISTED = 60
 _DRIFT = "the levels were recorded in blocks, so they cannot be told from the sensors' drift"
 _SHUFFLED = {
@@ -22,61 +27,70 @@ _SHUFFLED = {
 }
 
 
-def comparison_summary(results: Results) -> list[Block]:
-    """A paragraph for the group and one for the speakers, or else why there is none."""
-    differences = results.table(layout.DIFFERENCES, text=["level"])
-    lead = f"Comparison {results.keys['comparison']},"
-    if differences.empty:
-        return [Paragraph(" ".join(results.json(layout.COMPARISON_NOTES)), f"{lead} not tested.", warning=True)]
+def _summary(differences: pd.DataFrame, names: Names) -> list[Block]:
+    """For the group, and then for the speakers one by one."""
     blocks: list[Block] = []
-    for scope, rows in differences.groupby(differences.speaker != ""):
-        text = _findings(rows, is_group=not scope)
-        blocks.append(
-            Paragraph(text, f"{lead} {'in each speaker' if scope else 'across speakers'}.", rows.confounded.any())
-        )
+    for is_own, rows in differences.groupby(differences.speaker != ""):
+        lead = "In each speaker." if is_own else "Across speakers."
+        blocks.append(Paragraph(_outcome(rows, is_group=not is_own), lead, warning=bool(rows.confounded.any())))
+        found = [own for _, own in rows[rows.significant & ~rows.confounded].groupby(_CELL, sort=False)]
+        found.sort(key=lambda own: (-len(own), own.p_corrected.min(), -own.difference.abs().max()))
+        sentences = [sentence for own in found[:_MOST_NAMED] for sentence in _sentences(own, names)]
+        more = [f"And {len(found) - _MOST_NAMED} more: see the figures and the table."] * (len(found) > _MOST_NAMED)
+        blocks += [Bullets(list(map(Paragraph, sentences + more)))] if found else []
     return blocks
 
 
-def _findings(rows: pd.DataFrame, *, is_group: bool) -> str:
+def _outcome(rows: pd.DataFrame, *, is_group: bool) -> str:
     tested = rows[rows.p_corrected.notna()]
-    found = tested[tested.significant & ~tested.confounded].sort_values("p_corrected", kind="stable")
-    confounded = rows[rows.confounded]
     if tested.empty:
-        sentences = [f"There are too few {'speakers' if is_group else 'recordings'} for a test; the effects are given."]
+        text = f"There are too few {'speakers' if is_group else 'recordings'} for a test; the effects are given."
     elif not tested.significant.any():
-        sentences = [f"None of the {len(tested):,} differences is significant. That does not show that there is none."]
+        text = f"None of the {len(tested):,} differences is significant. That does not show that there is none."
     else:
-        sentences = [f"Significant: {tested.significant.sum():,} of {len(tested):,} differences."]
-    if len(found) > _MOST_NAMED:
-        found = found.assign(size=found.difference.abs()).nlargest(_MOST_NAMED, "size")
-        sentences.append("The largest follow.")
-    sentences += [_sentence(row) for row in found.itertuples()]
-    if len(confounded):
+        text = f"Significant: {tested.significant.sum():,} of {len(tested):,} differences."
+    if len(confounded := rows[rows.confounded]):
         who = "" if is_group else f" for {listing(confounded.speaker.unique())}"
-        sentences.append(
-            f"{len(confounded):,} differences, {confounded.significant.sum():,} of them significant, are confounded"
-            f"{who}: {_DRIFT}."
+        text += (
+            f" {len(confounded):,} differences, {confounded.significant.sum():,} of them significant, are "
+            f"confounded{who}: {_DRIFT}."
         )
-    return " ".join(sentences)
+    return text
 
 
-def _sentence(row: Any) -> str:
-    interval = f"{row.low:+.2f} to {row.high:+.2f}; " if pd.notna(row.low) else ""
-    return (
-        f"{f'For {row.speaker}, the' if row.speaker else 'The'} {row.measure} of {row.channel} in [{row.phone}], "
-        f"{row.level} minus {row.other}, is {row.difference:+.2f} {row.unit} ({interval}p = {row.p_corrected:.2g})."
-    )
+def _sentences(cell: pd.DataFrame, names: Names) -> Iterator[str]:
+    """One for the speakers in whom the difference is positive, and one for the others."""
+    for is_positive, rows in cell.groupby(cell.difference > 0):
+        row = rows.iloc[0]
+        channel = names.channel(row.channel)
+        if row.measure == "spread":
+            claim = f"{names.articulator(row.channel)} varies {'more' if is_positive else 'less'}"
+        else:
+            claim = f"{names.articulator(channel.sensor or row.channel)} is {_WAYS[channel.direction(row.difference)]}"
+        sizes = [_size(each) for each in rows.itertuples()]
+        if len(rows) > _MOST_NAMED:
+            sizes = [
+                f"{len(rows)} speakers, from {rows.difference.min():+.2f} to {rows.difference.max():+.2f} {row.unit}"
+            ]
+        yield f"In [{row.phone}], {claim} ({row.channel}) in {row.level} than in {row.other}: {'; '.join(sizes)}."
 
 
-def comparison_section(results: Results, comparison: Comparison) -> Section:
+def _size(row: Any) -> str:
+    interval = f"{row.low:+.2f} to {row.high:+.2f}, " if pd.notna(row.low) else ""
+    return f"{row.speaker} {row.difference:+.2f} {row.unit} ({interval}p = {row.p_corrected:.2g})".strip()
+
+
+def comparison_section(results: Results, comparison: Comparison, names: Names) -> Section:
     differences = results.table(layout.DIFFERENCES, text=["level"])
-    blocks = comparison_summary(results) if len(differences) else []
+    blocks = _summary(differences, names)
     blocks += [Paragraph(note) for note in results.json(layout.COMPARISON_NOTES)]
     counts = results.table(layout.LEVEL_COUNTS, text=["level"]).groupby(["speaker", "level"], sort=False).tokens.sum()
-    blocks += table(
+    details = table(
         f"The levels of {comparison.by} ({results.name(layout.LEVEL_COUNTS)})", counts[counts > 0].reset_index()
     )
-    blocks += pictures(results, layout.COMPARISON_FIGURES, only=("group", "differences"))
+    own_charts = pictures(results, layout.COMPARISON_FIGURES, only=("differences",))
+    is_short = len(own_charts) <= _MOST_NAMED
+    blocks += pictures(results, layout.COMPARISON_FIGURES, only=("group",)) + (own_charts if is_short else [])
     found = differences[differences.significant.astype(bool)].sort_values(["confounded", "p_corrected"], kind="stable")
     shown = found.head(_MOST_LISTED)
     shown = shown.assign(
@@ -85,10 +99,12 @@ def comparison_section(results: Results, comparison: Comparison) -> Section:
         confounded=shown.confounded.map({True: "yes", False: ""}),
     )
     columns = ["speaker", "level", "other", "phone", "channel", "measure", "difference", "low", "high", "unit"]
-    blocks += table(
+    details += table(
         f"Significant, as level minus other: {len(shown)} of {len(found)} ({results.name(layout.DIFFERENCES)})",
         shown[[*columns, "p_corrected", "confounded"]],
     )
+    blocks.append(Section("The numbers", details, folded=True))
+    blocks += [] if is_short else [Section("Each speaker's chart", own_charts, folded=True)]
     roles: list[Block] = [Paragraph(f"The roles of every level are in {results.name(layout.LEVEL_ROLES)}.")]
     roles += table(
         "Percent of phones with the same list and set in two levels. Split half is the same set in two random halves "
@@ -102,7 +118,11 @@ def comparison_section(results: Results, comparison: Comparison) -> Section:
 
 def comparison_method(results: Results, comparison: Comparison) -> str:
     shuffled = results.table(layout.DIFFERENCES, text=["level"]).shuffled.unique()
+    levels = "; ".join(f"{name}: {listing(values)}" for name, values in comparison.levels.items() if values != [name])
+    limits = comparison.where | {"phone": comparison.phones, "channel": comparison.channels}
+    only = "".join(f", only where {key} is {' or '.join(values)}" for key, values in limits.items() if values)
     return (
-        f"The comparison {comparison.name} is by {comparison.by}, at the {comparison.significance:g} level, with "
-        f"{comparison.shuffles:,} shuffles of {' and of '.join(_SHUFFLED[kind] for kind in shuffled) or 'nothing'}."
+        f"The comparison {comparison.name} was by {comparison.by}{f' ({levels})' if levels else ''}{only}, at the "
+        f"{comparison.significance:g} level, with {comparison.shuffles:,} shuffles of "
+        f"{' and of '.join(_SHUFFLED[kind] for kind in shuffled) or 'nothing'}."
     )

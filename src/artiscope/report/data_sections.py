@@ -25,7 +25,7 @@ def speaker_data(results: Results) -> Section:
     quality = results.table(layout.QUALITY)
     channels = sampling["channels"]
     dropped = results.table(layout.DROPPED_TOKENS).reason.value_counts().rename("tokens").reset_index()
-    used = results.table(layout.MIDPOINTS).utterance.nunique()
+    used = sampling["utterances"]
     flagged = quality.utterance[quality.action == "flag"].nunique()
     inventory = ", ".join(
         f"{row.phone if row.ipa == row.phone else f'{row.phone} [{row.ipa}]'}\u00a0({row.tokens})"
@@ -41,6 +41,7 @@ def speaker_data(results: Results) -> Section:
                 f"Utterances left out: {len(ledger.excluded)}; flagged but used: {flagged}. Further tokens dropped: "
                 f"{dropped.tokens.sum()}."
             ),
+            Paragraph(sampling["drift"]),
             *_remarks(ledger),
             *(Paragraph(text, warning=True) for text in metadata_warnings(results)),
             *map(Paragraph, results.json(layout.METADATA_NOTES)),
@@ -73,6 +74,7 @@ def speaker_data(results: Results) -> Section:
             ),
             *pictures(results, layout.SPEAKER_FIGURES, only=("outlines", "distributions")),
         ],
+        folded=True,
     )
 
 
@@ -118,6 +120,7 @@ def corpus_data(results: Results, features: list[str]) -> Section:
             if ledger.excluded
             else Paragraph("No utterance was left out."),
         ],
+        folded=True,
     )
 
 

@@ -6,8 +6,8 @@ from artiscope import layout
 from artiscope.continuum.systems import BASELINE, MAJORITY, RESTRICTED, SCORING, TITLES
 from artiscope.errors import listing
 from artiscope.results import Results
+from artiscope.roles.marks import STABLE_FREQUENCY
 
-STABLE_FREQUENCY = 0.9
 MODEL_NAMES = {"grand": "Grand", "ipa": "IPA", "ipa_dependent": "IPA with dependents", "dfs": "DFS", "es": "ES"}
 
 
@@ -47,7 +47,10 @@ def split_half_finding(results: Results) -> str:
     halves = results.table(layout.SPLIT_HALF).iloc[0]
     if pd.isna(halves.same_set):
         return "The recordings are too few to see how well two halves of them agree."
-    return f"Two random halves of the recordings give the same set for {halves.same_set:.0f}% of phones."
+    return (
+        f"Two random halves of the recordings give the same set of critical articulators for {halves.same_set:.0f}% of "
+        "phones."
+    )
 
 
 def _fit_findings(results: Results, threshold: float) -> list[str]:

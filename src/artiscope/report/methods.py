@@ -8,10 +8,13 @@ import pandas as pd
 import yaml
 
 from artiscope import __version__, layout
-from artiscope.config import Config
+from artiscope.config import Config, Corpus
+from artiscope.continuum.systems import TITLES
+from artiscope.corpus.ledger import Ledger
 from artiscope.files import read_json
 from artiscope.pipeline.code_digest import LIBRARIES
 from artiscope.report.blocks import Block, Listing, Paragraph, Section, table
+from artiscope.report.speaker_methods import exclusions, label_sentences, speaker_methods
 from artiscope.report.study_methods import study_methods
 from artiscope.results import Results
 from artiscope.sources.manifest import MANIFEST
@@ -22,9 +25,16 @@ def methods_section(results: Results, config: Config, inputs: pd.DataFrame) -> S
     versions = ", ".join(f"{package} {metadata.version(package)}" for package in [*LIBRARIES.values(), "snakemake"])
     shown = config.model_dump(mode="json", exclude_none=True)
     settings = yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    texts = [_roles_method(config), *study_methods(results, config)] if config.speakers else []
+    texts = (
+        [_roles_method(config), *speaker_methods(results, config), *study_methods(results, config)]
+        if config.speakers
+        else []
+    )
     blocks: list[Block] = list(map(Paragraph, texts))
-    blocks += [Paragraph(_continuum_method(results, config))] if config.corpora else []
+    blocks += [Paragraph(_continuum_method(config))] if config.corpora else []
+    blocks += [
+        Paragraph(_corpus_method(results.within(corpus=each.name, aligned=each.name), each)) for each in config.corpora
+    ]
     blocks += [
         Paragraph(
             f"Made by artiscope {__version__} with seed {config.seed}, on Python {platform.python_version()}, "
@@ -38,12 +48,11 @@ def methods_section(results: Results, config: Config, inputs: pd.DataFrame) -> S
 
 def _roles_method(config: Config) -> str:
     ema, roles = config.ema, config.roles
-    points = " or ".join(sorted({f"{speaker.sampling_point:.0%}" for speaker in config.speakers}))
     limit = "" if roles.max_level is None else f" (to level {roles.max_level})"
     return (
         "Roles follow Jackson and Singampalli (2009). Tracks were low-pass filtered forwards and backwards "
         f"(Butterworth, order {ema.filter_order}, {ema.cutoff_hz:g} Hz), with gaps of up to {ema.max_gap:g} s "
-        f"interpolated, resampled to 100 Hz, and read at {points} of each phone. Correlations under "
+        f"interpolated, and resampled to 100 Hz. Correlations under "
         f"{roles.min_correlation:g} (canonical ones under {roles.min_canonical_correlation:g}) or not significant at "
         f"{roles.significance:g} (by the t-test in 1D, and Bartlett's test above) were set to zero. "
         f"Phones with at least {roles.min_tokens} tokens were searched "
@@ -54,14 +63,14 @@ def _roles_method(config: Config) -> str:
     )
 
 
-def _continuum_method(results: Results, config: Config) -> str:
+def _continuum_method(config: Config) -> str:
     continuum = config.continuum
     chosen = (
         "chosen by grid search on the calibration speakers" if any(dict(continuum.grid).values()) else "as configured"
     )
     return (
         "Continuums follow Scharenborg and Wan (2007). Each recording was resampled to 16 kHz and brought to one "
-        f"level. {' '.join(_front_end(results.within(corpus=corpus.name)) for corpus in config.corpora)} RBF support "
+        f"level. RBF support "
         f"vector machines were trained on at most {continuum.max_training_frames:,} frames, with parameters {chosen}. "
         "Held-out cut points maximise accuracy on the calibration speakers, and balanced ones the mean over the "
         "values; the paper's protocol sets them on the test scores. The restricted baseline votes among the values on "
@@ -70,6 +79,25 @@ def _continuum_method(results: Results, config: Config) -> str:
         "token's score is the median over its middle third, as are F1 and F2 (Praat's Burg analysis, five formants), "
         "with a ceiling for each speaker from 4,500 to 6,500 Hz that makes each vowel's tokens most alike. Vowels "
         "were told apart by a linear discriminant, leaving one speaker out."
+    )
+
+
+def _corpus_method(results: Results, corpus: Corpus) -> str:
+    sets = results.table(layout.SPEAKER_SETS).groupby("set").agg(speakers=("speaker", "size"), frames=("frames", "sum"))
+    sizes = [
+        f"{sets.speakers[name]} {name} speakers ({sets.frames[name]:,} frames)"
+        for name in ("training", "calibration", "test")
+    ]
+    fits = [
+        f"{row.feature} {TITLES[row.system]} {row.gamma:.3g}, "
+        f"{row.c:g}{'' if pd.isna(row.epsilon) else f', {row.epsilon:g}'}"
+        for row in results.table(layout.MODELS).itertuples()
+    ]
+    return (
+        f"For {corpus.name}: {' '.join([_front_end(results), *label_sentences(results, corpus)])} Features were from "
+        f"the table {corpus.feature_table}. There were {', '.join(sizes)}; "
+        f"{exclusions(Ledger.load(results.path(layout.AUDIO_LEDGER)))}. Gamma, c and any epsilon were: "
+        f"{'; '.join(fits)}."
     )
 
 
@@ -85,7 +113,7 @@ def _front_end(results: Results) -> str:
             f"the z-scored states of layer {settings['layer']} of {settings['model']} (weights "
             f"{settings['weights_sha256'][:12]})"
         )
-    return f"In {results.keys['corpus']}, each 10 ms frame has {vector}."
+    return f"Each 10 ms frame had {vector}."
 
 
 def input_table(results: Results, inputs: list[dict[str, str]], checksums: Mapping[str, str]) -> pd.DataFrame:

@@ -8,7 +8,6 @@ from artiscope.continuum.paper_tables import paper_tables
 from artiscope.continuum.systems import SCORING, TITLES
 from artiscope.report.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.report.findings import MODEL_NAMES, matched_finding, role_findings
-from artiscope.report.study_sections import sensitivity_section, time_section
 from artiscope.results import Results
 from artiscope.roles.lists import critical_lists
 
@@ -27,8 +26,6 @@ def role_results(results: Results, config: Config, dimension: int) -> Section:
                     _phone_table(results, results.table(layout.PHONES), threshold),
                     folded=True,
                 ),
-                time_section(results.within(threshold=threshold)),
-                sensitivity_section(results.within(threshold=threshold)),
             ],
             folded=threshold != headline,
         )

@@ -1,11 +1,6 @@
-"""The methods text for derived channels, context, time, sensitivity and comparisons."""
+"""The methods text for context, time, sensitivity and comparisons."""
 
-from collections import defaultdict
-
-from artiscope import layout
-from artiscope.config import Config, Speaker
-from artiscope.ema.units import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
-from artiscope.errors import listing
+from artiscope.config import Config
 from artiscope.report.comparison_sections import comparison_method
 from artiscope.results import Results
 from artiscope.studies.moments import RESAMPLES
@@ -33,37 +28,5 @@ _TESTS = (
 
 def study_methods(results: Results, config: Config) -> list[str]:
     """Paragraphs."""
-    speakers_of = defaultdict(list)
-    for speaker in config.speakers:
-        for sentence in _preparation(results.within(speaker=speaker.name), speaker):
-            speakers_of[sentence].append(speaker.name)
-    prepared = [
-        f"For {'every speaker' if len(names) == len(config.speakers) > 1 else listing(names)}, {sentence}"
-        for sentence, names in speakers_of.items()
-    ]
     comparisons = [comparison_method(results.within(comparison=each.name), each) for each in config.comparisons]
-    paragraphs = [prepared, [_IN_CONTEXT], [*comparisons, _TESTS] if comparisons else []]
-    return [" ".join(sentences) for sentences in paragraphs if sentences]
-
-
-def _preparation(results: Results, speaker: Speaker) -> list[str]:
-    sampling = results.json(layout.SAMPLING)
-    sentences = []
-    for name, derived in speaker.derived.items():
-        source = (
-            f"the column {derived.column}" if derived.column else f"the distance of {' from '.join(derived.distance)}"
-        )
-        replaced = [channel for channel, stand_in in sampling["replaced"].items() if stand_in == name]
-        in_place = f", in place of {listing(replaced)}" if replaced else ""
-        sentences.append(f"{name} was {source}{in_place}. It counts in 1D only.")
-    if jaw := speaker.jaw:
-        sentences.append(
-            f"the position of {jaw.sensor} was subtracted from {listing(jaw.remove_from)}, which ignores the jaw's "
-            "rotation."
-        )
-    if sampling["is_cut_into_units"]:
-        sentences.append(
-            f"recordings of over {LONGEST_WHOLE_SECONDS} s were cut at pauses of {SHORTEST_PAUSE_SECONDS} s or more, "
-            "and the pieces were resampled as utterances are."
-        )
-    return sentences
+    return [_IN_CONTEXT, *([" ".join([*comparisons, _TESTS])] if comparisons else [])]

@@ -67,7 +67,7 @@ def coarticulation_section(results: Results) -> Section:
         "The phones and channels that vary least, with 95% intervals",
         tightest[["phone", "channel", "tokens"]].assign(**measures),
     )
-    return Section("Coarticulation", blocks)
+    return Section("Coarticulation: how far each phone gives way to its neighbours", blocks, folded=True)
 
 
 def _with_intervals(rows: pd.DataFrame, measure: str) -> list[str]:

@@ -11,23 +11,23 @@ SIGNIFICANCE = 0.05
 
 
 def chance_divergences(
-    pool: np.ndarray,
-    shares: np.ndarray | None,
-    tokens: int,
-    statistics: Statistics,
-    draws: int,
-    random: np.random.Generator,
+    pool: np.ndarray, shares: np.ndarray | None, statistics: Statistics, draws: int, random: np.random.Generator
 ) -> np.ndarray:
-    """The largest divergence of any articulator, in each draw of so many tokens from the grand distribution."""
+    """(draws, phones): the largest divergence of any articulator, in as many tokens from the grand distribution.
+
+    The phones share each draw: one with n tokens takes its first n.
+    """
     neutral = statistics.grand.marginals(statistics.dimension)
+    counts = statistics.counts.astype(int)
+    sizes = counts[:, None, None]
     largest = []
-    for part in chunks(draws, tokens * pool.shape[1]):
-        rows = random.choice(len(pool), (part.stop - part.start, tokens), p=shares)
-        drawn = pool[rows].reshape(*rows.shape, -1, statistics.dimension).swapaxes(1, 2)
-        mean = drawn.mean(axis=2)
-        centred = drawn - mean[:, :, None]
-        sampled = Gaussian(mean, centred.swapaxes(2, 3) @ centred / tokens, tokens)
-        largest.append(divergence(neutral, sampled).max(axis=1))
+    for part in chunks(draws, counts.max() * pool.shape[1] * statistics.dimension):
+        rows = random.choice(len(pool), (part.stop - part.start, counts.max()), p=shares)
+        offsets = pool[rows].reshape(*rows.shape, -1, statistics.dimension) - neutral.mean
+        mean = offsets.cumsum(axis=1)[:, counts - 1] / sizes
+        products = (offsets[..., :, None] * offsets[..., None, :]).cumsum(axis=1)[:, counts - 1] / sizes[..., None]
+        sampled = Gaussian(neutral.mean + mean, products - mean[..., :, None] * mean[..., None, :], counts[:, None])
+        largest.append(divergence(neutral, sampled).max(axis=2))
     return np.concatenate(largest)
 
 

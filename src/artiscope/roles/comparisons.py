@@ -1,5 +1,6 @@
 """DFS against ES, against the IPA chart and between speakers, and the models' sizes."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
@@ -14,13 +15,14 @@ Analysis = tuple[str, int, float]  # speaker, dimension, threshold
 
 def agreement(first: pd.Series, second: pd.Series) -> dict[str, float]:
     """How alike two sets of critical lists are, in percent, over the phones in both."""
-    pairs = [(first[phone].split(), second[phone].split()) for phone in first.index.intersection(second.index)]
+    others = second.to_dict()
+    pairs = [(critical.split(), others[phone].split()) for phone, critical in first.items() if phone in others]
     either = sum(len({*a, *b}) for a, b in pairs)
     return {
         "phones": len(pairs),
-        "same_list": 100 * pd.Series([a == b for a, b in pairs], dtype=float).mean(),
-        "same_set": 100 * pd.Series([set(a) == set(b) for a, b in pairs], dtype=float).mean(),
-        "overlap": 100 * sum(len({*a} & {*b}) for a, b in pairs) / either if either else float("nan"),
+        "same_list": 100 * sum(a == b for a, b in pairs) / (len(pairs) or math.nan),
+        "same_set": 100 * sum(set(a) == set(b) for a, b in pairs) / (len(pairs) or math.nan),
+        "overlap": 100 * sum(len({*a} & {*b}) for a, b in pairs) / (either or math.nan),
     }
 
 

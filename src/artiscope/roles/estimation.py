@@ -33,16 +33,52 @@ def estimate(samples: Samples, dimension: int, method: RoleSettings, repeats: np
     )
 
 
+def estimate_each(samples: Samples, dimension: int, method: RoleSettings, repeats: np.ndarray) -> list[Statistics]:
+    """The same as `estimate` for each row of `repeats`, with each phone's moments as one matrix product."""
+    whole = estimate(samples, dimension, method)
+    columns = samples.articulators(dimension)[1]
+    fitted = []
+    for index, usual in enumerate(whole.means):
+        offsets = samples.positions[samples.span(index)][:, columns] - usual
+        weights = repeats[:, samples.units[samples.span(index)]]
+        shares = weights / weights.sum(axis=1, keepdims=True).clip(1)
+        shift = shares @ offsets
+        products = shares @ (offsets[:, :, None] * offsets[:, None, :]).reshape(len(offsets), -1)
+        covariance = products.reshape(-1, len(columns), len(columns)) - shift[:, :, None] * shift[:, None, :]
+        fitted.append((usual + shift, covariance, weights.sum(axis=1)))
+    means, covariances, counts = (np.stack(field, axis=1) for field in zip(*fitted, strict=True))
+
+    estimates = []
+    for row, own in enumerate(repeats):
+        grand = grand_distribution(samples, columns, method.grand, own)
+        estimates.append(
+            replace(
+                whole,
+                grand_mean=grand.mean,
+                grand_covariance=pruned_covariance(grand, dimension, method),
+                grand_count=float(grand.n),
+                means=means[row],
+                covariances=_never_singular(covariances[row], counts[row], grand),
+                counts=counts[row],
+                distinct_counts=samples.distinct_counts(own[samples.units]),
+            )
+        )
+    return estimates
+
+
 def of_subset(statistics: Statistics, samples: Samples, chosen: np.ndarray) -> Statistics:
     """The phones' statistics from the tokens marked True, beside the same grand distribution."""
-    return at_positions(statistics, samples, np.where(chosen[:, None], samples.positions, np.nan))
+    positions = samples.positions[:, samples.articulators(statistics.dimension)[1]]
+    return replace(statistics, **_phone_statistics(samples, positions, chosen.astype(float), statistics.grand))
 
 
 def at_positions(statistics: Statistics, samples: Samples, positions: np.ndarray) -> Statistics:
     """The phones' statistics from other positions of the same tokens, NaN if absent, beside the same grand."""
     positions = positions[:, samples.articulators(statistics.dimension)[1]]
     is_present = np.isfinite(positions).all(axis=1)
-    fitted = _phone_statistics(samples, np.nan_to_num(positions), is_present.astype(float), statistics.grand)
+    fitted = _phone_statistics(
+        samples, np.where(is_present[:, None], positions, 0), is_present.astype(float), statistics.grand
+    )
     return replace(statistics, **fitted)
 
 

@@ -1,8 +1,14 @@
 """Each phone's roles at one threshold."""
 
+from collections import defaultdict
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
-from artiscope.roles.greedy import greedy_orders, greedy_search
+from artiscope.roles.batch import greedy_ranks
+from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.model import Orders, Phone, PhoneModel
 from artiscope.roles.shifts import shift_table
 from artiscope.roles.statistics import Statistics
@@ -19,7 +25,9 @@ def answer(phone: Phone, orders: list[list[int]], threshold: float) -> PhoneMode
 
 
 def role_table(statistics: Statistics, orders: Orders, threshold: float, shifts: pd.DataFrame) -> pd.DataFrame:
-    directions = shifts[shifts.direction != "none"].groupby(["phone", "articulator"]).direction.agg(" ".join).to_dict()
+    directions = defaultdict(list)
+    for shift in shifts[shifts.direction != "none"].itertuples():
+        directions[shift.phone, shift.articulator].append(shift.direction)
     rows: list[tuple[object, ...]] = []
     for name, count in zip(statistics.phones, statistics.counts.astype(int), strict=True):
         if name not in orders:
@@ -27,14 +35,32 @@ def role_table(statistics: Statistics, orders: Orders, threshold: float, shifts:
             continue
         model = answer(statistics.phone(name), orders[name], threshold)
         for index, articulator in enumerate(statistics.articulators):
-            if index in model.critical:
-                position = model.critical.index(index)
-                role: tuple[object, ...] = ("critical", position + 1, model.chosen_at[position])
-            else:
-                role = ("dependent" if model.dependent[index] else "redundant", None, model.divergences[index])
-            direction = directions.get((name, articulator), "none")
+            role = _role(model, index)
+            direction = " ".join(directions[name, articulator]) or "none"
             rows.append((name, count, articulator, *role, direction, model.max_divergence <= threshold))
     return pd.DataFrame(rows, columns=_COLUMNS).astype({"rank": "Int64"})
+
+
+def ladder(statistics: Statistics, orders: Orders) -> dict[str, list[dict[str, Any]]]:
+    """For the report's slider: each phone's roles and divergences at each level of DFS."""
+    rungs: dict[str, list[dict[str, Any]]] = {}
+    for name, phone in statistics.searched().items():
+        models = accumulate(orders[name][-1], phone.step, initial=phone.initial())
+        rungs[name] = []
+        for model in models:
+            roles, _, divergences = zip(*(_role(model, index) for index in range(phone.size)), strict=True)
+            rungs[name].append(
+                {"largest": model.max_divergence, "roles": roles, "divergences": list(map(float, divergences))}
+            )
+    return rungs
+
+
+def _role(model: PhoneModel, articulator: int) -> tuple[str, int | None, float]:
+    """With the rank and the divergence."""
+    if articulator in model.critical:
+        position = model.critical.index(articulator)
+        return "critical", position + 1, model.chosen_at[position]
+    return "dependent" if model.dependent[articulator] else "redundant", None, model.divergences[articulator]
 
 
 def greedy_roles(statistics: Statistics, threshold: float) -> pd.DataFrame:
@@ -44,7 +70,9 @@ def greedy_roles(statistics: Statistics, threshold: float) -> pd.DataFrame:
 
 def greedy_lists(statistics: Statistics, threshold: float) -> pd.Series:
     """Only the critical articulators of that table: in order and space-separated, by phone."""
+    [ranks] = greedy_ranks([statistics], statistics.is_frequent[None], threshold)
     lists = {}
-    for name, phone in statistics.frequent().items():
-        lists[name] = " ".join(statistics.articulators[index] for index in greedy_search(phone, threshold).critical)
+    for index in np.flatnonzero(statistics.is_frequent):
+        ranked = sorted(zip(ranks[index].tolist(), statistics.articulators, strict=True))
+        lists[statistics.phones[index]] = " ".join(articulator for rank, articulator in ranked if rank)
     return pd.Series(lists, dtype=str)

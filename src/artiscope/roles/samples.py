@@ -66,6 +66,14 @@ class Samples(ArrayFile):
         present = np.isfinite(frames).all(axis=1)
         return replace(self, frames=frames[present], frame_units=units[present])
 
+    def moved_to(self, positions: np.ndarray) -> Self:
+        """The same tokens at other positions, without those whose position is NaN."""
+        kept = np.isfinite(positions).all(axis=1)
+        phones = np.repeat(self.phones, np.diff(self.bounds))[kept]
+        return self.of(
+            positions[kept], phones, self.channels, self.units[kept], self.phones, self.tokens[kept], self.replaced
+        )
+
     def span(self, phone: int) -> slice:
         return slice(self.bounds[phone], self.bounds[phone + 1])
 
@@ -111,7 +119,8 @@ class Samples(ArrayFile):
 
 def _originals(positions: np.ndarray, phones: np.ndarray) -> np.ndarray:
     rounded = np.round(positions / positions.std(axis=0), _SAME_DECIMALS) + 0.0
-    _, first, inverse = np.unique(np.column_stack([phones, rounded]), axis=0, return_index=True, return_inverse=True)
+    rows = np.ascontiguousarray(np.column_stack([phones, rounded]))
+    _, first, inverse = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True)
     return first[inverse.ravel()]
 
 

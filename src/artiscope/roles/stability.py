@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from artiscope.config import RoleSettings
+from artiscope.roles.batch import greedy_ranks
 from artiscope.roles.chance import beats_chance, chance_divergences
-from artiscope.roles.estimation import estimate, grand_pool
+from artiscope.roles.estimation import estimate, estimate_each, grand_pool
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.samples import Samples
+from artiscope.roles.sets import chunks
 from artiscope.roles.statistics import Statistics
 
 # With fewer units, resamples barely differ and every frequency would look certain.
@@ -33,6 +35,7 @@ def assess_stability(
     pool, weights, _ = grand_pool(samples, method.grand)
     pool = pool[:, samples.articulators(dimension)[1]]
     shares = None if np.ptp(weights) == 0 else weights / weights.sum()
+    drawn = chance_divergences(pool, shares, statistics, resamples, random)
     rows = []
     chance_rows = []
     for index, name in enumerate(statistics.phones):
@@ -41,7 +44,7 @@ def assess_stability(
             model = greedy_search(searched[name], threshold)
             low = max(model.max_divergence, method.dependence_threshold)
             high = min(model.chosen_at, default=np.nan)
-            by_chance = chance_divergences(pool, shares, int(statistics.counts[index]), statistics, resamples, random)
+            by_chance = drawn[:, index]
             chance = float(np.mean(by_chance > threshold))
             largest = searched[name].initial().max_divergence
             p = float(np.mean(by_chance >= largest))
@@ -67,13 +70,13 @@ def _bootstrap(
         for index, count in enumerate(whole.distinct_counts)
         if count >= method.min_tokens and len(np.unique(samples.units[samples.span(index)])) >= FEWEST_UNITS
     ]
-    hits, trials = (np.zeros((len(whole.phones), len(whole.articulators)), int), np.zeros(len(whole.phones), int))
-    for _ in range(resamples if eligible else 0):
-        repeats = np.bincount(random.choice(units, len(units)), minlength=samples.unit_slots)
-        statistics = estimate(samples, whole.dimension, method, repeats.astype(float))
-        distinct = statistics.distinct_counts
-        for index in eligible:
-            if distinct[index] > whole.dimension:
-                hits[index, list(greedy_search(statistics.phone(whole.phones[index]), threshold).critical)] += 1
-                trials[index] += 1
+    is_eligible = np.isin(np.arange(len(whole.phones)), eligible)
+    hits, trials = np.zeros((len(whole.phones), len(whole.articulators)), int), np.zeros(len(whole.phones), int)
+    for part in chunks(resamples if eligible else 0, whole.covariances.size):
+        drawn = (random.choice(units, len(units)) for _ in range(part.start, part.stop))
+        repeats = np.array([np.bincount(each, minlength=samples.unit_slots) for each in drawn], float)
+        estimates = estimate_each(samples, whole.dimension, method, repeats)
+        wanted = is_eligible & np.array([each.distinct_counts > whole.dimension for each in estimates])
+        hits += (greedy_ranks(estimates, wanted, threshold) > 0).sum(axis=0)
+        trials += wanted.sum(axis=0)
     return hits, trials

@@ -1,6 +1,7 @@
 """Grand and phone statistics: all that the searches know of a speaker."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -39,10 +40,13 @@ class Statistics(ArrayFile):
         joint = Gaussian(self.means[index], self.covariances[index], self.counts[index])
         return Phone(self.grand, joint, self.dimension, self.dependence_threshold)
 
+    @property
+    def is_frequent(self) -> np.ndarray:
+        return self.distinct_counts >= self.min_tokens
+
     def frequent(self) -> dict[str, Phone]:
         """The phones with enough distinct tokens for roles."""
-        counts = zip(self.phones, self.distinct_counts, strict=True)
-        return {name: self.phone(name) for name, count in counts if count >= self.min_tokens}
+        return {name: self.phone(name) for name in compress(self.phones, self.is_frequent)}
 
     def searched(self) -> dict[str, Phone]:
         """The same, where it is an error to have none."""

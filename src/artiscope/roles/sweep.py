@@ -3,7 +3,7 @@
 import pandas as pd
 
 from artiscope.roles.lists import SEARCHES
-from artiscope.roles.model import Orders
+from artiscope.roles.model import Orders, Phone, PhoneModel
 from artiscope.roles.statistics import Statistics
 
 SWEEP = [tenths / 10 for tenths in range(1, 51)]
@@ -12,13 +12,22 @@ SWEEP = [tenths / 10 for tenths in range(1, 51)]
 def level_table(statistics: Statistics, searches: dict[str, Orders]) -> pd.DataFrame:
     rows = []
     for name, phone in statistics.searched().items():
+        known: dict[tuple[int, ...], PhoneModel] = {(): phone.initial()}
         for method, orders in searches.items():
             for level, order in enumerate(orders[name]):
-                model, critical = (phone.follow(order), " ".join(statistics.articulators[index] for index in order))
+                model = _model_of(phone, tuple(order), known)
+                critical = " ".join(statistics.articulators[index] for index in order)
                 rows.append((name, method, level, critical, model.max_divergence, phone.evaluation_divergence(model)))
     return pd.DataFrame(
         rows, columns=["phone", "method", "level", "critical", "max_divergence", "evaluation_divergence"]
     )
+
+
+def _model_of(phone: Phone, order: tuple[int, ...], known: dict[tuple[int, ...], PhoneModel]) -> PhoneModel:
+    """Most orders begin as an earlier one did."""
+    if order not in known:
+        known[order] = phone.step(_model_of(phone, order[:-1], known), order[-1])
+    return known[order]
 
 
 def answers(levels: pd.DataFrame, method: str, threshold: float) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import pandas as pd
 from artiscope.channels import names_of
 from artiscope.ema.signals import Signals
 from artiscope.ema.timeline import stretches
+from artiscope.roles.batch import divergences_from_grand
 from artiscope.roles.estimation import at_positions
 from artiscope.roles.role_table import greedy_roles
 from artiscope.roles.samples import Samples
@@ -38,22 +39,23 @@ def roles_at_points(
 def time_course(signals: Signals, segments: pd.DataFrame, samples: Samples, statistics: Statistics) -> pd.DataFrame:
     """Each articulator's divergence from the grand distribution about the midpoint. NaN where tokens are too few."""
     tokens = samples.rows_of(segments)
+    utterances, middles = signals.numbers(tokens.utterance), ((tokens.start + tokens.end) / 2).to_numpy()
+    steps = []
+    for lag in LAGS:
+        then = at_positions(statistics, samples, signals.read(signals.values, utterances, middles + lag)[0])
+        steps.append(np.where(then.is_frequent[:, None], divergences_from_grand(then), np.nan))
+    divergences = np.stack(steps, axis=2)[statistics.is_frequent]
     phones = list(statistics.searched())
-    divergences = np.full((len(phones), len(statistics.articulators), len(LAGS)), np.nan)
-    for step, lag in enumerate(LAGS):
-        then = at_positions(statistics, samples, signals.at(tokens, 0.5, lag)).frequent()
-        for index, name in enumerate(phones):
-            if name in then:
-                divergences[index, :, step] = then[name].initial().divergences
     rows = pd.MultiIndex.from_product([phones, statistics.articulators, LAGS], names=["phone", "articulator", "lag"])
     return pd.DataFrame({"divergence": divergences.ravel()}, rows).reset_index()
 
 
 def activations(course: pd.DataFrame, threshold: float) -> pd.DataFrame:
     """Each stretch of a time course above the threshold, with its peak."""
+    all_lags, all_divergences = course.lag.to_numpy(), course.divergence.to_numpy()
     rows = []
-    for (phone, articulator), own in course.groupby(["phone", "articulator"], sort=False):
-        lags, divergences = own.lag.to_numpy(), own.divergence.to_numpy()
+    for (phone, articulator), own in course.groupby(["phone", "articulator"], sort=False).indices.items():
+        lags, divergences = all_lags[own], all_divergences[own]
         for first, after in stretches(divergences > threshold):
             peak = first + divergences[first:after].argmax()
             times = (lags[first], lags[after - 1], lags[peak])

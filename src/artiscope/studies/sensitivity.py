@@ -1,16 +1,21 @@
 """Which critical sets survive other choices of threshold, sampling point, filter and drift correction."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from artiscope.config import Grand, RoleSettings, SamplingSettings, Smoothing
-from artiscope.corpus.ledger import Ledger
+from artiscope.config import RoleSettings, SamplingSettings, Smoothing
 from artiscope.ema.cleaning import without_faults
+from artiscope.ema.derivation import with_derived
+from artiscope.ema.drift import sensor_means, without_drift
 from artiscope.ema.frames import Frames
-from artiscope.ema.midpoints import sample_midpoints
+from artiscope.ema.signals import Signals
 from artiscope.ema.smoothing import low_pass
 from artiscope.ema.timeline import FRAME_RATE
+from artiscope.ema.units import unit_bounds
 from artiscope.roles.estimation import estimate
 from artiscope.roles.role_table import greedy_lists
 from artiscope.roles.samples import Samples
@@ -25,36 +30,44 @@ def other_samples(
     frames: Frames,
     segments: pd.DataFrame,
     findings: pd.DataFrame,
+    samples: Samples,
     settings: SamplingSettings,
     smoothing: Smoothing,
-    grand: Grand,
-    ledger: Ledger,
 ) -> Iterator[tuple[str, Samples]]:
-    """The samples as they would be after each change, by its name. The checks' findings stay as they are."""
+    """The same tokens after each change, by its name. One that a change moves into a gap is left out."""
+    tokens = samples.rows_of(segments)
+    measured = Signals.of(without_faults(frames, findings.itertuples()), unit_bounds(frames, segments))
+    steady = without_drift(measured, sensor_means(measured, settings.drift_window))
+    usual, switched = (steady, measured) if settings.drift_correction else (measured, steady)
 
-    def sampled(source: Frames, **changes: object) -> Samples:
-        changed = settings.model_copy(update=changes)
-        return sample_midpoints(source, segments, findings, [], changed, grand, ledger).samples
+    def sampled(source: Signals, point: float = settings.sampling_point) -> Samples:
+        signals = with_derived(source, settings)
+        moved = samples.moved_to(signals.at(tokens, point))
+        return moved.with_frames(signals.values, signals.frame_units) if len(samples.frames) else moved
 
     for step in (-POINT_STEP, POINT_STEP):
         if 0 <= (point := round(settings.sampling_point + step, 6)) <= 1:
-            yield f"sampling point {point:g}", sampled(frames, sampling_point=point)
+            yield f"sampling point {point:g}", sampled(usual, point)
     cutoff = min(LOW_CUTOFF_HZ, smoothing.cutoff_hz / 2)
-    slower = _filtered(
-        without_faults(frames, findings.itertuples()), smoothing.model_copy(update={"cutoff_hz": cutoff})
-    )
-    yield f"filter {cutoff:g} Hz", sampled(slower)
-    switched = not settings.drift_correction
-    yield f"drift correction {'on' if switched else 'off'}", sampled(frames, drift_correction=switched)
+    yield f"filter {cutoff:g} Hz", sampled(_filtered(usual, smoothing.model_copy(update={"cutoff_hz": cutoff})))
+    yield f"drift correction {'off' if settings.drift_correction else 'on'}", sampled(switched)
 
 
-def _filtered(frames: Frames, smoothing: Smoothing) -> Frames:
+def _filtered(signals: Signals, smoothing: Smoothing) -> Signals:
     """The first filter passes all that this one does, so the tracks need not be read again."""
-    values = frames.by_channel.copy()
-    for utterance in range(len(frames.utterances)):
-        span = frames.span(utterance)
-        values[span] = low_pass(values[span], FRAME_RATE, smoothing)
-    return frames.with_values(values)
+    spans = map(signals.span, range(len(signals.utterances)))
+    return replace(signals, values=np.vstack([low_pass(signals.values[span], FRAME_RATE, smoothing) for span in spans]))
+
+
+def save_others(folder: Path, others: Iterator[tuple[str, Samples]]) -> None:
+    folder.mkdir()
+    for number, (change, samples) in enumerate(others):
+        samples.save(folder / f"{number} {change}.npz")
+
+
+def load_others(folder: Path) -> Iterator[tuple[str, Samples]]:
+    for path in sorted(folder.glob("*.npz")):
+        yield path.stem.partition(" ")[2], Samples.load(path)
 
 
 def sensitivity_table(

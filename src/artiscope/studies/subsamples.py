@@ -36,11 +36,12 @@ def tokens_needed(samples: Samples, statistics: Statistics, threshold: float, se
     rows = []
     for size in sizes:
         phones = np.flatnonzero(statistics.distinct_counts >= 2 * size).tolist()
+        distinct = [np.unique(samples.originals[samples.span(phone)]) for phone in phones]
         shares = []
         for _ in range(DRAWS if phones else 0):
             chosen = np.zeros(len(samples.positions), bool)
-            for phone in phones:
-                chosen[random.choice(np.unique(samples.originals[samples.span(phone)]), size, replace=False)] = True
+            for tokens in distinct:
+                chosen[random.choice(tokens, size, replace=False)] = True
             shares.append(agreement(whole, greedy_lists(of_subset(statistics, samples, chosen), threshold))["same_set"])
         if shares:
             rows.append((size, len(phones), np.mean(shares)))
