@@ -12,7 +12,7 @@ def open_report(path):
 
 
 @contextmanager
-def opened(path, *, scripts=True):
+def opened(path, *, scripts=True, fewest_images=5):
     """The page with every section open, checked for broken images, console errors, requests and overflow."""
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not chromium:
@@ -29,7 +29,7 @@ def opened(path, *, scripts=True):
         page.goto(address)
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert len(widths) >= 5
+        assert len(widths) >= fewest_images
         assert min(widths) > 300
         assert page.evaluate("document.scripts.length") == 1
         assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")

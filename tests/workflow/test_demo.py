@@ -1,5 +1,6 @@
 """The demo, run once as a user would run it."""
 
+import re
 import shutil
 
 import numpy as np
@@ -38,7 +39,7 @@ SUMMARIES = ["compare_levels", "compare_speakers", "plot_agreement", "plot_compa
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     main(["init", str(folder)])
-    snakemake(folder)
+    (folder / "printed.txt").write_text(snakemake(folder))
     return folder
 
 
@@ -95,6 +96,13 @@ def test_scores_follow_the_tongue(demo):
     assert ((accuracy.low <= accuracy.accuracy + 1e-9) & (accuracy.accuracy <= accuracy.high + 1e-9)).all()
 
 
+def test_the_run_prints_little_and_ends_with_the_report(demo):
+    lines = (demo / "printed.txt").read_text().splitlines()
+    assert lines[-1] == "Report: results/report.html"
+    assert all(re.match("Using|Assuming|Running|[0-9]+ of|Warning|Full log|Report", line) for line in lines)
+    assert len(lines) <= 60
+
+
 def test_a_second_run_does_nothing(demo):
     assert "Nothing to be done" in snakemake(demo)
 
@@ -124,7 +132,7 @@ def test_snakemakes_own_report_refuses_results_of_other_settings(demo):
 def test_a_new_threshold_runs_only_its_jobs_and_the_summaries(demo):
     jobs = planned_after(demo, lambda config: config["roles"]["thresholds"].append(1))
     others = {job.split("/")[0] for job in jobs if not job.endswith("-1.0")}
-    assert others == {"compare_searches", *SUMMARIES}
+    assert others == {"compare_searches", "plot_searches", *SUMMARIES}
 
 
 def test_a_new_speaker_runs_only_its_jobs_and_the_summaries(demo):
@@ -141,9 +149,11 @@ def test_a_new_parameter_retrains_only_its_model(demo):
 
 def test_the_report_opens_cleanly_and_says_that_it_is_synthetic(demo):
     text = open_report(demo / "results/report.html")
-    assert "Synthetic data: the results for synthetic-a, synthetic-b, synthetic-voices" in text
-    assert "15 of 18 phones have a critical articulator" in text
-    assert "For synthetic-b, the position of TDy in [k], casual minus clear, is -1." in text
+    assert "synthetic-a, synthetic-b, synthetic-voices: Synthetic data" in text
+    assert "The lips come together for [b m]." in text
+    assert "No articulator is critical for [h ɪ ə]." in text
+    assert not re.search("DFS|divergence", text[: text.index("A token is")])
+    assert "In [k], the back of the tongue is lower (TDy) in casual than in clear: synthetic-a -1." in text
     assert "That takes 6 speakers with both levels" in text
     assert "Comparison with the publication" not in text
     figures = demo / "results/figures"

@@ -66,7 +66,7 @@ def _table(name: str, title: str, table: pd.DataFrame) -> CaptionedFigure:
     for column, heading in enumerate(table):
         is_name = heading in ("Feature", "Value")
         x, align = (column + 0.05, "left") if is_name else (column + 0.95, "right")
-        axes.text(x, 1, heading.replace(" ", "\n", 1), ha=align, va="center", weight="bold")
+        axes.text(x, 1, heading.replace(" ", "\n", 1), ha=align, va="center")
         for row, cell in enumerate(table[heading]):
             axes.text(x, row + 2.55, style.text(cell), ha=align, va="center")
     axes.hlines([0, 2, len(table) + 2], 0, table.shape[1], color="black", linewidth=[1, 0.5, 1], clip_on=False)

@@ -4,7 +4,7 @@ import base64
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import matplotlib.backends.backend_pdf  # noqa: F401 (loaded here, so that jobs find it loaded)
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -28,9 +28,7 @@ def save_figures(folder: StrPath, figures: Iterable[CaptionedFigure], look: dict
         entries = {}
         for name, figure, caption in figures:
             image = save_figure(scratch / name, figure, synthetic=synthetic)
-            image.quantize(64, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
-                stream := io.BytesIO(), "PNG", compress_level=3
-            )
+            _with_palette(image, 64).save(stream := io.BytesIO(), "PNG", compress_level=3)
             entries[name] = {
                 "caption": caption,
                 "file": f"{name}.{style.settings.formats[-1]}",
@@ -60,7 +58,16 @@ def save_figure(stem: Path, figure: Figure, *, synthetic: bool) -> Image.Image:
     )
     if "png" not in formats:
         return image
-    # A palette has far fewer bytes to compress, and these figures have few colours.
-    palette = image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    palette.save(f"{stem}.png", dpi=(_PRINT_DPI, _PRINT_DPI), compress_level=1)
+    _with_palette(image, 256).save(f"{stem}.png", dpi=(_PRINT_DPI, _PRINT_DPI), compress_level=1)
     return image.reduce(_PRINT_DPI // _SCREEN_DPI)
+
+
+def _with_palette(image: Image.Image, colours: int) -> Image.Image:
+    """It has far fewer bytes to compress, and these figures have few colours."""
+    reduced = image.quantize(colours, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    # The background, which shows in the corner, has been averaged with the palest marks.
+    palette = reduced.getpalette() or []
+    background = 3 * cast(int, reduced.getpixel((0, 0)))
+    palette[background : background + 3] = [255, 255, 255]
+    reduced.putpalette(palette)
+    return reduced

@@ -192,5 +192,5 @@ def _draw_scale(sheet: Sheet, scale: Scale, left: float, top: float, width: floa
     sheet.outline(left, top, width, height, GREY, 0.4)
     for share in (0, 0.5, 1):
         value = scale.low + share * (scale.high - scale.low)
-        sheet.text(left + share * width, top + 1.6 * em(), f"{value:z.2g}".replace("-", "−"), 0.85)
+        sheet.text(left + share * width, top + 1.6 * em(), f"{value:z.3g}".replace("-", "−"), 0.85)
     sheet.text(left + width / 2, top + 2.9 * em(), scale.label, min(0.9, 1.2 * width / text_width(scale.label)))

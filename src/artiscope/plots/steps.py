@@ -58,8 +58,9 @@ def step_figures(
         for kind, shapes in outlines[stage].items():
             for mean, covariance in zip(*shapes, strict=True):
                 sheet.line(plot.place(ellipse(mean, covariance)), *_STROKES[kind])
-        for sensor, mean, covariance in zip(stages.sensors, *stages.grand, strict=True) if not index else ():
-            x, y = plot.place(mean - [0, 2 * np.sqrt(covariance[1, 1])])
+        for sensor, *both in zip(stages.sensors, *stages.grand, *target, strict=True) if not index else ():
+            lowest = min(ellipse(*each)[:, 1].min() for each in (both[:2], both[2:]))
+            x, y = plot.place(np.array([both[0][0], lowest]))
             sheet.text(x, y + 0.7 * em(), style.text(sensor), 0.75)
     yield CaptionedFigure(
         "steps",

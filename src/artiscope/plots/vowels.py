@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from artiscope.plots import style
+from artiscope.plots import font, style
 from artiscope.plots.style import BLUE, GREY, CaptionedFigure
 
 _ACROSS, _UP = "fr-back_regr_score", "high-low_regr_score"
@@ -66,10 +66,8 @@ def tongue_figures(check: pd.DataFrame) -> Iterator[CaptionedFigure]:
         for (row, place), value, is_bold in zip(np.ndindex(values.shape), values.ravel(), is_clear, strict=True):
             label = "" if np.isnan(value) else f"{value:z.2f}".replace("0.", ".").replace("-", "−")
             colour = "white" if abs(value) > 0.6 else "black" if is_bold else GREY
-            weight = "bold" if is_bold and column == "correlation" else "normal"
-            panel.text(
-                place, row, label, ha="center", va="center", fontsize=style.scaled(6), color=colour, weight=weight
-            )
+            face = font.BOLD if is_bold and column == "correlation" else {}
+            panel.text(place, row, label, ha="center", va="center", fontsize=style.scaled(6), color=colour, **face)
         panel.set_xticks(range(len(channels)), map(style.text, channels))
         panel.set_yticks(range(len(measures)), map(_plain, measures))
         panel.set_title(title)

@@ -9,7 +9,8 @@ from artiscope.report.glossary import Names
 
 _MOVES = {"up": "is raised", "down": "is lowered", "forward": "is fronted", "backward": "is drawn back"}
 _MOVES |= {"left": "is to the left", "right": "is to the right", "higher": "is large", "lower": "is small"}
-_MOVES |= {"none": "is held steady"}
+_MOVES |= {"none": "is held steady", "none-y": "is held at a steady height"}
+_MOVES |= {"none-x": "is held steady from front to back", "none-z": "is held steady from side to side"}
 _NEARLY = 0.7  # of the threshold
 
 
@@ -19,9 +20,11 @@ def role_sentences(marks: pd.DataFrame, symbols: Mapping[str, str], names: Names
     moves: dict[str, dict[str, dict[str, bool]]] = defaultdict(lambda: defaultdict(dict))
     by_articulator = sorted(found.itertuples(), key=lambda row: list(marks.articulator.unique()).index(row.articulator))
     for row in by_articulator:
-        subject = names.articulator(names.channel(row.articulator).sensor or row.articulator)
+        channel = names.channel(row.articulator)
+        subject = names.articulator(channel.sensor or row.articulator)
         for direction in row.direction.split():
-            moves[subject][direction][row.phone] = row.is_fragile
+            way = f"none-{channel.axis}" if direction == "none" and channel.axis else direction
+            moves[subject][way][row.phone] = row.is_fragile
 
     def listed(phones: Mapping[str, bool]) -> str:
         return _bracketed(symbols[phone] + "*" * is_fragile for phone, is_fragile in phones.items())
