@@ -23,7 +23,11 @@ from artiscope.sources.manifest import source_root
 
 def peak_mb(who: int = resource.RUSAGE_SELF) -> float:
     """The largest resident size so far, of this process or of any one of its children."""
-    return resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return megabytes(resource.getrusage(who).ru_maxrss)
+
+
+def megabytes(maxrss: int) -> float:
+    return maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def corpus_problem(source: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:

@@ -1,7 +1,7 @@
 """Trained continuums on new audio: what the level and the length change, and what they cost."""
 
 import argparse
-import resource
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import soundfile
-from measuring import peak_mb
+from measuring import megabytes
 from scipy.signal import resample_poly
 
 from artiscope.acoustics.choice import open_front_end
@@ -97,10 +97,11 @@ def print_hour(models: Path, files: list[Path], scratch: Path, minutes: float) -
         "-o",
         scratch / "out",
     ]
-    subprocess.run(command, check=True)
-    print(
-        f"{seconds / 60:.0f} minutes: {time.perf_counter() - start:.0f} s, {peak_mb(resource.RUSAGE_CHILDREN):.0f} MB"
-    )
+    # Its own usage: that of all children may include an earlier command of the calling shell.
+    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    if status:
+        sys.exit("predict failed.")
+    print(f"{seconds / 60:.0f} minutes: {time.perf_counter() - start:.0f} s, {megabytes(usage.ru_maxrss):.0f} MB")
 
 
 def main() -> None:
