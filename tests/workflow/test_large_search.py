@@ -18,7 +18,11 @@ def test_a_search_that_does_not_fit_blocks_neither_the_greedy_chart_nor_the_repo
         segments = [(index / 10, (index + 1) / 10, str(phone)) for index, phone in enumerate(phones)]
         (tmp_path / f"takes/{number}.TextGrid").write_text(textgrid([("phones", segments)]))
     roles = {"dimensions": [1], "memory_mb": 500, "resamples": 10, "folds": 2}
-    write_config(tmp_path, {"speakers": [{"name": "wide", "source": "takes"}], "roles": roles})
+    # The phones differ in spread alone, so the check of timing cannot find them in the tracks.
+    speaker = {"name": "wide", "source": "takes"}
+    write_config(tmp_path, {"speakers": [speaker], "roles": roles})
+    assert "no shift or change of speed helps" in snakemake(tmp_path, succeeds=False)
+    write_config(tmp_path, {"speakers": [speaker | {"confirmed": ["timing"]}], "roles": roles})
     snakemake(tmp_path)
 
     dfs, es = (read_table(tmp_path / f"results/roles/wide/1d/{s}-1.7.tsv").set_index("phone") for s in ("dfs", "es"))

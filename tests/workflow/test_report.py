@@ -11,7 +11,7 @@ from writers import write_speaker
 from artiscope.tables import read_table
 
 AWKWARD = {"p": "</script><b>", "k": "'$x$&", "t": "NA"}
-THRESHOLDS = [0.6, 1.7, 3.0]
+THRESHOLDS = [0.1, 1.7, 40.0]
 CONFIG = {
     "every_speaker": {"source": "takes", "phone_map": AWKWARD},
     "speakers": [

@@ -138,7 +138,9 @@ def run_with_a_paused_job(folder, rule, *arguments):
             assert run.poll() is None
             time.sleep(0.002)
         os.killpg(run.pid, signal.SIGSTOP)
-        jobs = subprocess.run(["pgrep", "-s", str(run.pid), "-f", f"{rule}.py"], capture_output=True, text=True)
+        # The newest: the job is a fork of the warm Python, where there is one.
+        search = ["pgrep", "-n", "-s", str(run.pid), "-f", f"warm_start|{rule}.py"]
+        jobs = subprocess.run(search, capture_output=True, text=True)
         assert not (folder / TOKENS).exists(), "the job was too quick to be paused"
         yield run, int(jobs.stdout.split()[-1])
     finally:
@@ -174,7 +176,7 @@ def test_corrections_edited_while_their_job_runs_and_restored_afterwards(slow_st
 
 
 def test_corrections_edited_before_their_job_starts(tmp_path):
-    run = subprocess.Popen(command(TOKENS), cwd=create(tmp_path), stderr=subprocess.PIPE, text=True)
+    run = subprocess.Popen(command(TOKENS, "--printshellcmds"), cwd=create(tmp_path), stderr=subprocess.PIPE, text=True)
     assert any("rule fetch_source" in line for line in run.stderr)
     (tmp_path / "fixes.tsv").write_text(NO_FIXES + "take3\tdrop\n")
     assert "fixes.tsv changed during the run" in run.communicate()[1]

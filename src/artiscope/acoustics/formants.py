@@ -75,16 +75,26 @@ def _formants(excerpt: _Excerpt, ceiling: int) -> tuple[float, float]:
 
 
 def _best_ceiling(excerpts: dict[int, _Excerpt], phones: pd.Series) -> int:
-    """The one under which each vowel's tokens are most alike. A wrong one gains or loses formants at times."""
+    """The one under which each vowel's tokens are most alike, and which agrees best with the other ceilings.
+
+    A wrong one gains or loses formants. If it does so at times, tokens scatter; if always, it stands alone.
+    """
     phones = phones[list(excerpts)]
     if len(phones) - phones.nunique() < _FEWEST_REPEATS:
         return _HIGH_VOICE_CEILING if _pitch(list(excerpts.values())) > _HIGH_VOICE_HZ else _LOW_VOICE_CEILING
 
-    def scatter(ceiling: int) -> float:
-        logs = pd.DataFrame(np.log([_formants(excerpt, ceiling) for excerpt in excerpts.values()]), phones.index)
-        return float((logs - logs.groupby(phones).transform("median")).abs().mean().sum())
+    logs = {
+        ceiling: pd.DataFrame(np.log([_formants(excerpt, ceiling) for excerpt in excerpts.values()]), phones.index)
+        for ceiling in CEILINGS
+    }
+    consensus = pd.concat(logs.values()).groupby(level=0).median()
 
-    return min(CEILINGS, key=scatter)
+    def error(ceiling: int) -> float:
+        own = logs[ceiling]
+        scatter = (own - own.groupby(phones).transform("median")).abs()
+        return float((scatter + (own - consensus).abs()).mean().sum())
+
+    return min(CEILINGS, key=error)
 
 
 def _pitch(excerpts: list[_Excerpt]) -> float:

@@ -20,6 +20,7 @@ _USUAL_RATES = ((100, 200, 250, 400, 500), (8000, 10000, 16000, 20000, 22050, 24
 _NEARLY_AS_GOOD = 0.95
 _TIE = 0.01
 _MUCH_BETTER = 1.25
+_BEYOND_LUCK = 0.02  # of the variance; among a thousand clocks, one fits unrelated labels a little
 _SPOILT = 0.9
 _RESTORED = 0.7
 _FEWEST_TOKENS = 100
@@ -95,7 +96,9 @@ def _best_clock(fit: LabelFit) -> Clock:
     decimals = int(np.ceil(np.log10(span / 0.005)))
     both = Clock(round(1 + found.x[0] / span, decimals), round(found.x[1], 2))
     near_ratios = [Clock(round(ratio, 6), 0) for ratio in ratios if abs(ratio - both.stretch) * span < 0.05]
-    simple = [only_offset, *sorted(near_ratios, key=explained, reverse=True), Clock(both.stretch, 0)]
+    # Steady phones fit a range of clocks equally well. Labels that end with their recordings settle it.
+    to_the_end = Clock(round(_ratio_of_durations(fit.session), decimals), 0)
+    simple = [only_offset, *sorted(near_ratios, key=explained, reverse=True), to_the_end, Clock(both.stretch, 0)]
     best_of_simple = max(map(explained, simple))
     if best_of_simple < _NEARLY_AS_GOOD * explained(both):
         return both
@@ -130,9 +133,8 @@ def _can_judge(fit: LabelFit) -> bool:
 
 def _helps(fit: LabelFit, correction: Clock) -> bool:
     corrected = correction.applied(fit.times)
-    return fit.explained(corrected) > _MUCH_BETTER * max(fit.explained(fit.times), 0) and fit.tells_phones_apart(
-        corrected
-    )
+    needed = max(_MUCH_BETTER * fit.explained(fit.times), _BEYOND_LUCK)
+    return fit.explained(corrected) > needed and fit.tells_phones_apart(corrected)
 
 
 def _clock_fault(
