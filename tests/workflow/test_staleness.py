@@ -193,7 +193,7 @@ def test_changed_code_reruns_its_dependents_and_changed_comments_rerun_nothing(s
     assert not planned(study, workflow=copy)
 
     stability = copy / "src/artiscope/roles/stability.py"
-    stability.write_text(stability.read_text().replace("FEWEST_UTTERANCES = 5", "FEWEST_UTTERANCES = 6"))
+    stability.write_text(stability.read_text().replace("FEWEST_UNITS = 5", "FEWEST_UNITS = 6"))
     assert rules(planned(study, workflow=copy)) == {"resample_stability", "plot_roles", "write_report"}
 
 
