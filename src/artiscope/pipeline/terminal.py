@@ -49,7 +49,7 @@ class Terminal(logging.Filter):
             return False
         if event == LogEvent.WORKFLOW_STARTED and not self._is_dry:
             self._stage = "starting"
-        if self._stage == "planning":
+        if self._stage == "planning" or str(record.msg).startswith("Creating conda environment"):
             return True
         if event == LogEvent.PROGRESS:
             self._show_progress(vars(record)["done"], vars(record)["total"])

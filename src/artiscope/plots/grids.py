@@ -134,14 +134,14 @@ class _Grid:
         for index, panel in enumerate(panels):
             left = self.left_of(index)
             for row, phone in enumerate(self._phones):
-                sheet.line([(left, top + row * height), (left + self.panel_width, top + row * height)], "0.9", 0.4)
+                sheet.line([(left, top + row * height), (left + self.panel_width, top + row * height)], "0.82", 0.4)
                 for place, column in enumerate(self._columns):
                     cell = panel.cells.get((phone, column), Cell(LIGHT_GREY))
                     _draw_cell(sheet, cell, left + place * width, top + row * height, width, height)
             for place in range(1, len(self._columns)):
                 is_division = place == len(self._columns) - panel.side_columns
                 ends = [(left + place * width, top), (left + place * width, bottom)]
-                sheet.line(ends, *(("black", 0.6) if is_division else ("0.9", 0.4)))
+                sheet.line(ends, *(("black", 0.6) if is_division else ("0.82", 0.4)))
             for group_top in group_tops:
                 sheet.line([(left, group_top), (left + self.panel_width, group_top)])
             sheet.outline(left, top, self.panel_width, bottom - top)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from artiscope import layout
 from artiscope.config import Config, Corpus, LabelSettings, Speaker
@@ -80,7 +81,7 @@ def label_sentences(results: Results, entry: Speaker | Corpus) -> Iterator[str]:
     if entry.labels:
         yield f"Labels were taken from {entry.labels} where it had them."
     if entry.corrections:
-        yield f"The corrections in {entry.corrections} were applied."
+        yield f"The corrections in {Path(entry.corrections).name} were applied."
     if entry.phone_tier:
         yield f"Phones were read from the tier {entry.phone_tier}."
     yield from _clock(entry)
