@@ -18,6 +18,7 @@ _FORMANTS = 5
 _WINDOW_SECONDS = 0.025
 # Praat's window reaches 25 ms each side; the rest is for its resampling and for finding the pitch.
 _MARGIN_SECONDS = 0.04
+_MOST_STRAY = 0.1  # a log ratio: 10%
 _MOST_TRIED, _FEWEST_REPEATS = 100, 20
 # Praat's advice, for a speaker whose tokens are too few to choose by.
 _LOW_VOICE_CEILING, _HIGH_VOICE_CEILING, _HIGH_VOICE_HZ = 5000, 5500, 160
@@ -75,7 +76,7 @@ def _formants(excerpt: _Excerpt, ceiling: int) -> tuple[float, float]:
 
 
 def _best_ceiling(excerpts: dict[int, _Excerpt], phones: pd.Series) -> int:
-    """The one under which each vowel's tokens are most alike, and which agrees best with the other ceilings.
+    """The one under which each vowel's tokens are most alike, unless it disagrees with the other ceilings.
 
     A wrong one gains or loses formants. If it does so at times, tokens scatter; if always, it stands alone.
     """
@@ -88,13 +89,13 @@ def _best_ceiling(excerpts: dict[int, _Excerpt], phones: pd.Series) -> int:
         for ceiling in CEILINGS
     }
     consensus = pd.concat(logs.values()).groupby(level=0).median()
+    strays = pd.Series({ceiling: (own - consensus).abs().mean().sum() for ceiling, own in logs.items()}).fillna(0)
 
-    def error(ceiling: int) -> float:
+    def scatter(ceiling: int) -> float:
         own = logs[ceiling]
-        scatter = (own - own.groupby(phones).transform("median")).abs()
-        return float((scatter + (own - consensus).abs()).mean().sum())
+        return float((own - own.groupby(phones).transform("median")).abs().mean().sum())
 
-    return min(CEILINGS, key=error)
+    return min((ceiling for ceiling in CEILINGS if strays[ceiling] <= strays.min() + _MOST_STRAY), key=scatter)
 
 
 def _pitch(excerpts: list[_Excerpt]) -> float:
