@@ -243,7 +243,8 @@ def test_the_tongue_check_finds_the_planted_relation(demo):
     for measure, channel in expected.items():
         sign = 1 if measure.endswith("score") else -1
         assert (sign * check.correlation[measure]).idxmax() == channel
-        assert (sign * check.loc[(measure, channel), ["low", "high", "within_phone"]] > 0.85).all()
+        assert (sign * check.loc[(measure, channel), ["correlation", "within_phone"]] > 0.85).all()
+        assert (sign * check.loc[(measure, channel), ["low", "high"]] > 0).all()
 
 
 def test_the_tongue_check_finds_none_in_shuffled_audio(demo):

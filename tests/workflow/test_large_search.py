@@ -1,8 +1,16 @@
 import numpy as np
-from chains import snakemake, write_config
+import pytest
+from chains import run_speaker, snakemake, write_config
 from writers import csv_text, textgrid
 
+from artiscope.errors import ArtiscopeError
 from artiscope.tables import read_table
+
+
+def stop_message(folder):
+    with pytest.raises(ArtiscopeError) as stop:
+        run_speaker(folder)
+    return str(stop.value)
 
 
 def test_a_search_that_does_not_fit_blocks_neither_the_greedy_chart_nor_the_report(tmp_path):
@@ -19,10 +27,9 @@ def test_a_search_that_does_not_fit_blocks_neither_the_greedy_chart_nor_the_repo
         (tmp_path / f"takes/{number}.TextGrid").write_text(textgrid([("phones", segments)]))
     roles = {"dimensions": [1], "memory_mb": 500, "resamples": 10, "folds": 2}
     # The phones differ in spread alone, so the check of timing cannot find them in the tracks.
-    speaker = {"name": "wide", "source": "takes"}
+    speaker = {"name": "wide", "source": "takes", "confirmed": ["timing"]}
+    assert "no shift or change of speed helps" in stop_message(tmp_path / "takes")
     write_config(tmp_path, {"speakers": [speaker], "roles": roles})
-    assert "no shift or change of speed helps" in snakemake(tmp_path, succeeds=False)
-    write_config(tmp_path, {"speakers": [speaker | {"confirmed": ["timing"]}], "roles": roles})
     snakemake(tmp_path)
 
     dfs, es = (read_table(tmp_path / f"results/roles/wide/1d/{s}-1.7.tsv").set_index("phone") for s in ("dfs", "es"))

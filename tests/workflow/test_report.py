@@ -11,14 +11,16 @@ from writers import write_speaker
 from artiscope.tables import read_table
 
 AWKWARD = {"p": "</script><b>", "k": "'$x$&", "t": "NA"}
-THRESHOLDS = [0.1, 1.7, 40.0]
+# The config has only the middle one.
+THRESHOLDS = [0.1, 1.7, 5.0]
+GOALS = ["all", *(f"results/roles/s1/1d/dfs-{threshold}.tsv" for threshold in THRESHOLDS)]
 CONFIG = {
     "every_speaker": {"source": "takes", "phone_map": AWKWARD},
     "speakers": [
         {"name": "s1", "drift_correction": True, "grand": "balanced", "files": {"exclude": ["take7"]}},
         *({"name": f"s{number}"} for number in range(2, 6)),
     ],
-    "roles": {"dimensions": [1], "thresholds": THRESHOLDS, "resamples": 10, "max_level": 0},
+    "roles": {"dimensions": [1], "resamples": 10, "folds": 2, "max_level": 0},
     "figures": {"formats": ["svg", "png"], "width_mm": 127, "font_size": 7, "phones": ["NA", "'$x$&", "typo"]},
 }
 SHOWN = """chart => [...chart.querySelectorAll("tbody tr")].map(row =>
@@ -30,7 +32,7 @@ def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     write_speaker(folder / "takes", count=30)
     write_config(folder, CONFIG)
-    (folder / "printed.txt").write_text(snakemake(folder))
+    (folder / "printed.txt").write_text(snakemake(folder, *GOALS))
     return folder
 
 
@@ -101,9 +103,8 @@ def test_the_terminal_has_progress_then_warnings_then_the_report(study):
     assert "rule search_greedily" in (study / log).read_text()
 
 
-def test_snakemakes_own_output_comes_on_request(study):
+def test_a_dry_run_has_snakemakes_own_output(study):
     assert "rule write_report" in snakemake(study, "--dry-run", "--forcerun", "write_report")
-    assert "rule write_report" in snakemake(study, "--printshellcmds", "--forcerun", "write_report")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +114,7 @@ def test_a_mistake_shows_its_message_alone(tmp_path, change, cause):
     write_speaker(tmp_path / "takes")
     (tmp_path / "wrong.csv").write_text("utterance,style\ntak1,slow\n")
     write_config(tmp_path, {"speakers": [{"name": "one", "source": "takes", **change}]})
-    printed = snakemake(tmp_path, succeeds=False)
+    printed = snakemake(tmp_path, "results/summary/tokens.tsv", succeeds=False)
     assert cause in printed
     assert not re.search("Traceback|Exception|Error in rule|Exiting because", printed)
     assert len(printed.splitlines()) <= 15

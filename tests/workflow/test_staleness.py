@@ -194,7 +194,9 @@ def test_changed_code_reruns_its_dependents_and_changed_comments_rerun_nothing(s
 
     stability = copy / "src/artiscope/roles/stability.py"
     stability.write_text(stability.read_text().replace("FEWEST_UNITS = 5", "FEWEST_UNITS = 6"))
-    assert rules(planned(study, workflow=copy)) == {"resample_stability", "plot_roles", "write_report"}
+    assert rules(planned(study, workflow=copy)) == {
+        *("resample_stability", "measure_coarticulation", "plot_roles", "plot_coarticulation", "write_report")
+    }
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """F1 and F2 of vowel tokens by Praat's Burg analysis, with a ceiling chosen for each speaker."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +77,7 @@ def _formants(excerpt: _Excerpt, ceiling: int) -> tuple[float, float]:
 
 
 def _best_ceiling(excerpts: dict[int, _Excerpt], phones: pd.Series) -> int:
-    """The one under which each vowel's tokens are most alike, unless it disagrees with the other ceilings.
+    """The one under which each vowel's tokens are most alike, unless it disagrees with the ceilings beside it.
 
     A wrong one gains or loses formants. If it does so at times, tokens scatter; if always, it stands alone.
     """
@@ -88,14 +89,15 @@ def _best_ceiling(excerpts: dict[int, _Excerpt], phones: pd.Series) -> int:
         ceiling: pd.DataFrame(np.log([_formants(excerpt, ceiling) for excerpt in excerpts.values()]), phones.index)
         for ceiling in CEILINGS
     }
-    consensus = pd.concat(logs.values()).groupby(level=0).median()
-    strays = pd.Series({ceiling: (own - consensus).abs().mean().sum() for ceiling, own in logs.items()}).fillna(0)
+    gaps = [np.nan_to_num((logs[lower] - logs[upper]).abs().mean().sum()) for lower, upper in pairwise(CEILINGS)]
+    to_nearest_neighbour = pd.Series(np.minimum([np.inf, *gaps], [*gaps, np.inf]), CEILINGS)
+    supported = to_nearest_neighbour[to_nearest_neighbour <= min(gaps) + _MOST_STRAY]
 
     def scatter(ceiling: int) -> float:
         own = logs[ceiling]
         return float((own - own.groupby(phones).transform("median")).abs().mean().sum())
 
-    return min((ceiling for ceiling in CEILINGS if strays[ceiling] <= strays.min() + _MOST_STRAY), key=scatter)
+    return int(min(supported.index, key=scatter))
 
 
 def _pitch(excerpts: list[_Excerpt]) -> float:
