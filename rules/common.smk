@@ -49,7 +49,7 @@ CONFIG = STUDY.config
 RESULTS = TERMINAL.results = STUDY.results
 LOGS = RESULTS / records.LOGS
 FIGURES = CONFIG.figures.model_dump()
-FIGURE_FILES = ["{name}." + CONFIG.figures.formats[0]]
+FIGURE_FILES = [".".join(("{name}", CONFIG.figures.formats[0]))]
 ENVIRONMENT = "../envs/artiscope.yaml"
 
 # Snakemake puts this path into commands without quotes, which fails in a folder with a space in its name.
