@@ -6,10 +6,12 @@ from artiscope.pipeline.jobs import job
 from artiscope.sources.manifest import source_root
 from artiscope.tables import write_table
 
-inputs, settings = snakemake.input, snakemake.params.settings
+inputs = snakemake.input
+settings = snakemake.params.settings
 
 with job(snakemake) as outputs:
-    root, ledger = source_root(inputs.source), Ledger(snakemake.wildcards.aligned)
+    root = source_root(inputs.source)
+    ledger = Ledger(snakemake.wildcards.aligned)
     if settings["section"] == "speakers":
         labels = SpeakerLabelSettings(**settings["corpus"])
         selection = select_tracks(root, labels, settings["bite_recording"], ledger)

@@ -8,10 +8,13 @@ from artiscope.studies.sensitivity import load_others, sensitivity_table
 from artiscope.studies.subsamples import split_half, tokens_needed
 from artiscope.tables import write_table
 
-inputs, params, threshold = snakemake.input, snakemake.params, float(snakemake.wildcards.threshold)
+inputs = snakemake.input
+params = snakemake.params
+threshold = float(snakemake.wildcards.threshold)
 
 with job(snakemake) as outputs:
-    samples, statistics = Samples.load(inputs.samples), Statistics.load(inputs.statistics)
+    samples = Samples.load(inputs.samples)
+    statistics = Statistics.load(inputs.statistics)
     others = load_others(Path(inputs.others))
     write_table(outputs.sensitivity, sensitivity_table(statistics, others, RoleSettings(**params.method), threshold))
     write_table(outputs.tokens_needed, tokens_needed(samples, statistics, threshold, params.seed))

@@ -4,7 +4,8 @@ from artiscope.roles.role_table import role_table
 from artiscope.roles.statistics import Statistics
 from artiscope.tables import read_table, write_table
 
-inputs, wildcards = snakemake.input, snakemake.wildcards
+inputs = snakemake.input
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     orders = read_json(inputs.orders)["orders"]

@@ -7,7 +7,8 @@ from artiscope.pipeline.jobs import job
 from artiscope.pipeline.stops import illustrated_stops
 from artiscope.tables import read_table, write_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs, illustrated_stops(snakemake.log[0]):
     ledger = Ledger.load(inputs.ledger)

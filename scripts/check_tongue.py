@@ -12,15 +12,14 @@ from artiscope.sources.manifest import source_root
 from artiscope.studies.token_table import read_token_table
 from artiscope.tables import read_table, write_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     continuums = Continuums.load([Path(path) for path in inputs.models if path.endswith(".model")], snakemake.threads)
-    root, utterances, tokens = (
-        source_root(inputs.source),
-        read_table(inputs.utterances),
-        read_token_table(inputs.tokens),
-    )
+    root = source_root(inputs.source)
+    utterances = read_table(inputs.utterances)
+    tokens = read_token_table(inputs.tokens)
     acoustics = acoustic_tokens(root, utterances, tokens, continuums, ClockSettings(**params.clock), params.channel)
     write_table(outputs.acoustics, acoustics)
 

@@ -18,7 +18,8 @@ from artiscope.tables import write_table
 params = snakemake.params
 
 with job(snakemake) as outputs:
-    results, comparison = declared_results(snakemake), Comparison(**params.comparison)
+    results = declared_results(snakemake)
+    comparison = Comparison(**params.comparison)
     speakers = []
     for name, method in params.methods:
         samples = Samples.load(results.path(layout.SAMPLES, speaker=name))
@@ -33,7 +34,8 @@ with job(snakemake) as outputs:
     write_table(outputs.counts, compared.counts)
     write_json(outputs.notes, compared.notes)
 
-    tables, split_halves = [], {}
+    tables = []
+    split_halves = {}
     for speaker, dimension, threshold in product(speakers, params.dimensions, params.thresholds):
         own = results.within(speaker=speaker.name, dimension=dimension, threshold=threshold)
         tables += level_roles(speaker, divided, Statistics.load(own.path(layout.STATISTICS)), threshold)

@@ -3,10 +3,12 @@ from artiscope.roles.comparisons import ipa_comparison, parameter_counts, search
 from artiscope.roles.statistics import Statistics
 from artiscope.tables import read_table, write_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
-    statistics, thresholds = Statistics.load(inputs.statistics), params.thresholds
+    statistics = Statistics.load(inputs.statistics)
+    thresholds = params.thresholds
     levels, ipa, phones = map(read_table, (inputs.levels, inputs.ipa, inputs.phones))
     write_table(outputs.agreement, search_agreement(levels, thresholds))
     write_table(outputs.ipa_comparison, ipa_comparison(levels, ipa, phones, statistics.dimension, thresholds))

@@ -10,7 +10,8 @@ params = snakemake.params
 
 with job(snakemake) as outputs:
     results = declared_results(snakemake).within(method="dfs")
-    roles, split_halves = {}, {}
+    roles = {}
+    split_halves = {}
     for speaker, dimension, threshold in product(params.speakers, params.dimensions, params.thresholds):
         own = results.within(speaker=speaker, dimension=dimension, threshold=threshold)
         roles[speaker, dimension, threshold] = own.table(layout.ROLES)

@@ -5,10 +5,13 @@ from artiscope.pipeline.jobs import job
 from artiscope.sources.manifest import source_root
 from artiscope.tables import read_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     ledger = Ledger.load(inputs.ledger)
-    root, utterances, front_end = source_root(inputs.source), read_table(inputs.utterances), read_json(inputs.front_end)
+    root = source_root(inputs.source)
+    utterances = read_table(inputs.utterances)
+    front_end = read_json(inputs.front_end)
     extract_vectors(root, utterances, front_end, params.channel, ledger, outputs.vectors, snakemake.threads)
     ledger.save(outputs.ledger)

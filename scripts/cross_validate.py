@@ -4,7 +4,9 @@ from artiscope.roles.held_out import held_out_table
 from artiscope.roles.samples import Samples
 from artiscope.tables import read_table, write_table
 
-inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+inputs = snakemake.input
+params = snakemake.params
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     table = held_out_table(

@@ -6,10 +6,14 @@ from artiscope.roles.samples import Samples
 from artiscope.roles.shifts import shift_table
 from artiscope.tables import write_table
 
-inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+inputs = snakemake.input
+params = snakemake.params
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
-    samples, method, dimension = (Samples.load(inputs.samples), RoleSettings(**params.method), int(wildcards.dimension))
+    samples = Samples.load(inputs.samples)
+    method = RoleSettings(**params.method)
+    dimension = int(wildcards.dimension)
     articulators, columns = samples.articulators(dimension)
     statistics = estimate(samples, dimension, method)
     write_table(outputs.shifts, shift_table(statistics))

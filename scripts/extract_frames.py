@@ -5,11 +5,13 @@ from artiscope.pipeline.jobs import job
 from artiscope.sources.manifest import source_root
 from artiscope.tables import read_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     ledger = Ledger.load(inputs.ledger)
     utterances = read_table(inputs.utterances)
-    settings, smoothing = TrackSettings(**params.settings), Smoothing(**params.smoothing)
+    settings = TrackSettings(**params.settings)
+    smoothing = Smoothing(**params.smoothing)
     extract_frames(source_root(inputs.source), utterances, settings, smoothing, ledger).save(outputs.frames)
     ledger.save(outputs.ledger)

@@ -5,10 +5,12 @@ from artiscope.roles.statistics import Statistics
 from artiscope.studies.in_time import activations, roles_at_points
 from artiscope.tables import read_table, write_table
 
-inputs, threshold = snakemake.input, float(snakemake.wildcards.threshold)
+inputs = snakemake.input
+threshold = float(snakemake.wildcards.threshold)
 
 with job(snakemake) as outputs:
-    signals, samples = Signals.load(inputs.signals), Samples.load(inputs.samples)
+    signals = Signals.load(inputs.signals)
+    samples = Samples.load(inputs.samples)
     segments = read_table(inputs.segments)
     write_table(
         outputs.points, roles_at_points(signals, segments, samples, Statistics.load(inputs.statistics), threshold)

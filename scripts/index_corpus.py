@@ -8,7 +8,9 @@ from artiscope.pipeline.jobs import job
 from artiscope.sources.manifest import source_root
 from artiscope.tables import write_table
 
-inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+inputs = snakemake.input
+params = snakemake.params
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     root = source_root(inputs.source)

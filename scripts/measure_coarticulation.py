@@ -6,7 +6,8 @@ from artiscope.studies.coarticulation import coarticulation_table, phone_means
 from artiscope.studies.token_table import read_token_table
 from artiscope.tables import read_table, write_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     samples = Samples.load(inputs.samples)

@@ -5,7 +5,8 @@ from artiscope.continuum.split import Split
 from artiscope.pipeline.jobs import job
 from artiscope.tables import write_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     scales = {feature: Scale(**scale) for feature, scale in params.scales.items()}

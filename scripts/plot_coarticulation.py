@@ -3,7 +3,8 @@ from artiscope.plots.gallery import save_figures
 from artiscope.plots.robustness import coarticulation_charts
 from artiscope.tables import read_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     figures = coarticulation_charts(read_table(inputs.coarticulation), read_table(inputs.phones))

@@ -9,7 +9,8 @@ from artiscope.plots.gallery import save_figures
 from artiscope.plots.vowels import vowel_space_figures
 from artiscope.tables import read_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     figures = chain(

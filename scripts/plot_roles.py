@@ -10,7 +10,8 @@ from artiscope.roles.marks import role_marks
 from artiscope.roles.stages import Stages
 from artiscope.tables import read_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     threshold = float(snakemake.wildcards.threshold)

@@ -4,7 +4,8 @@ from artiscope.plots.searches import search_figures
 from artiscope.roles.stages import Stages
 from artiscope.tables import read_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     figures = search_figures(

@@ -8,7 +8,8 @@ from artiscope.plots.gallery import save_figures
 from artiscope.plots.recordings import recording_figures
 from artiscope.tables import read_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     figures = recording_figures(

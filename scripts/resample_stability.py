@@ -4,7 +4,9 @@ from artiscope.roles.samples import Samples
 from artiscope.roles.stability import assess_stability
 from artiscope.tables import write_table
 
-inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+inputs = snakemake.input
+params = snakemake.params
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     stability = assess_stability(

@@ -9,7 +9,8 @@ from artiscope.files import write_json
 from artiscope.pipeline.jobs import job
 from artiscope.tables import read_table, write_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     phones = read_table(inputs.phones)

@@ -12,7 +12,9 @@ from artiscope.pipeline.jobs import job
 from artiscope.svm.model import Model
 from artiscope.tables import read_table, write_table
 
-inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+inputs = snakemake.input
+params = snakemake.params
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     system = FeatureSystem(SYSTEMS[wildcards.system], wildcards.feature, Scale(**params.scale))

@@ -9,7 +9,9 @@ from artiscope.files import write_json
 from artiscope.pipeline.jobs import job
 from artiscope.tables import read_table, write_table
 
-inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+inputs = snakemake.input
+params = snakemake.params
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     ledger = Ledger.load(inputs.ledger)

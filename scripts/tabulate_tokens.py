@@ -7,7 +7,9 @@ from artiscope.studies.in_time import trajectories
 from artiscope.studies.token_table import tabulate_tokens
 from artiscope.tables import read_table, write_table
 
-inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+inputs = snakemake.input
+params = snakemake.params
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     signals = Signals.load(inputs.signals)

@@ -8,7 +8,8 @@ from artiscope.tables import read_table, write_table
 inputs = snakemake.input
 
 with job(snakemake) as outputs:
-    signals, samples = Signals.load(inputs.signals), Samples.load(inputs.samples)
+    signals = Signals.load(inputs.signals)
+    samples = Samples.load(inputs.samples)
     segments = read_table(inputs.segments)
     write_table(outputs.durations, median_durations(segments, samples))
     course = time_course(signals, segments, samples, Statistics.load(inputs.statistics))

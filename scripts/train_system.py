@@ -7,7 +7,9 @@ from artiscope.continuum.systems import SYSTEMS
 from artiscope.files import read_json, write_json
 from artiscope.pipeline.jobs import job
 
-inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
+inputs = snakemake.input
+params = snakemake.params
+wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     system = FeatureSystem(SYSTEMS[wildcards.system], wildcards.feature, Scale(**params.scale))

@@ -6,7 +6,8 @@ from artiscope.roles.samples import Samples
 from artiscope.studies.sensitivity import other_samples, save_others
 from artiscope.tables import read_table
 
-inputs, params = snakemake.input, snakemake.params
+inputs = snakemake.input
+params = snakemake.params
 
 with job(snakemake) as outputs:
     others = other_samples(

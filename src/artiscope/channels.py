@@ -22,7 +22,8 @@ class Channel(NamedTuple):
     @classmethod
     def named(cls, name: str) -> Self:
         """The channel that a user means by a name. One that ends in an axis is a coordinate."""
-        sensor, axis = name[:-1], name[-1:].lower()
+        sensor = name[:-1]
+        axis = name[-1:].lower()
         return cls(name, sensor, axis) if sensor and axis in AXES else cls(name)
 
     def direction(self, shift: float) -> str:

@@ -44,11 +44,9 @@ def _row(name: str, published: Any, description: str, found: pd.Series) -> dict[
 
 
 def _role_quantity(row: Any, results: Results) -> tuple[str, pd.Series]:
-    levels, item, at = (
-        results.table(layout.LEVELS),
-        row.item.split(),
-        f"{row.dimension}D, {row.method.upper()} at {row.threshold}",
-    )
+    levels = results.table(layout.LEVELS)
+    item = row.item.split()
+    at = f"{row.dimension}D, {row.method.upper()} at {row.threshold}"
     match row.quantity:
         case "canonical_correlation":
             indexed = results.table(layout.CORRELATIONS).set_index(["articulator", "other", "component"]).correlation
@@ -93,7 +91,8 @@ def _role_quantity(row: Any, results: Results) -> tuple[str, pd.Series]:
             table = parameter_counts(levels, articulators, row.dimension, [row.threshold])
             return f"Parameters saved, % ({at})", table.saving[table.method == row.method]
         case "same_set":
-            dfs, es = answers(levels, "dfs", float(row.item)), answers(levels, "es", row.threshold)
+            dfs = answers(levels, "dfs", float(row.item))
+            es = answers(levels, "es", row.threshold)
             same = agreement(dfs.critical, es.critical[es.converged])["same_set"]
             return f"Phones with the same set as DFS at {row.item}, % ({at})", pd.Series(same)
     raise ValueError(f"Unknown quantity {row.quantity}")

@@ -1,6 +1,8 @@
 """The role chart's colours, which the figure and the page share."""
 
-CRITICAL, DOUBTFUL, TOO_FEW = "#0072B2", "#E69F00", "#DDDDDD"
+CRITICAL = "#0072B2"
+DOUBTFUL = "#E69F00"
+TOO_FEW = "#DDDDDD"
 FRAGILE_BORDER = "#E69F00"
 # A cell that is not critical runs from white to this, as its divergence nears the threshold.
 NEARLY_CRITICAL = (0x7C, 0xC4, 0xEE)

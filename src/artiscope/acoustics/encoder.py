@@ -54,7 +54,8 @@ class Encoder:
         last = len(self._states) - 1
         places = ((frame_times(frame_count(len(samples))) - first_time) / step).clip(0, last)
         below = places.astype(int)
-        before, after = self._states[below], self._states[(below + 1).clip(max=last)]
+        before = self._states[below]
+        after = self._states[(below + 1).clip(max=last)]
         return (before + (places - below)[:, None] * (after - before)).astype(np.float32)
 
     def _run_whisper(self, waveform: np.ndarray) -> tuple[float, float]:
@@ -70,7 +71,8 @@ class Encoder:
 
     def _run_on_waveform(self, waveform: np.ndarray) -> tuple[float, float]:
         self._network(self._extractor(waveform, sampling_rate=RATE, return_tensors="pt").input_values.to(self._device))
-        kernels, strides = self._network.config.conv_kernel, self._network.config.conv_stride
+        kernels = self._network.config.conv_kernel
+        strides = self._network.config.conv_stride
         window = 1 + sum((kernel - 1) * math.prod(strides[:depth]) for depth, kernel in enumerate(kernels))
         return window / 2 / RATE, math.prod(strides) / RATE
 

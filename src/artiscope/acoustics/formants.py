@@ -20,9 +20,12 @@ _WINDOW_SECONDS = 0.025
 # Praat's window reaches 25 ms each side; the rest is for its resampling and for finding the pitch.
 _MARGIN_SECONDS = 0.04
 _MOST_STRAY = 0.1  # a log ratio: 10%
-_MOST_TRIED, _FEWEST_REPEATS = 100, 20
+_MOST_TRIED = 100
+_FEWEST_REPEATS = 20
 # Praat's advice, for a speaker whose tokens are too few to choose by.
-_LOW_VOICE_CEILING, _HIGH_VOICE_CEILING, _HIGH_VOICE_HZ = 5000, 5500, 160
+_LOW_VOICE_CEILING = 5000
+_HIGH_VOICE_CEILING = 5500
+_HIGH_VOICE_HZ = 160
 
 
 class _Excerpt(NamedTuple):

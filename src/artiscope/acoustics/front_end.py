@@ -9,8 +9,10 @@ import numpy as np
 from artiscope.acoustics.levels import is_too_narrow
 from artiscope.acoustics.sound import FULL_BANDWIDTH, RATE, Sound
 
-STEP_SECONDS, WINDOW_SECONDS = 0.010, 0.025
-_STEP, _WINDOW = round(STEP_SECONDS * RATE), round(WINDOW_SECONDS * RATE)
+STEP_SECONDS = 0.010
+WINDOW_SECONDS = 0.025
+_STEP = round(STEP_SECONDS * RATE)
+_WINDOW = round(WINDOW_SECONDS * RATE)
 
 
 class FrontEnd(Protocol):
@@ -65,7 +67,8 @@ def pieces(front_end: FrontEnd, sound: Sound, hearing: Hearing) -> Iterator[Piec
     read = sound.levelled if hearing.is_levelled else sound.as_recorded
     bandwidth = hearing.bandwidth if is_too_narrow(hearing.bandwidth, sound.bandwidth) else FULL_BANDWIDTH
     for first, after in pairwise(edges):
-        start, stop = max(first - front_end.margin_frames, 0), min(after + front_end.margin_frames, count)
+        start = max(first - front_end.margin_frames, 0)
+        stop = min(after + front_end.margin_frames, count)
         vectors = front_end.vectors(read(start * _STEP, (stop - 1) * _STEP + _WINDOW, bandwidth))
         wanted = np.arange(first - front_end.context_frames, after + front_end.context_frames).clip(0, count - 1)
         yield Piece(first, vectors[wanted - start], front_end.context_frames)

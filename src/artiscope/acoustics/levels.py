@@ -3,11 +3,13 @@
 import numpy as np
 
 SPECTRUM_SIZE = 320  # 20 ms, which gives a value every 50 Hz
-_QUIET_QUANTILE, _LOUD_QUANTILE = 0.1, 0.9
+_QUIET_QUANTILE = 0.1
+_LOUD_QUANTILE = 0.9
 _ABOVE_BACKGROUND = 10**1.5  # 15 dB
 _BINS_PER_KHZ = 20
 # Where a filter has cut the audio, the level falls by this much within 2 kHz, and stays down.
-_CLIFF_DB, _CLIFF_IN_BACKGROUND_DB = 30, 10
+_CLIFF_DB = 30
+_CLIFF_IN_BACKGROUND_DB = 10
 _EDGE_DB = 20
 _ROUNDED_TO_HZ = 500
 # A lossy codec or a steep filter may take the top of the band, which matters little.

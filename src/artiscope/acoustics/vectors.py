@@ -10,7 +10,9 @@ from artiscope.acoustics.front_end import Hearing, with_context
 from artiscope.acoustics.mfcc import CEPSTRA
 from artiscope.files import StrPath, read_json
 
-INDEX, VALUES, STATIC = "index.json", "values.f32", "cepstra.f32"
+INDEX = "index.json"
+VALUES = "values.f32"
+STATIC = "cepstra.f32"
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class Vectors:
     @classmethod
     def load(cls, folder: StrPath) -> Self:
         index = read_json(Path(folder, INDEX))
-        hearing, bounds = Hearing(**index["hearing"]), np.array(index["bounds"])
+        hearing = Hearing(**index["hearing"])
+        bounds = np.array(index["bounds"])
         values = np.memmap(Path(folder, VALUES), np.float32, "r", shape=(bounds[-1], hearing.front_end["width"]))
         cepstra = np.memmap(Path(folder, STATIC), np.float32, "r", shape=(bounds[-1], CEPSTRA))
         return cls(hearing, index["utterances"], bounds, values, cepstra)
@@ -32,5 +35,6 @@ class Vectors:
     def with_context(self, rows: np.ndarray) -> np.ndarray:
         """Those frames, each between its neighbours. At the edge of an utterance, the last frame is repeated."""
         utterances = np.searchsorted(self.bounds, rows, side="right") - 1
-        first, last = self.bounds[utterances, None], self.bounds[utterances + 1, None] - 1
+        first = self.bounds[utterances, None]
+        last = self.bounds[utterances + 1, None] - 1
         return with_context(self.values, rows, self.hearing.front_end["context_frames"], first, last)

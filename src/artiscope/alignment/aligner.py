@@ -14,7 +14,8 @@ from artiscope.formats.records import Segment
 
 # How much worse than the best of all sounds the prompt's may fit a frame, in pocketsphinx's units: on average over the
 # words or the whole recording, and in the worst stretch of about a word's length.
-MOST_MISFIT, MOST_LOCAL_MISFIT = 70, 110
+MOST_MISFIT = 70
+MOST_LOCAL_MISFIT = 110
 _LOCAL_FRAMES = 30
 _FRAMES_PER_SECOND = 100
 # A frame's window is 25.6 ms long, so the boundary between two lies this long after the later one begins.
@@ -67,7 +68,10 @@ class Aligner:
         self._decoder.end_utt()
 
     def _judged(self, expected: list[str], path: Path) -> Alignment:
-        words, phones, misfits, is_word = [], [], [], []
+        words = []
+        phones = []
+        misfits = []
+        is_word = []
         for entry in self._decoder.get_alignment():
             found = [(phone.start, phone.duration, phone.score) for phone in entry]
             for _, duration, score in found:

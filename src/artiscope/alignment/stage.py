@@ -80,9 +80,12 @@ def _inputs(
     selection: Selection, recordings: Mapping[str, Recording], settings: AlignmentSettings
 ) -> tuple[dict[str, str], dict[str, Path], dict[str, str]]:
     """The prompt and the audio of each recording that has both, and for each of the others the reason."""
-    transcripts, sounds = Companions(selection, TRANSCRIPT_SUFFIXES), Companions(selection, AUDIO_SUFFIXES)
+    transcripts = Companions(selection, TRANSCRIPT_SUFFIXES)
+    sounds = Companions(selection, AUDIO_SUFFIXES)
     listed = _listed_prompts(selection, settings.metadata)
-    prompts, audio, reasons = {}, {}, {}
+    prompts = {}
+    audio = {}
+    reasons = {}
     for name, recording in recordings.items():
         try:
             audio[name] = recording.path if recording.speaker else audio_of(recording, sounds)

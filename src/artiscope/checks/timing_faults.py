@@ -167,7 +167,8 @@ def _partial_fault(fit: LabelFit, doubtful: np.ndarray, medium: str) -> tuple[st
     samples = [_sample(session, part) for part in parts]
     can_judge = all(map(_can_judge, samples))
     worse = int(np.argmin([sample.explained(sample.times) for sample in samples])) if can_judge else 0
-    wrong, sample = parts[worse], samples[worse]
+    wrong = parts[worse]
+    sample = samples[worse]
 
     cause = f"The labels do not fit the {medium}"
     hint = _neighbours_hint(sample) if can_judge else ""

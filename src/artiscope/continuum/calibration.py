@@ -30,7 +30,8 @@ def describe(
         scores = fitted.score(model, frames, split, split.calibration, threads)
         for protocol, balanced in (("held_out", False), ("balanced", True)):
             cuts[protocol] = best_cuts(scores.output, scores.truth, len(values), balanced=balanced).tolist()
-    labels, hearing = frames.labels, frames.vectors.hearing
+    labels = frames.labels
+    hearing = frames.vectors.hearing
     on_continuum = split.training[labels.classes(fitted.feature, fitted.scale, split.training) < len(values)]
     is_vowel = np.isin(labels.phones, list(vowels_among(labels.phones)))
     return ModelDescription.model_validate(

@@ -41,5 +41,6 @@ def choose_parameters(trials: Sequence[Mapping[str, Any]]) -> dict[str, float]:
 
 
 def grid_table(trials: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
-    table, chosen = pd.DataFrame(trials), pd.Series(choose_parameters(trials))
+    table = pd.DataFrame(trials)
+    chosen = pd.Series(choose_parameters(trials))
     return table.assign(chosen=(table[chosen.index] == chosen).all(axis=1))

@@ -9,13 +9,16 @@ from artiscope.continuum.systems import BASELINE, RESTRICTED, SYSTEMS, TITLES
 def paper_tables(accuracy: pd.DataFrame, models: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Each table's title, and its cells as text."""
     paper = accuracy[accuracy.protocol == "paper"].set_index(["feature", "system", "value"]).accuracy
-    fits, features = models.set_index(["feature", "system"]), list(models.feature.unique())
-    first, second = [], []
+    fits = models.set_index(["feature", "system"])
+    features = list(models.feature.unique())
+    first = []
+    second = []
     for feature in features:
         overall = {"Baseline all": _cell(paper[feature, BASELINE.name, "all"])}
         parameters: dict[str, str] = {}
         for system in SYSTEMS:
-            name, fit = TITLES[system], fits.loc[feature, system]
+            name = TITLES[system]
+            fit = fits.loc[feature, system]
             overall[f"{name} no nil"] = _cell(paper[feature, system, "no_nil"])
             overall[f"{name} %SV"] = _cell(fit.support_vector_share)
             symbols = {"γ": fit.gamma, "c": fit.c, "ε": fit.epsilon}

@@ -13,7 +13,9 @@ def whole_range(chunks: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
 
 def one_standard_deviation(chunks: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """On each side of the mean, which gives z-scores. An encoder's rare extremes would squeeze the rest."""
-    count, total, squares = 0, np.zeros(1), np.zeros(1)
+    count = 0
+    total = np.zeros(1)
+    squares = np.zeros(1)
     for chunk in chunks:
         count += len(chunk)
         total = total + chunk.sum(axis=0, dtype=float)

@@ -58,7 +58,8 @@ class Continuums:
         batch: list[Piece] = []
         for piece in pieces(self.front_end, sound, self.descriptions[0].hearing):
             batch.append(piece)
-            first, after = batch[0].first, piece.first + len(piece.own)
+            first = batch[0].first
+            after = piece.first + len(piece.own)
             if after - first >= _BATCH_FRAMES or after == count:
                 rows = [np.flatnonzero(is_wanted[each.first : each.first + len(each.own)]) for each in batch]
                 vectors = np.vstack([each.with_context(own) for each, own in zip(batch, rows, strict=True)])

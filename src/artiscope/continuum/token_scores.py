@@ -14,7 +14,8 @@ def middle_frames(tokens: pd.DataFrame, counts: np.ndarray | int) -> pd.Series:
     A short token gets the frame nearest its middle, and one whose middle is outside the recording gets none.
     """
     start, end = ((tokens[edge].to_numpy(float) - WINDOW_SECONDS / 2) / STEP_SECONDS for edge in ("start", "end"))
-    third, middle = (end - start) / 3, np.round((start + end) / 2)
+    third = (end - start) / 3
+    middle = np.round((start + end) / 2)
     first = np.minimum(np.ceil(start + third), middle).clip(0).astype(int)
     last = np.maximum(np.floor(end - third), middle).clip(max=np.asarray(counts) - 1).astype(int)
     sizes = np.where((middle >= 0) & (middle < counts), last - first + 1, 0)

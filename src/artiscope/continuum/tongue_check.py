@@ -40,7 +40,8 @@ def acoustic_tokens(
     heard = tokens[["speaker", "utterance", "phone"]].join(times)
     audio = utterances.set_index("utterance").audio
     reasons = pd.Series("outside the audio", tokens.index)
-    paths, scores = {}, []
+    paths = {}
+    scores = []
     progress = Progress(heard.utterance.nunique(), "Scores", "recordings")
     for name, own in heard.groupby("utterance", sort=False):
         try:
@@ -85,7 +86,8 @@ def tongue_check(
     of_vowels = {f"{each.feature}_{each.system}_score": each.is_of_vowels for each in continuums.descriptions}
     of_vowels |= dict.fromkeys(FORMANTS, True)
     repeats = unit_repeats(tokens.unit.to_numpy(), seed)
-    tables, resampled = [], []
+    tables = []
+    resampled = []
     for measure, wants_vowels in of_vowels.items():
         chosen = (is_vowel(tokens) == wants_vowels) & acoustics[measure].notna() & positions.notna().all(axis=1)
         if chosen.sum() < _FEWEST_TOKENS:
@@ -111,7 +113,8 @@ def tongue_check(
 def _rank_correlations(resampler: Resampler, values: pd.DataFrame) -> np.ndarray:
     """Of the first column with each of the others, as (1 + resamples, others)."""
     ranks = values.rank().to_numpy()
-    first, others = np.repeat(ranks[:, :1], ranks.shape[1] - 1, axis=1), ranks[:, 1:]
+    first = np.repeat(ranks[:, :1], ranks.shape[1] - 1, axis=1)
+    others = ranks[:, 1:]
     product = resampler.covariance(first, first) * resampler.covariance(others, others)
     return resampler.covariance(first, others) / np.sqrt(np.where(product > 1e-9, product, np.nan))
 

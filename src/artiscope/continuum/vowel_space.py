@@ -73,7 +73,8 @@ def _named_vowels(values: pd.DataFrame, vowels: pd.DataFrame) -> pd.Series:
     for speaker in vowels.speaker.unique():
         is_own = vowels.speaker == speaker
         others = values[~is_own].groupby(vowels.phone)
-        means, priors = others.mean(), others.size().to_numpy()
+        means = others.mean()
+        priors = others.size().to_numpy()
         precision = np.linalg.pinv((values[~is_own] - others.transform("mean")).cov().fillna(0).to_numpy())
         offsets = values[is_own].to_numpy()[:, None] - means.to_numpy()
         distances = np.einsum("tvk,kl,tvl->tv", offsets, precision, offsets)

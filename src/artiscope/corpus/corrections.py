@@ -133,7 +133,8 @@ def _retime(segments: list[Segment], row: Correction, candidates: list[int]) -> 
     }
     most = max(overlaps.values(), default=0)
     index = _only([index for index, overlap in overlaps.items() if overlap > max(most - 1e-9, 0)], row)
-    old, segments[index] = segments[index], segments[index]._replace(start=row.start, end=row.end)
+    old = segments[index]
+    segments[index] = segments[index]._replace(start=row.start, end=row.end)
     if index > 0 and segments[index - 1].end > min(old.start - _SAME_SECONDS, row.start):
         segments[index - 1] = segments[index - 1]._replace(end=row.start)
     if index + 1 < len(segments) and segments[index + 1].start < max(old.end + _SAME_SECONDS, row.end):

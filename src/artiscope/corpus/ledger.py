@@ -15,11 +15,9 @@ log = logging.getLogger(__name__)
 
 _REASONS_SHOWN = 30
 # Why a recording is left out, where the user has asked for it.
-BY_CORRECTIONS, BY_FILES, AS_BITE_PLANE = (
-    "dropped by the corrections",
-    "left out by the `files` setting",
-    "the bite-plane recording",
-)
+BY_CORRECTIONS = "dropped by the corrections"
+BY_FILES = "left out by the `files` setting"
+AS_BITE_PLANE = "the bite-plane recording"
 
 
 @dataclass

@@ -9,7 +9,9 @@ from urllib.parse import quote, unquote_to_bytes
 import pandas as pd
 
 # A later check may still leave out a paired utterance.
-PAIRED, LEFT_OUT, BITE_PLATE = "paired", "left_out", "bite_plate"
+PAIRED = "paired"
+LEFT_OUT = "left_out"
+BITE_PLATE = "bite_plate"
 UTTERANCE_COLUMNS = ["utterance", "speaker", "part", "track", "audio", "labels", "keep", "status", "reason"]
 _UNSAFE_IN_A_TABLE = re.compile(r"[%\x00-\x1f\x7f\udc80-\udcff]")
 

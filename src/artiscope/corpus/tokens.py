@@ -28,11 +28,14 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
         positions = _word_positions(own_words, is_spoken)
         for index, (start, end, phone) in enumerate(utterance.phones):
             if not is_spoken[index]:
-                kind, reason = "silence", ""
+                kind = "silence"
+                reason = ""
             elif spelling.is_ignored(phone):
-                kind, reason = "ignored", "marks noise or unknown speech (`ignore`)"
+                kind = "ignored"
+                reason = "marks noise or unknown speech (`ignore`)"
             else:
-                kind, reason = "speech", "" if end > start else "no duration"
+                kind = "speech"
+                reason = "" if end > start else "no duration"
             word = own_words[index]
             in_word = (word.label if word else "", positions.get(index, ""))
             token = f"{utterance.name}_{index + 1}"

@@ -28,13 +28,19 @@ _PLANTED: dict[str, dict[str, int]] = {
 }  # fmt: skip
 _VOWELS = ("ii", "i", "a", "@", "aa", "uu")
 # The formants of a vowel follow these channels.
-HEIGHT_CHANNEL, BACKNESS_CHANNEL = "TBy", "TBx"
-_SHIFT, _TIGHTNESS = 1.5, 0.3
-_RATE, _PHONES_PER_UTTERANCE, _SILENCE = 500, 20, 0.2
+HEIGHT_CHANNEL = "TBy"
+BACKNESS_CHANNEL = "TBx"
+_SHIFT = 1.5
+_TIGHTNESS = 0.3
+_RATE = 500
+_PHONES_PER_UTTERANCE = 20
+_SILENCE = 0.2
 _NOISE_MM = 0.05
 FAULTY_UTTERANCE = 17  # its tongue-tip coil jumps, for the checks to find
 # In even-numbered utterances, which data/metadata/demo.tsv calls casual, this phone falls short by so many mm.
-CASUAL_PHONE, CASUAL_CHANNEL, CASUAL_MM = "k", "TDy", 1.3
+CASUAL_PHONE = "k"
+CASUAL_CHANNEL = "TDy"
+CASUAL_MM = 1.3
 
 
 def planted_roles(speaker: int) -> dict[str, dict[str, int]]:
@@ -44,7 +50,8 @@ def planted_roles(speaker: int) -> dict[str, dict[str, int]]:
 
 def write_speaker(folder: Path, speaker: int, seed: int, utterances: int = 100) -> None:
     """EST tracks, audio and label files, laid out as MOCHA's."""
-    random, planted = np.random.default_rng([seed, speaker]), planted_roles(speaker)
+    random = np.random.default_rng([seed, speaker])
+    planted = planted_roles(speaker)
     audio_random = np.random.default_rng([seed, speaker, 1])
     for number in range(1, utterances + 1):
         phones = random.choice(list(planted), _PHONES_PER_UTTERANCE).tolist()
@@ -108,7 +115,8 @@ def target_of(critical: dict[str, int], random: np.random.Generator) -> np.ndarr
 
 def est_file(times: np.ndarray, track: np.ndarray) -> bytes:
     rows = np.zeros((len(times), 2 + len(MOCHA_CHANNELS)), "<f4")
-    rows[:, 0], rows[:, 1] = times, 1
+    rows[:, 0] = times
+    rows[:, 1] = 1
     in_file = [name.replace("_", "").strip() for name in MOCHA_CHANNELS]
     rows[:, [2 + in_file.index(channel.lower()) for channel in REST]] = 100 * track
     header = [

@@ -8,7 +8,8 @@ import soundfile
 from scipy.signal import lfilter
 
 RATE = 16_000
-_VOICES, _UTTERANCES = 12, 2
+_VOICES = 12
+_UTTERANCES = 2
 # Tongue height and backness, each from 0 to 1.
 _VOWELS = {
     "iy": (1, 0), "ih": (0.8, 0.15), "eh": (0.5, 0.1), "ae": (0.05, 0.15), "ah": (0.4, 0.5),
@@ -22,7 +23,8 @@ def write_voices(folder: Path, seed: int) -> None:
     """WAV files with TIMIT-style labels, one folder for each voice."""
     random = np.random.default_rng([seed, 0])
     for voice in range(1, _VOICES + 1):
-        pitch, size = random.uniform(100, 200), random.uniform(0.93, 1.07)
+        pitch = random.uniform(100, 200)
+        size = random.uniform(0.93, 1.07)
         (home := folder / f"voice{voice:02}").mkdir()
         for number in range(1, _UTTERANCES + 1):
             syllables = zip(random.permutation(list(_NOISE_PEAKS_HZ)), random.permutation(list(_VOWELS)), strict=True)

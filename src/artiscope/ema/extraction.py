@@ -136,7 +136,8 @@ def _read_takes(
 def _smoothed(
     path: Path, track: Track, wanted: list[str] | None, settings: TrackSettings, smoothing: Smoothing
 ) -> _Take:
-    duration, rate = track.times[-1] - track.times[0], 1 / sampling_interval(track.times)
+    duration = track.times[-1] - track.times[0]
+    rate = 1 / sampling_interval(track.times)
     slowest, fastest = limits.TRACK_RATE_HZ
     if duration > limits.RECORDING_SECONDS or not slowest <= rate <= fastest:
         raise FileError(
@@ -151,7 +152,8 @@ def _smoothed(
     positions = coordinates.standard_axes(path, track, settings)[:, _find(path, "sensor", track.sensors, sensors)]
     samples = np.column_stack([positions.reshape(len(positions), -1), *track.columns.values()])
     first, values, roughness = smooth(track.times, samples, smoothing)
-    count, shape = positions[0].size, (len(values), *positions.shape[1:])
+    count = positions[0].size
+    shape = (len(values), *positions.shape[1:])
     by_sensor = np.fmax.reduce(roughness[:, :count].reshape(shape), axis=2).astype("f4")
     columns = dict(zip(track.columns, values[:, count:].T, strict=True))
     declared = coordinates.declared_frame(path, track, settings)
@@ -209,13 +211,15 @@ def _in_head_frame(
     plate_path: Path | None, positions: np.ndarray, references: list[str], settings: TrackSettings, smoothing: Smoothing
 ) -> tuple[np.ndarray, np.ndarray]:
     """The analysed sensors, which come before the references, and each frame's misfit of the rigid head."""
-    count, pose = positions.shape[1] - len(references), None
+    count = positions.shape[1] - len(references)
+    pose = None
     misfit = np.zeros(len(positions), np.float32)
     if references:
         pose = coordinates.mean_pose(positions[:, count:])
         positions = coordinates.remove_head_movement(positions, positions[:, count:], pose)
         misfit[:] = np.linalg.norm(positions[:, count:] - pose, axis=2).max(axis=1)
-    positions, bite = positions[:, :count], settings.bite_plane
+    positions = positions[:, :count]
+    bite = settings.bite_plane
     if bite and bite.degrees is not None:
         positions = coordinates.rotate(positions, coordinates.pitch_rotation(bite.degrees))
     elif bite and plate_path:

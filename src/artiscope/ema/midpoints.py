@@ -121,7 +121,8 @@ def require_free_names(channels: Iterable[str], columns: Iterable[str], subject:
 
 
 def _samples(signals: Signals, tokens: pd.DataFrame, phone_order: list[str], point: float, grand: Grand) -> Samples:
-    positions, units = signals.at(tokens, point), signals.units_of(tokens)
+    positions = signals.at(tokens, point)
+    units = signals.units_of(tokens)
     samples = Samples.of(positions, tokens.phone, signals.channels, units, phone_order, tokens.token, signals.replaced)
     return samples.with_frames(signals.values, signals.frame_units) if grand == "all_frames" else samples
 

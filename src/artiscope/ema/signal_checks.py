@@ -45,7 +45,8 @@ def check_signals(frames: Frames, reference: Frames | None = None) -> Iterator[F
         for column, sensor in enumerate(frames.sensors):
             trace = _Trace(frames.utterances[index], sensor, int(frames.first_frames[index]))
             yield from _absences(trace, frames.positions[span, column], movement[span, column], frozen_limits[column])
-            doubtful, impossible = DOUBTFUL_REACHES * reach[column], IMPOSSIBLE_REACHES * reach[column]
+            doubtful = DOUBTFUL_REACHES * reach[column]
+            impossible = IMPOSSIBLE_REACHES * reach[column]
             yield from _excess(trace, "position", distances[span, column], doubtful, impossible)
             yield from _excess(trace, "spike", frames.roughness[span, column], spike_limits[column], impossible)
         head = _Trace(frames.utterances[index], "", int(frames.first_frames[index]))
@@ -60,7 +61,8 @@ class _Trace(NamedTuple):
     first_frame: int
 
     def finding(self, check: str, start: int, end: int, value: float, limit: float, unit: str, action: str) -> Finding:
-        begins, ends = (self.first_frame + start) / FRAME_RATE, (self.first_frame + end - 1) / FRAME_RATE
+        begins = (self.first_frame + start) / FRAME_RATE
+        ends = (self.first_frame + end - 1) / FRAME_RATE
         return Finding(self.utterance, check, self.sensor, begins, ends, float(value), float(limit), unit, action)
 
 

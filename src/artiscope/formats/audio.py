@@ -53,7 +53,9 @@ def audio_blocks(path: Path, channel: int | None = None) -> Iterator[Audio]:
         yield _mview_audio(path, channel)
         return
     with _opened(path) as sound, path.open("rb") as stream:
-        rate, declared, count = sound.samplerate, _declared_samples(sound, stream.read(1024)), 0
+        rate = sound.samplerate
+        declared = _declared_samples(sound, stream.read(1024))
+        count = 0
         shortfall = _SHORTFALL_SECONDS.get(sound.format, _ROUNDING_SECONDS)
         yield Audio(np.empty(0, np.float32), rate)
         while len(block := sound.read(_BLOCK_SAMPLES // sound.channels, "float32", always_2d=True)):

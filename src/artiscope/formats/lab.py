@@ -62,7 +62,8 @@ def _timed(path: Path, lines: Lines, rate: float) -> list[Segment]:
 
 
 def _esps(path: Path, lines: Lines) -> list[Segment]:
-    segments, start = [], 0.0
+    segments = []
+    start = 0.0
     for number, line in lines:
         end, _, label, *_ = [*line.split(None, 2), "", ""]
         segments.append(Segment(start, _time(path, number, end), label.partition(";")[0].strip()))

@@ -29,7 +29,8 @@ def read_labels(
     label_rate: float | None = None,
     audio_rate: float | None = None,
 ) -> Labels:
-    path, suffix = file.path, file.path.suffix.lower()
+    path = file.path
+    suffix = file.path.suffix.lower()
     if file.mlf_entry is not None:
         labels = Labels(parse_rows(path, file.mlf_entry, label_rate or TICKS_PER_SECOND))
     elif suffix == ".textgrid":

@@ -16,9 +16,11 @@ from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.formats.text import read_bytes
 
-_MATRIX, _COMPRESSED = 14, 15
+_MATRIX = 14
+_COMPRESSED = 15
 _PLAIN_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
-_CELL, _STRUCT = 1, 2
+_CELL = 1
+_STRUCT = 2
 _PLAIN_CLASSES = {4, *range(6, 16)}
 _COMPLEX_FLAG = 0x800
 
@@ -65,12 +67,15 @@ def _check_matrix(kind: int, body: memoryview) -> None:
     shape = parts[1][1].cast("i")
     _require(bytes(body[:8]) == struct.pack("<II", 6, 8) and min(shape) >= 0 and math.prod(shape) <= len(body))
     if flags & 0xFF == _STRUCT:
-        plain, children = 5, math.prod(shape) * (len(parts[4][1]) // parts[3][1].cast("i")[0])
+        plain = 5
+        children = math.prod(shape) * (len(parts[4][1]) // parts[3][1].cast("i")[0])
     elif flags & 0xFF == _CELL:
-        plain, children = 3, math.prod(shape)
+        plain = 3
+        children = math.prod(shape)
     else:
         _require(flags & 0xFF in _PLAIN_CLASSES)
-        plain, children = 4 + bool(flags & _COMPLEX_FLAG), 0
+        plain = 4 + bool(flags & _COMPLEX_FLAG)
+        children = 0
     _require(len(parts) == plain + children and all(part[0] in _PLAIN_TYPES for part in parts[:plain]))
     for child in parts[plain:]:
         _check_matrix(*child)

@@ -65,8 +65,13 @@ def _values(text: str) -> Iterator[str | float]:
 
 
 def _tier(values: deque[str | float]) -> Tier | None:
-    kind, name, _, _, size = _text(values), _text(values), _number(values), _number(values), _number(values)
-    has_intervals, entries = kind == "IntervalTier", list[Segment]()
+    kind = _text(values)
+    name = _text(values)
+    _ = _number(values)
+    _ = _number(values)
+    size = _number(values)
+    has_intervals = kind == "IntervalTier"
+    entries = list[Segment]()
     # Files edited by hand can have more entries than they declare.
     while len(entries) < size or (values and isinstance(values[0], float)):
         start = _number(values)

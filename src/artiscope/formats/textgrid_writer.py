@@ -30,9 +30,11 @@ def write_textgrid(path: StrPath, seconds: float, tiers: Sequence[IntervalTier |
 
 
 def _intervals(tier: IntervalTier, seconds: float) -> Iterator[str]:
-    filled, reached = [], 0.0
+    filled = []
+    reached = 0.0
     for start, end, label in [*tier.segments, Segment(seconds, seconds, "")]:
-        start, end = round(min(start, seconds), 6), round(min(end, seconds), 6)
+        start = round(min(start, seconds), 6)
+        end = round(min(end, seconds), 6)
         filled += [Segment(reached, start, "")] * (start > reached) + [Segment(start, end, label)] * (end > start)
         reached = end
     yield f"intervals: size = {len(filled)}\n"

@@ -48,9 +48,11 @@ def _yaml_traps(node: yaml.Node | None, depth: int = 0) -> list[str]:
         return [f"line {node.start_mark.line + 1}: YAML does not keep the zeros of {node.value}. Put it in quotes."]
     if not isinstance(node, yaml.CollectionNode) or depth > 8:
         return []
-    problems, children = [], node.value
+    problems = []
+    children = node.value
     if isinstance(node, yaml.MappingNode):
-        names, children = [key.value for key, _ in node.value], [part for pair in node.value for part in pair]
+        names = [key.value for key, _ in node.value]
+        children = [part for pair in node.value for part in pair]
         problems = [
             f"line {key.start_mark.line + 1} gives `{key.value}` a second time. Merge the two."
             for index, (key, _) in enumerate(node.value)
@@ -126,7 +128,9 @@ def _explain(error: ValidationError) -> list[str]:
     misspelt_in = {e["loc"][:-1] for e in errors if e["type"] == "extra_forbidden"}
     problems = []
     for detail in errors:
-        location, kind, value = detail["loc"], detail["type"], detail["input"]
+        location = detail["loc"]
+        kind = detail["type"]
+        value = detail["input"]
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
         if kind == "extra_forbidden":
             problems.append(f"unknown key `{key}`. {suggestion(str(location[-1]), _keys_at(location[:-1]))}")

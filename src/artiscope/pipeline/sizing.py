@@ -19,7 +19,8 @@ from artiscope.roles import search_cost
 from artiscope.sources.manifest import MANIFEST
 from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
 
-_BASE_MB, _BASE_MINUTES = 700, 10
+_BASE_MB = 700
+_BASE_MINUTES = 10
 _ENCODER_MB = 2500
 _FRAMES_PER_THREAD = 5_000
 _STATES_PER_MINUTE = 5e6
@@ -67,7 +68,8 @@ def search_needs(greedy: StrPath, dimension: int, limits: SearchLimits, searches
 
 def training_needs(counts: StrPath, feature: str, system: str, settings: Continuum) -> Needs:
     known: Any = read_json(counts) if Path(counts).exists() else {"width": 0, "frames": {}}
-    by_value, width = known["frames"].get(column_key(feature), {}), known["width"]
+    by_value = known["frames"].get(column_key(feature), {})
+    width = known["width"]
     values = settings.features[feature].values
     trained_on = SYSTEMS[system].training_classes(values, list(OFF_CONTINUUM))
     rows = sum(by_value.get(value, 0) for value in trained_on)
@@ -80,7 +82,8 @@ def training_needs(counts: StrPath, feature: str, system: str, settings: Continu
 
 
 def scoring_needs(model: StrPath, vectors: StrPath, settings: Continuum) -> Needs:
-    model_mb, frames_mb = input_mb([model]), input_mb([vectors])
+    model_mb = input_mb([model])
+    frames_mb = input_mb([vectors])
     threads = min(settings.threads, int(model_mb // 20) + 1)
     memory = _BASE_MB + 2 * model_mb + frames_mb
     return Needs(threads, math.ceil(memory), math.ceil(_BASE_MINUTES + model_mb * frames_mb / 1000))

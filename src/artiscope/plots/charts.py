@@ -16,7 +16,8 @@ _SHIPPED = (
     "Singampalli (2009). Its tongue tip for front vowels is from their section 4.3, and not from the IPA chart."
 )
 # No articulator's name has a space.
-_TOKENS, _CHANCE = "Tokens ", "Chance "
+_TOKENS = "Tokens "
+_CHANCE = "Chance "
 
 
 def role_charts(

@@ -90,7 +90,8 @@ def _axes(evidence: Evidence) -> CaptionedFigure:
     views = views[: centres.shape[1] - 1]
     figure, (panels,) = style.panels(1, len(views), 2.3, 3.5 * len(views))
     for panel, (title, axis, label) in zip(panels, views, strict=True):
-        x, y = centres[:, 0], centres[:, axis]
+        x = centres[:, 0]
+        y = centres[:, axis]
         panel.errorbar(x, y, spreads[:, axis], spreads[:, 0], "o", color=BLUE, markersize=3, linewidth=0.8)
         for sensor, place in zip(evidence["sensors"], zip(x, y, strict=True), strict=True):
             panel.annotate(style.text(sensor), place, (3, 3), textcoords="offset points", fontsize=style.scaled(7))

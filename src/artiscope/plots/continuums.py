@@ -15,7 +15,9 @@ from artiscope.plots.style import COLOURS, GREY, LINES, CaptionedFigure
 def geometry_figures(geometry: pd.DataFrame) -> Iterator[CaptionedFigure]:
     figure, axes = style.grid(geometry.feature.nunique(), 3, 2.6)
     for panel, (feature, rows) in zip(axes, geometry.groupby("feature", sort=False), strict=True):
-        first, last, handles = rows.iloc[0], rows.iloc[-1], []
+        first = rows.iloc[0]
+        last = rows.iloc[-1]
+        handles = []
         panel.plot([0, last.along], [0, 0], color="black", linewidth=1)
         for row, colour, marker in zip(rows.itertuples(), cycle(COLOURS), cycle("os^Dv")):
             panel.plot([0, row.along, last.along], [0, row.off, 0], ":", color=GREY, linewidth=0.7)
@@ -64,7 +66,8 @@ def score_figures(histograms: pd.DataFrame, roc: pd.DataFrame) -> Iterator[Capti
 
 
 def _roc_curves(axes: Axes, curves: pd.DataFrame, strokes: Mapping[str, dict]) -> None:
-    handles, labels = [], []
+    handles = []
+    labels = []
     for (below, above), curve in curves.groupby(["below", "above"], sort=False):
         handles += axes.plot(curve.below_correct, curve.above_correct, **strokes[below])
         labels.append(f"{style.text(below)} / {style.text(above)}: {curve.area.iloc[0]:.2f}")

@@ -83,7 +83,8 @@ def _speaker_dots(
     """The cells with the smallest p, or else the largest differences, with a dot for each speaker."""
     ranked = rows.assign(size=-rows.difference.abs()).sort_values(["p_corrected", "size"])
     shown = ranked.head(int(np.clip(rows.significant.sum(), _CELLS_DOTTED, 4 * _CELLS_DOTTED)))
-    level, other = rows.level.iloc[0], rows.other.iloc[0]
+    level = rows.level.iloc[0]
+    other = rows.other.iloc[0]
     symbols = style.symbols(phones)
     figure, ((dots, means),) = style.panels(1, 2, 1.4 + 0.24 * len(shown), sharey=True)
 

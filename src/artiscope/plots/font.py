@@ -10,11 +10,13 @@ from matplotlib import font_manager
 from artiscope.caches import user_cache
 from artiscope.files import atomic
 
-_WHOLE, _SLIM = "DejaVu Sans", "Artiscope Sans"
+_WHOLE = "DejaVu Sans"
+_SLIM = "Artiscope Sans"
 BOLD = {"family": _WHOLE, "weight": "bold"}
 # Latin, the IPA, Greek, punctuation, arrows, the minus sign and shapes.
 _RANGES = [(0x20, 0x2FF), (0x370, 0x3C9), (0x2010, 0x2026), (0x2190, 0x2199), (0x2212, 0x2212), (0x25CB, 0x25CF)]
-_FAMILY_NAMES, _POSTSCRIPT_NAME = (1, 4, 16), 6
+_FAMILY_NAMES = (1, 4, 16)
+_POSTSCRIPT_NAME = 6
 
 
 def families() -> list[str]:

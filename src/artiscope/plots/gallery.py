@@ -16,7 +16,8 @@ from artiscope.files import StrPath, atomic, write_json
 from artiscope.plots import style
 from artiscope.plots.style import VERMILION, CaptionedFigure
 
-_PRINT_DPI, _SCREEN_DPI = 300, 150
+_PRINT_DPI = 300
+_SCREEN_DPI = 150
 _UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 

@@ -68,7 +68,8 @@ def phone_charts(
     columns = list(dict.fromkeys(column for panel in panels for _, column in panel.cells))
     shown = style.shown_phones(phones)
     shown = shown[shown.phone.isin({phone for panel in panels for phone, _ in panel.cells})]
-    class_of, symbols = dict(zip(shown.phone, shown["class"], strict=True)), style.symbols(shown)
+    class_of = dict(zip(shown.phone, shown["class"], strict=True))
+    symbols = style.symbols(shown)
     classes = list(dict.fromkeys(class_of.values()))
     in_order = sorted(class_of, key=lambda phone: classes.index(class_of[phone]))
     for stem, page in style.pages(name, in_order, _PHONES_PER_PAGE):
@@ -90,13 +91,17 @@ class _Grid:
     def __init__(
         self, sheet: Sheet, phones: Sequence[str], columns: list[str], panels: int, symbols: list, classes: list
     ) -> None:
-        self._sheet, self._phones, self._columns = sheet, phones, columns
-        self._symbols, self._classes = symbols, [style.text(name) for name in classes]
+        self._sheet = sheet
+        self._phones = phones
+        self._columns = columns
+        self._symbols = symbols
+        self._classes = [style.text(name) for name in classes]
         self._left = max(map(text_width, symbols)) + em()
         right = max(text_width(name, 0.9) for name in self._classes) + em()
         self._gap = (0.8 if panels < 5 else 0.4) * em()
         self.panel_width = (sheet.width - self._left - right + self._gap) / panels - self._gap
-        self._column_width, self._row_height = self.panel_width / len(columns), _ROW_EMS * em()
+        self._column_width = self.panel_width / len(columns)
+        self._row_height = _ROW_EMS * em()
 
     def left_of(self, panel: int) -> float:
         return self._left + panel * (self.panel_width + self._gap)
@@ -127,7 +132,9 @@ class _Grid:
 
     def draw_rows(self, panels: Sequence[Panel], top: float) -> float:
         """Returns where they end."""
-        sheet, width, height = self._sheet, self._column_width, self._row_height
+        sheet = self._sheet
+        width = self._column_width
+        height = self._row_height
         bottom = top + len(self._phones) * height
         groups = [(name, len(list(members))) for name, members in groupby(self._classes)]
         group_tops = top + height * np.cumsum([0, *(size for _, size in groups)])
@@ -186,7 +193,9 @@ def _draw_key(sheet: Sheet, cell: Cell, left: float, top: float, width: float, h
 
 
 def _draw_scale(sheet: Sheet, scale: Scale, left: float, top: float, width: float) -> None:
-    left, width, height = left + 0.1 * width, 0.8 * width, 0.8 * em()
+    left = left + 0.1 * width
+    width = 0.8 * width
+    height = 0.8 * em()
     for step, fill in enumerate(scale.fills(np.linspace(scale.low, scale.high, _BAR_STEPS))):
         sheet.box(left + step * width / _BAR_STEPS, top, width / _BAR_STEPS, height, fill)
     sheet.outline(left, top, width, height, GREY, 0.4)

@@ -56,7 +56,8 @@ def gestural_scores(
                 if panels.is_at_left(index):
                     sheet.text(plot.left - 0.3 * em(), plot.place((0, row))[1], name, 0.7, ha="right")
         for bar in activations[activations.phone.isin(page)].itertuples():
-            plot, row = plots[bar.phone], articulators.index(bar.articulator)
+            plot = plots[bar.phone]
+            row = articulators.index(bar.articulator)
             fill = BLUE if (bar.phone, bar.articulator) in critical else SKY
             _bar(plot, 1000 * bar.start - _HALF_STEP_MS, 1000 * bar.end + _HALF_STEP_MS, row - 0.4, row + 0.4, fill)
             sheet.line(plot.place([(1000 * bar.peak, row - 0.4), (1000 * bar.peak, row + 0.4)]))

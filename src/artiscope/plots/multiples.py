@@ -18,13 +18,16 @@ class Multiples:
         self._count = count
         # Fewer in a row, where the page is narrow for its font.
         self.columns = min(count, max(round(columns * sheet.width / style.scaled(style.PAGE_WIDTH)), 1), columns)
-        self._top, self._left, self._gap = top + 2 * em(), left * em(), gap * em()
+        self._top = top + 2 * em()
+        self._left = left * em()
+        self._gap = gap * em()
         self.width = (sheet.width - self._left - em() + self._gap) / self.columns - self._gap
         self.height = self.width
 
     def plot(self, index: int, x_limits: Limits, y_limits: Limits) -> Plot:
         row, column = divmod(index, self.columns)
-        left, top = self._left + column * (self.width + self._gap), self._top + row * (self.height + 2.4 * em())
+        left = self._left + column * (self.width + self._gap)
+        top = self._top + row * (self.height + 2.4 * em())
         return Plot(self.sheet, left, top, self.width, self.height, x_limits, y_limits)
 
     def is_at_left(self, index: int) -> bool:

@@ -46,7 +46,8 @@ def _outlines(name: str, portrait: Portrait, symbols: dict[str, str]) -> Caption
     }
     strokes = {title: _configuration(sensors, portrait.tongue, shape) for title, shape in shapes.items()}
     points = np.vstack([stroke for own in strokes.values() for stroke in own])
-    low, high = points.min(axis=0) - [2, 6], points.max(axis=0) + 2
+    low = points.min(axis=0) - [2, 6]
+    high = points.max(axis=0) + 2
     sheet = Sheet(style.width_for(style.PAGE_WIDTH))
     panels = Multiples(sheet, len(shapes), 4 if len(shapes) > 9 else 3)
     panels.height = panels.width * (high[1] - low[1]) / (high[0] - low[0])

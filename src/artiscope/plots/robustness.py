@@ -43,7 +43,8 @@ def sensitivity_charts(
     usual = critical_lists(roles)
     cells = {}
     for row in sensitivity.dropna(subset="same").itertuples():
-        before, after = usual[row.phone].split(), row.critical.split()
+        before = usual[row.phone].split()
+        after = row.critical.split()
         changes = [f"+{style.text(name)}" for name in after if name not in before]
         changes += [f"−{style.text(name)}" for name in before if name not in after]
         label = " ".join(changes[:_MOST_NAMED]) + "…" * (len(changes) > _MOST_NAMED)

@@ -29,7 +29,8 @@ def search_figures(
 
 
 def _correlations(stages: Stages, correlations: pd.DataFrame) -> CaptionedFigure:
-    names, dimension = stages.articulators, stages.dimension
+    names = stages.articulators
+    dimension = stages.dimension
     figure, (axes,) = style.panels(1, dimension, 5.6 / dimension + 0.3, 6.4 if dimension == 1 else style.PAGE_WIDTH)
     colours, lowest = ("RdBu_r", -1) if dimension == 1 else ("Reds", 0)
     for panel, (component, rows) in zip(axes, correlations.groupby("component"), strict=True):
@@ -42,10 +43,8 @@ def _correlations(stages: Stages, correlations: pd.DataFrame) -> CaptionedFigure
         panel.set_title("" if dimension == 1 else f"Canonical correlation {component}")
         for row, column in np.argwhere(np.nan_to_num(matrix)) if len(names) * dimension <= _MOST_NUMBERED else ():
             value = matrix[row, column]
-            label, colour = (
-                f"{value:.2f}".replace("0.", ".").replace("-", "−"),
-                "white" if abs(value) > 0.6 else "black",
-            )
+            label = f"{value:.2f}".replace("0.", ".").replace("-", "−")
+            colour = "white" if abs(value) > 0.6 else "black"
             panel.text(
                 column,
                 row,
@@ -67,7 +66,8 @@ def _canonical_directions(stages: Stages, correlations: pd.DataFrame) -> Caption
     """The strongest links of the tree that joins all articulators, so that the same group is not shown thrice."""
     names = stages.articulators
     means, covariances = stages.grand
-    group, pairs = {name: {name} for name in names}, []
+    group = {name: {name} for name in names}
+    pairs = []
     strongest = correlations[(correlations.component == 1) & (correlations.correlation > 0)]
     for row in strongest.sort_values("correlation", ascending=False, kind="stable").itertuples():
         if row.other not in group[row.articulator]:
@@ -77,10 +77,8 @@ def _canonical_directions(stages: Stages, correlations: pd.DataFrame) -> Caption
     figure, axes = style.grid(min(len(pairs), 2 * _PAIRS_SHOWN), _PAIRS_SHOWN, 2.0)
     for panel, pair in zip(axes, pairs, strict=False):
         for own, other in (pair, pair[::-1]):
-            mean, rows = (
-                means[names.index(own)],
-                correlations[(correlations.articulator == own) & (correlations.other == other)],
-            )
+            mean = means[names.index(own)]
+            rows = correlations[(correlations.articulator == own) & (correlations.other == other)]
             style.draw_ellipse(panel, mean, covariances[names.index(own)], color=GREY)
             for row, colour, width in zip(rows.itertuples(), (VERMILION, BLUE, GREEN), (2.2, 1, 0.6), strict=False):
                 reach = 2 * row.correlation * np.array([row.x, row.y])

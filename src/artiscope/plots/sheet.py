@@ -60,7 +60,8 @@ class Sheet:
 
     def arrow(self, x: float, y: float, length: float, degrees: float, colour: str) -> None:
         """Centred there, and pointing that far anticlockwise from the right."""
-        cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        cosine = np.cos(np.radians(degrees))
+        sine = np.sin(np.radians(degrees))
         self._shapes[1].append((length * _ARROW @ [[cosine, -sine], [-sine, -cosine]] + [x, y], colour))
 
     def line(self, points: ArrayLike, colour: Any = "black", width: float = 0.6, dashes: Any = "-") -> None:
@@ -142,7 +143,8 @@ class Plot:
     y_limits: Limits
 
     def place(self, points: ArrayLike) -> np.ndarray:
-        (x_low, x_high), (y_low, y_high) = self.x_limits, self.y_limits
+        (x_low, x_high) = self.x_limits
+        (y_low, y_high) = self.y_limits
         shares = (np.asarray(points, float) - [x_low, y_high]) / [x_high - x_low, y_low - y_high]
         return shares * [self.width, self.height] + [self.left, self.top]
 
@@ -155,7 +157,9 @@ class Plot:
         y_ticks: bool = True,
         names_y: bool = True,
     ) -> None:
-        sheet, bottom, tick = self.sheet, self.top + self.height, 0.3 * em()
+        sheet = self.sheet
+        bottom = self.top + self.height
+        tick = 0.3 * em()
         sheet.line([(self.left, self.top), (self.left, bottom), (self.left + self.width, bottom)])
         sheet.text(self.left + self.width / 2, self.top - 0.8 * em(), title)
         for value in x_ticks or _ticks(self.x_limits):

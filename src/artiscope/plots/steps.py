@@ -48,7 +48,8 @@ def step_figures(
         stage: {"Grand": stages.grand, "Phone": target, "Model": stages.ellipses(name, stage)} for stage in titles
     }
     points = np.vstack([ellipse(*each) for shapes in (stages.grand, target) for each in zip(*shapes, strict=True)])
-    low, high = points.min(axis=0) - [3, 6], points.max(axis=0) + 3
+    low = points.min(axis=0) - [3, 6]
+    high = points.max(axis=0) + 3
     panels = Multiples(sheet, len(titles), 2, top)
     panels.height = panels.width * (high[1] - low[1]) / (high[0] - low[0])
     for index, (stage, title) in enumerate(titles.items()):

@@ -16,8 +16,14 @@ from artiscope.errors import ArtiscopeError, suggestion
 from artiscope.plots import font
 
 # Okabe and Ito's palette, which survives the common kinds of colour blindness.
-BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
-GREY, PALE = "#666666", "#CFE5F3"
+BLUE = "#0072B2"
+VERMILION = "#D55E00"
+GREEN = "#009E73"
+ORANGE = "#E69F00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
+GREY = "#666666"
+PALE = "#CFE5F3"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, "black")
 LINES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 PAGE_WIDTH = 7.0  # inches: two journal columns

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from artiscope.plots import font, style
 from artiscope.plots.style import BLUE, GREY, CaptionedFigure
 
-_ACROSS, _UP = "fr-back_regr_score", "high-low_regr_score"
+_ACROSS = "fr-back_regr_score"
+_UP = "high-low_regr_score"
 
 
 def vowel_space_figures(means: pd.DataFrame) -> Iterator[CaptionedFigure]:
@@ -54,7 +55,8 @@ def _plain(measure: str) -> str:
 def tongue_figures(check: pd.DataFrame) -> Iterator[CaptionedFigure]:
     if check.empty:
         return
-    measures, channels = list(check.measure.unique()), list(check.channel.unique())
+    measures = list(check.measure.unique())
+    channels = list(check.channel.unique())
     width = max(style.PAGE_WIDTH, 0.3 * len(channels) + 2)
     figure, axes = style.panels(2, 1, 0.42 * len(measures) + 1.4, width)
     is_clear = (check.low > 0) | (check.high < 0)

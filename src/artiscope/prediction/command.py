@@ -85,7 +85,9 @@ def _labels_and_prompts(
     if options.labels and not options.labels.is_dir():
         raise FileError(options.labels, "it is no folder", "Check --labels.")
     neighbours = Neighbours()
-    labels, prompts, failures = {}, {}, []
+    labels = {}
+    prompts = {}
+    failures = []
     for path, name in names.items():
         stems = [options.labels / name] if options.labels else []
         try:

@@ -81,7 +81,8 @@ def align_prompts(
         {str(audio): prompt for audio, prompt in prompts.items()}, pronunciations, "--pronunciations"
     )
     aligner = Aligner(known)
-    written, failures = {}, []
+    written = {}
+    failures = []
     for audio in prompts:
         try:
             align_file(aligner, audio, channel, words[str(audio)], targets[audio])

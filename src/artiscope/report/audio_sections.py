@@ -27,11 +27,13 @@ def vowel_finding(results: Results) -> str:
     rows = results.table(layout.VOWEL_SEPARATION).set_index("measure")
     if rows.empty:
         return "There are too few vowels of unseen speakers, or no continuum of vowels, to set scores against formants."
-    scores, formants = rows.loc["scores, normalised"], rows.loc[NORMALISED_FORMANTS]
+    scores = rows.loc["scores, normalised"]
+    formants = rows.loc[NORMALISED_FORMANTS]
     winner = "The scores" if scores.difference > 0 else "Formants"
     interval = f" (95% interval of the difference: {scores.difference_low:+z.1f} to {scores.difference_high:+z.1f})"
     if pd.isna(scores.difference_low):
-        verdict, interval = f"{winner} tell the vowels apart better, but with so few speakers that may be chance", ""
+        verdict = f"{winner} tell the vowels apart better, but with so few speakers that may be chance"
+        interval = ""
     elif scores.difference_low > 0 or scores.difference_high < 0:
         verdict = f"{winner} tell the vowels apart better"
     else:

@@ -15,8 +15,10 @@ def role_findings(results: Results, threshold: float) -> list[str]:
     roles = results.table(layout.ROLES, method="dfs", threshold=threshold).merge(
         results.table(layout.STABILITY, threshold=threshold), on=["phone", "articulator"]
     )
-    searched, critical = roles[roles.role != "too_few_tokens"], roles[roles.role == "critical"]
-    phones, rare = searched.phone.nunique(), roles.phone.nunique() - searched.phone.nunique()
+    searched = roles[roles.role != "too_few_tokens"]
+    critical = roles[roles.role == "critical"]
+    phones = searched.phone.nunique()
+    rare = roles.phone.nunique() - searched.phone.nunique()
     sentences = [
         f"{critical.phone.nunique()} of {phones} phones have a critical articulator, {len(critical) / phones:.2f} a "
         "phone "
@@ -57,7 +59,8 @@ def _fit_findings(results: Results, threshold: float) -> list[str]:
     comparison = results.table(layout.IPA_COMPARISON).query(
         "subset == 'all' and (threshold == @threshold or threshold.isna())"
     )
-    reduction, sentences = comparison.set_index("method").reduction.dropna(), []
+    reduction = comparison.set_index("method").reduction.dropna()
+    sentences = []
     if "dfs" in reduction:
         sentences.append(f"Against the grand model, the evaluation divergence {_change(reduction['dfs'])} with DFS")
         if "ipa_dependent" in reduction:
@@ -79,10 +82,8 @@ def _change(reduction: float) -> str:
 
 
 def _search_findings(results: Results, threshold: float) -> list[str]:
-    agreement, es = (
-        results.table(layout.SEARCH_AGREEMENT).set_index("threshold").loc[threshold],
-        results.table(layout.ROLES, method="es", threshold=threshold),
-    )
+    agreement = results.table(layout.SEARCH_AGREEMENT).set_index("threshold").loc[threshold]
+    es = results.table(layout.ROLES, method="es", threshold=threshold)
     sentences = []
     if agreement.phones:
         sentences.append(

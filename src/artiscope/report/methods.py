@@ -47,7 +47,8 @@ def methods_section(results: Results, config: Config, inputs: pd.DataFrame) -> S
 
 
 def _roles_method(config: Config) -> str:
-    ema, roles = config.ema, config.roles
+    ema = config.ema
+    roles = config.roles
     limit = "" if roles.max_level is None else f" (to level {roles.max_level})"
     return (
         "Roles follow Jackson and Singampalli (2009). Tracks were low-pass filtered forwards and backwards "

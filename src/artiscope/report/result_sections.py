@@ -75,10 +75,8 @@ def _fit_tables(results: Results, threshold: float) -> list[Block]:
 
 
 def _phone_table(results: Results, phones: pd.DataFrame, threshold: float) -> list[Block]:
-    stability, es = (
-        results.table(layout.STABILITY, threshold=threshold).drop_duplicates("phone").set_index("phone"),
-        results.table(layout.ROLES, method="es", threshold=threshold),
-    )
+    stability = results.table(layout.STABILITY, threshold=threshold).drop_duplicates("phone").set_index("phone")
+    es = results.table(layout.ROLES, method="es", threshold=threshold)
     exhaustive = critical_lists(es).replace("", "none")
     exhaustive[es.phone[es.converged.eq(False)].unique()] += " (not converged)"
     rows = (

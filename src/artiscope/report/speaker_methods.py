@@ -132,7 +132,8 @@ def _sampling(results: Results, speaker: Speaker) -> Iterator[str]:
 
 def _counts(results: Results) -> str:
     ledger = Ledger.load(results.path(layout.SPEAKER_LEDGER))
-    phones, dropped = results.table(layout.PHONES), len(results.table(layout.DROPPED_TOKENS))
+    phones = results.table(layout.PHONES)
+    dropped = len(results.table(layout.DROPPED_TOKENS))
     return (
         f"{ledger.subject} gave {phones.tokens.sum():,} tokens of {len(phones)} phones, from "
         f"{results.json(layout.SAMPLING)['utterances']:,} utterances; {exclusions(ledger)}, and {dropped or 'no'} "

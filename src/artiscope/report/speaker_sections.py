@@ -33,9 +33,11 @@ def _headline(results: Results, config: Config) -> Results:
 
 
 def speaker_findings(results: Results, config: Config, speaker: Speaker) -> Section:
-    names, symbols = Names.of(results, [speaker]), symbols_of(results.table(layout.PHONES))
+    names = Names.of(results, [speaker])
+    symbols = symbols_of(results.table(layout.PHONES))
     first, *others = config.roles.dimensions
-    headline, threshold = _headline(results, config), config.roles.headline_threshold(first)
+    headline = _headline(results, config)
+    threshold = config.roles.headline_threshold(first)
     marks = marks_at(headline, threshold)
     sentences = role_sentences(marks, symbols, names, threshold)
     star = f" A star marks a fragile role: {marks.is_fragile.sum()} of the {(marks.role == 'critical').sum()} are."
@@ -66,7 +68,8 @@ def speaker_replication(results: Results, config: Config, speaker: Speaker) -> S
 
 def group_findings(results: Results, config: Config) -> Section:
     headline = _headline(results, config)
-    dimension, threshold = headline.keys["dimension"], headline.keys["threshold"]
+    dimension = headline.keys["dimension"]
+    threshold = headline.keys["threshold"]
     counts, means = (
         each[(each.dimension == dimension) & (each.threshold == threshold)]
         for each in map(results.table, (layout.CRITICAL_COUNTS, layout.MEAN_AGREEMENT))

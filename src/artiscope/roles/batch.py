@@ -59,7 +59,8 @@ def _search(
 
 
 def _marginals(joint: Gaussian, dimension: int) -> Gaussian:
-    problems, count = len(joint.mean), joint.mean.shape[1] // dimension
+    problems = len(joint.mean)
+    count = joint.mean.shape[1] // dimension
     blocks = np.einsum("pakal->pakl", joint.covariance.reshape(problems, count, dimension, count, dimension))
     return Gaussian(joint.mean.reshape(problems, count, dimension), blocks, np.asarray(joint.n)[:, None])
 

@@ -13,13 +13,18 @@ def divergence(first: Gaussian, second: Gaussian) -> np.ndarray:
     Infinite where either covariance is not positive definite: the formula could go negative there, and a
     minimising search would reward that.
     """
-    one, two, shift = first.inflated(), second.inflated(), first.mean - second.mean
+    one = first.inflated()
+    two = second.inflated()
+    shift = first.mean - second.mean
     if shift.shape[-1] == 1:  # the same formula, several times faster
-        one, two, shift = one[..., 0, 0], two[..., 0, 0], shift[..., 0]
+        one = one[..., 0, 0]
+        two = two[..., 0, 0]
+        shift = shift[..., 0]
         with np.errstate(divide="ignore", invalid="ignore"):
             value = ((one - two) ** 2 + (one + two) * shift**2) / (2 * one * two)
         return np.where((one > 0) & (two > 0), value, np.inf)
-    (one_inverse, one_valid), (two_inverse, two_valid) = _inverse(one), _inverse(two)
+    (one_inverse, one_valid) = _inverse(one)
+    (two_inverse, two_valid) = _inverse(two)
     spread = np.einsum("...ij,...ji->...", one - two, two_inverse - one_inverse)
     distance = np.einsum("...i,...ij,...j->...", shift, one_inverse + two_inverse, shift)
     return np.where(one_valid & two_valid, (spread + distance) / 2, np.inf)

@@ -40,7 +40,8 @@ def held_out_table(
         statistics = estimate(samples, dimension, method, (fold_of != fold).astype(float))
         if statistics.distinct_counts.max() < method.min_tokens:
             continue
-        searched, expected = statistics.searched(), expected_orders(phones, statistics)
+        searched = statistics.searched()
+        expected = expected_orders(phones, statistics)
         exhaustive = exhaustive_orders(searched, threshold, limits)
         for name, phone in searched.items():
             models = {"grand": phone.initial()}

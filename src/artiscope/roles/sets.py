@@ -29,7 +29,9 @@ class Level:
 
 class Sets:
     def __init__(self, grand_covariance: np.ndarray, dimension: int, cache_bytes: float) -> None:
-        self._covariance, self._dimension, self._cache_bytes = grand_covariance, dimension, cache_bytes
+        self._covariance = grand_covariance
+        self._dimension = dimension
+        self._cache_bytes = cache_bytes
         self.size = len(grand_covariance) // dimension
         self.bits = np.array([1 << i for i in range(self.size)], np.int64 if self.size <= _WIDEST_INT_MASK else object)
         self._levels = [Level(np.zeros(1, self.bits.dtype), np.empty((1, 0), np.int16), np.empty((0, 0), np.int32))]

@@ -16,7 +16,8 @@ def shift_table(statistics: Statistics) -> pd.DataFrame:
     grand_error = statistics.grand_covariance.diagonal() / grand_freedom
     rows = []
     for name, phone in statistics.frequent().items():
-        shift, freedom = phone.joint.mean - statistics.grand_mean, phone.joint.n - 1
+        shift = phone.joint.mean - statistics.grand_mean
+        freedom = phone.joint.n - 1
         error = phone.joint.covariance.diagonal() / freedom
         t = shift / np.sqrt(error + grand_error)
         p = 2 * stdtr((error + grand_error) ** 2 / (error**2 / freedom + grand_error**2 / grand_freedom), -np.abs(t))

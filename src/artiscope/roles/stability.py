@@ -71,7 +71,8 @@ def _bootstrap(
         if count >= method.min_tokens and len(np.unique(samples.units[samples.span(index)])) >= FEWEST_UNITS
     ]
     is_eligible = np.isin(np.arange(len(whole.phones)), eligible)
-    hits, trials = np.zeros((len(whole.phones), len(whole.articulators)), int), np.zeros(len(whole.phones), int)
+    hits = np.zeros((len(whole.phones), len(whole.articulators)), int)
+    trials = np.zeros(len(whole.phones), int)
     for part in chunks(resamples if eligible else 0, whole.covariances.size):
         drawn = (random.choice(units, len(units)) for _ in range(part.start, part.stop))
         repeats = np.array([np.bincount(each, minlength=samples.unit_slots) for each in drawn], float)

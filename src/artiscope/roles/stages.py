@@ -12,7 +12,8 @@ from artiscope.roles.statistics import Statistics
 
 MOST_STEPS = 7
 # A stage is one of these, or the number of whole steps taken.
-PHONE_ITSELF, FIRST_C_STEP = "phone", "first C step"
+PHONE_ITSELF = "phone"
+FIRST_C_STEP = "first C step"
 
 Ellipses = tuple[np.ndarray, np.ndarray]  # each sensor's mean (sensors, 2) and covariance (sensors, 2, 2)
 

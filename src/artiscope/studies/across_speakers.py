@@ -42,7 +42,8 @@ def unpaired_tests(effects: pd.DataFrame, level: str, comparison: Comparison, ra
     real = (effects.groupby("speaker")["level"].first()[values.index] == level).to_numpy()
     values = values.loc[:, values[real].notna().any() & values[~real].notna().any()]
     in_first = np.vstack([real, random.permuted(np.tile(real, (comparison.shuffles, 1)), axis=1)])
-    is_known, known = values.notna().to_numpy(float), values.fillna(0).to_numpy()
+    is_known = values.notna().to_numpy(float)
+    known = values.fillna(0).to_numpy()
     first, second = (Moments.of(side @ is_known, side @ known, side @ known**2) for side in (in_first, ~in_first))
 
     counts = first.n[0].astype(int), second.n[0].astype(int)

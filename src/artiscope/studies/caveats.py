@@ -18,7 +18,8 @@ def caveats(
     notes = []
     for level, other in combinations(counts.level.unique(), 2):
         rows = differences[(differences.level == level) & (differences.other == other)]
-        own, group = rows[rows.speaker != ""], rows[rows.speaker == ""]
+        own = rows[rows.speaker != ""]
+        group = rows[rows.speaker == ""]
         with_both = [name for name in speakers if (name, level) in has and (name, other) in has]
         with_neither = [name for name in speakers if (name, level) not in has and (name, other) not in has]
         sentences = []

@@ -78,12 +78,15 @@ def _slopes(
     resampler: Resampler, own: np.ndarray, before: np.ndarray, after: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Least squares for own = intercept + carryover × before + anticipation × after."""
-    before_variance, after_variance = resampler.covariance(before, before), resampler.covariance(after, after)
-    with_before, with_after = resampler.covariance(own, before), resampler.covariance(own, after)
+    before_variance = resampler.covariance(before, before)
+    after_variance = resampler.covariance(after, after)
+    with_before = resampler.covariance(own, before)
+    with_after = resampler.covariance(own, after)
     between = resampler.covariance(before, after)
 
     # A neighbour that never changes has no slope. With any variance in its place, the other's slope is still right.
-    before_varies, after_varies = before_variance > _CONSTANT, after_variance > _CONSTANT
+    before_varies = before_variance > _CONSTANT
+    after_varies = after_variance > _CONSTANT
     before_variance = np.where(before_varies, before_variance, 1)
     after_variance = np.where(after_varies, after_variance, 1)
     determinant = before_variance * after_variance - between**2

@@ -8,7 +8,8 @@ _UNEVEN = 1.95
 
 def lies_in_blocks(is_first: np.ndarray) -> bool:
     """`is_first` tells, in the order of recording, which blocks of tokens are of the first level."""
-    first, second = is_first.sum(), (~is_first).sum()
+    first = is_first.sum()
+    second = (~is_first).sum()
     runs = 1 + np.count_nonzero(np.diff(is_first))
     runs_by_chance = 1 + 2 * first * second / len(is_first)
     lead = np.abs(is_first.cumsum() / first - (~is_first).cumsum() / second).max()

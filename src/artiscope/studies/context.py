@@ -6,7 +6,8 @@ import pandas as pd
 from artiscope.roles.ipa import VOWEL_CLASSES
 
 CONTEXT_COLUMNS = ["previous", "next", "previous_class", "next_class", "previous_vowel", "next_vowel"]
-PAUSE, NOISE = "pause", "noise"
+PAUSE = "pause"
+NOISE = "noise"
 _TOUCHING_SECONDS = 0.002
 
 

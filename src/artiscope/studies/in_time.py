@@ -39,7 +39,8 @@ def roles_at_points(
 def time_course(signals: Signals, segments: pd.DataFrame, samples: Samples, statistics: Statistics) -> pd.DataFrame:
     """Each articulator's divergence from the grand distribution about the midpoint. NaN where tokens are too few."""
     tokens = samples.rows_of(segments)
-    utterances, middles = signals.numbers(tokens.utterance), ((tokens.start + tokens.end) / 2).to_numpy()
+    utterances = signals.numbers(tokens.utterance)
+    middles = ((tokens.start + tokens.end) / 2).to_numpy()
     steps = []
     for lag in LAGS:
         then = at_positions(statistics, samples, signals.read(signals.values, utterances, middles + lag)[0])
@@ -52,10 +53,12 @@ def time_course(signals: Signals, segments: pd.DataFrame, samples: Samples, stat
 
 def activations(course: pd.DataFrame, threshold: float) -> pd.DataFrame:
     """Each stretch of a time course above the threshold, with its peak."""
-    all_lags, all_divergences = course.lag.to_numpy(), course.divergence.to_numpy()
+    all_lags = course.lag.to_numpy()
+    all_divergences = course.divergence.to_numpy()
     rows = []
     for (phone, articulator), own in course.groupby(["phone", "articulator"], sort=False).indices.items():
-        lags, divergences = all_lags[own], all_divergences[own]
+        lags = all_lags[own]
+        divergences = all_divergences[own]
         for first, after in stretches(divergences > threshold):
             peak = first + divergences[first:after].argmax()
             times = (lags[first], lags[after - 1], lags[peak])

@@ -18,7 +18,8 @@ _CLASSES = ("vowel", "diphthong", "plosive", "nasal", "fricative", "affricate", 
 _CLASS_COLUMNS = ("class", "previous_class", "next_class")
 # A column of numbers with more values than this is a measure, not a set of conditions.
 MOST_NUMBERED_LEVELS = 6
-LOW, HIGH = "low", "high"
+LOW = "low"
+HIGH = "high"
 
 
 class Levels(NamedTuple):
@@ -104,7 +105,8 @@ def _level_of_value(values: pd.Series, levels: dict[str, list[str]]) -> dict[str
 def _median_split(numbers: pd.Series, speakers: pd.Series, column: str) -> tuple[pd.Series, str]:
     by_speaker = numbers.groupby(speakers)
     if (by_speaker.nunique() > 1).any():
-        medians, where = by_speaker.transform("median"), "each speaker's median"
+        medians = by_speaker.transform("median")
+        where = "each speaker's median"
     else:
         medians = by_speaker.first().median()
         where = f"the speakers' median of {medians:g}"

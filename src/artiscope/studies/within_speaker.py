@@ -84,7 +84,8 @@ def _differences(positions: np.ndarray, is_first: pd.Series, shuffles: _Shuffles
     # A shift between the levels would pass for spread once they are mixed.
     residuals = centred - pd.DataFrame(centred).groupby(is_first.to_numpy()).transform("mean").to_numpy()
     values = np.column_stack([np.ones(len(positions)), centred, centred**2, residuals, residuals**2])
-    for_position, for_spread = [], []
+    for_position = []
+    for_spread = []
     for sums in shuffles.sums(values, is_first.index):
         count = sums[:, :1]
         total, squares, residual_total, residual_squares = np.hsplit(sums[:, 1:], 4)

@@ -15,7 +15,9 @@ class KernelRows:
     """The kernel matrix of `points`, offered as the two products that the solver needs."""
 
     def __init__(self, points: np.ndarray, memory: np.ndarray, workers: Workers) -> None:
-        self.points, self.memory, self.workers = points, memory, workers
+        self.points = points
+        self.memory = memory
+        self.workers = workers
         slots = min(len(memory) // len(points), len(points))
         self.values = memory[: slots * len(points)].reshape(slots, len(points))
         self.slot_of = np.full(len(points), -1)
@@ -29,7 +31,8 @@ class KernelRows:
         slots = self.slot_of[chosen]
         self._gather(square, np.flatnonzero(slots >= 0), slots[slots >= 0], chosen)
         if len(missing := np.flatnonzero(slots < 0)):
-            rows, columns = as_rows(self.points, chosen[missing]), self.points[chosen]
+            rows = as_rows(self.points, chosen[missing])
+            columns = self.points[chosen]
 
             def compute(tile: slice) -> None:
                 loops.store_rows(square, missing, tile.start, block(rows, columns[tile]))
@@ -41,14 +44,16 @@ class KernelRows:
         """residuals -= amounts @ kernel[moved]. `free` marks the points whose rows are most worth keeping."""
         self.round += 1
         cached = self.slot_of[moved] >= 0
-        slots, weights = self.slot_of[moved[cached]], amounts[cached]
+        slots = self.slot_of[moved[cached]]
+        weights = amounts[cached]
         self.last_used[slots] = self.round
 
         def from_cache(stripe: slice) -> None:
             loops.subtract_rows(residuals[stripe], self.values, slots, weights, stripe.start)
 
         self.workers.spread(from_cache, len(residuals), min(_STRIPE_COLUMNS, len(residuals) // 2 + 1))
-        missing, weights = moved[~cached], amounts[~cached]
+        missing = moved[~cached]
+        weights = amounts[~cached]
         slots = self._admit(missing, free)
         for start in range(0, len(missing), 4 * TILE_ROWS):
             part = slice(start, start + 4 * TILE_ROWS)

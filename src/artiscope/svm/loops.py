@@ -44,15 +44,20 @@ def smo(
 ) -> int:
     """Improve `coefficients` in place by pairwise steps with LIBSVM's second-order choice of pair."""
     size = len(coefficients)
-    zero, two, floor = np.float32(0), np.float32(2), np.float32(_MIN_CURVATURE)
+    zero = np.float32(0)
+    two = np.float32(2)
+    floor = np.float32(_MIN_CURVATURE)
     residual = residuals.astype(np.float32)
-    rise, fall = np.empty(size, np.float32), np.empty(size, np.float32)
+    rise = np.empty(size, np.float32)
+    fall = np.empty(size, np.float32)
     for k in range(size):
         rise[k], fall[k] = _offsets(coefficients[k], lower[k], upper[k], epsilon)
     i = np.int32(np.argmax(residual + rise))
     for steps in range(max_steps):
-        row_i, top = kernel[i], residual[i] + rise[i]
-        best, widest = np.int32(0), np.int32(0)
+        row_i = kernel[i]
+        top = residual[i] + rise[i]
+        best = np.int32(0)
+        widest = np.int32(0)
         for k in range(size):
             gap = max(top - (residual[k] + fall[k]), zero)
             widest = max(widest, np.float32(gap).view(np.int32))
@@ -64,13 +69,16 @@ def smo(
         # A step ends at a bound, or at zero, where the slope of epsilon |coefficient| changes.
         end_i = upper[i] if coefficients[i] >= 0 else 0.0
         end_j = lower[j] if coefficients[j] <= 0 else 0.0
-        room_i, room_j = end_i - coefficients[i], coefficients[j] - end_j
+        room_i = end_i - coefficients[i]
+        room_j = coefficients[j] - end_j
         step = min(np.float64(top - (residual[j] + fall[j])) / max(two - two * row_i[j], floor), room_i, room_j)
         coefficients[i] = end_i if step == room_i else coefficients[i] + step
         coefficients[j] = end_j if step == room_j else coefficients[j] - step
         rise[i], fall[i] = _offsets(coefficients[i], lower[i], upper[i], epsilon)
         rise[j], fall[j] = _offsets(coefficients[j], lower[j], upper[j], epsilon)
-        row_j, move, bottom = kernel[j], np.float32(step), top - width
+        row_j = kernel[j]
+        move = np.float32(step)
+        bottom = top - width
         best = np.int32(0)
         for k in range(size):
             residual[k] -= move * (row_i[k] - row_j[k])
@@ -84,10 +92,12 @@ def slopes(
     residuals: np.ndarray, coefficients: np.ndarray, lower: np.ndarray, upper: np.ndarray, epsilon: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The gain from raising, and the cost of lowering, each coefficient. At the optimum no gain exceeds a cost."""
-    gain, cost = np.empty_like(residuals), np.empty_like(residuals)
+    gain = np.empty_like(residuals)
+    cost = np.empty_like(residuals)
     for k in range(len(residuals)):
         rise, fall = _offsets(coefficients[k], lower[k], upper[k], epsilon)
-        gain[k], cost[k] = residuals[k] + rise, residuals[k] + fall
+        gain[k] = residuals[k] + rise
+        cost[k] = residuals[k] + fall
     return gain, cost
 
 
@@ -97,13 +107,19 @@ def subtract_rows(residuals: np.ndarray, values: np.ndarray, rows: np.ndarray, w
     end = start + len(residuals)
     whole = len(rows) - len(rows) % 4
     for r in range(0, whole, 4):
-        a, b = values[rows[r], start:end], values[rows[r + 1], start:end]
-        c, d = values[rows[r + 2], start:end], values[rows[r + 3], start:end]
-        wa, wb, wc, wd = weights[r], weights[r + 1], weights[r + 2], weights[r + 3]
+        a = values[rows[r], start:end]
+        b = values[rows[r + 1], start:end]
+        c = values[rows[r + 2], start:end]
+        d = values[rows[r + 3], start:end]
+        wa = weights[r]
+        wb = weights[r + 1]
+        wc = weights[r + 2]
+        wd = weights[r + 3]
         for k in range(len(residuals)):
             residuals[k] -= wa * a[k] + wb * b[k] + wc * c[k] + wd * d[k]
     for r in range(whole, len(rows)):
-        a, wa = values[rows[r], start:end], weights[r]
+        a = values[rows[r], start:end]
+        wa = weights[r]
         for k in range(len(residuals)):
             residuals[k] -= wa * a[k]
 
@@ -113,7 +129,8 @@ def store_rows(target: np.ndarray, rows: np.ndarray, start: int, values: np.ndar
     """target[rows, start:start + width] = values, skipping negative rows."""
     for r in range(len(rows)):
         if rows[r] >= 0:
-            source, destination = values[r], target[rows[r], start : start + values.shape[1]]
+            source = values[r]
+            destination = target[rows[r], start : start + values.shape[1]]
             for k in range(len(source)):
                 destination[k] = source[k]
 
@@ -124,6 +141,7 @@ def gather(
 ) -> None:
     """target[target_rows] = values[rows][:, columns]"""
     for r in range(len(rows)):
-        source, destination = values[rows[r]], target[target_rows[r]]
+        source = values[rows[r]]
+        destination = target[target_rows[r]]
         for k in range(len(columns)):
             destination[k] = source[np.uint64(columns[k])]

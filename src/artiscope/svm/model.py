@@ -45,7 +45,8 @@ class Model(Solution):
                 f"The model takes {self.support_vectors.shape[1]} values a row, not {features.shape[1]}."
             )
         kernel = Kernel(self.gamma, self.support_vectors.mean(axis=0, dtype=float), np.float64)
-        support, groups = kernel.embed(self.support_vectors), self._groups()
+        support = kernel.embed(self.support_vectors)
+        groups = self._groups()
 
         def score(part: slice) -> None:
             rows = as_rows(kernel.embed(features[part]), np.arange(part.stop - part.start))

@@ -59,12 +59,15 @@ def _parse(lines: Iterator[str]) -> Solution:
         if key == "SV":
             break
     kind = {name: kind for kind, name in _SVM_TYPES.items()}[header["svm_type"][0]]
-    classes, total, rho = (int(header["nr_class"][0]), int(header["total_sv"][0]), np.array(header["rho"], float))
+    classes = int(header["nr_class"][0])
+    total = int(header["total_sv"][0])
+    rho = np.array(header["rho"], float)
     labels, counts = (np.array(header[key] if kind == "svc" else [], int) for key in ("label", "nr_sv"))
     chunks = []
     while chunk := list(islice(lines, _CHUNK_LINES)):
         rows = np.loadtxt([line.replace(":", " ") for line in chunk], ndmin=2)
-        indices, values = rows[:, classes - 1 :: 2], rows[:, classes::2]
+        indices = rows[:, classes - 1 :: 2]
+        values = rows[:, classes::2]
         if not chunk[-1].endswith("\n") or (indices != np.arange(1, values.shape[1] + 1)).any():
             raise ValueError
         chunks.append(np.hstack([rows[:, : classes - 1], values]))

@@ -21,7 +21,8 @@ from artiscope.svm.problem import PROGRESS_SECONDS, TOLERANCE, max_steps
 
 log = logging.getLogger(__name__)
 
-_SMALL_SET, _LARGE_SET = 512, 2048
+_SMALL_SET = 512
+_LARGE_SET = 2048
 # A subproblem is solved to this share of the whole problem's gap: any closer is undone by later rounds.
 _INNER_SHARE = 0.1
 _SHRINK_SHARE = 0.4
@@ -86,12 +87,14 @@ def solve(
 
 def _optimise(kernel: KernelRows, variables: Variables, tolerance: float, progress: Progress) -> None:
     size = len(variables.coefficients)
-    chosen, age = np.empty(0, int), np.zeros(size)
+    chosen = np.empty(0, int)
+    age = np.zeros(size)
     # Equal residuals abound at the start, and neighbouring frames would make a poor working set.
     tie_break = np.random.default_rng(0).random(size) * 1e-9
     while True:
         gain, cost = variables.slopes()
-        top, bottom = gain.max(), cost.min()
+        top = gain.max()
+        bottom = cost.min()
         gap = top - bottom
         if gap < tolerance:
             return
