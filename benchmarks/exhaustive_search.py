@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from measuring import peak_mb
 
-from artiscope.channels import Channel
-from artiscope.config import RoleSettings, SearchLimits
+from artiscope.ema.samples import Samples
+from artiscope.phonetics.channels import Channel
 from artiscope.roles.estimation import estimate
 from artiscope.roles.exhaustive import exhaustive_orders
-from artiscope.roles.samples import Samples
+from artiscope.roles.settings import RoleSettings, SearchLimits
 from artiscope.roles.statistics import Statistics
 
 COMPARED_LEVEL = 3

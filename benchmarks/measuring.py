@@ -10,11 +10,13 @@ import numpy as np
 from artiscope.acoustics.extraction import extract_vectors
 from artiscope.acoustics.mfcc import MFCC_SETTINGS
 from artiscope.checks.audio import check_audio
-from artiscope.config import PAPER_FEATURES, AudioCheckSettings, AudioSettings, Scale
+from artiscope.checks.settings import AudioCheckSettings
 from artiscope.continuum.feature_table import FeatureTable
-from artiscope.continuum.frames import label_frames
+from artiscope.continuum.labelling import label_frames
 from artiscope.continuum.scaling import rescale
+from artiscope.continuum.settings import PAPER_FEATURES, Scale
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.settings import AudioSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.stage import index_audio
 from artiscope.sources.fetch import fetch
@@ -30,13 +32,20 @@ def megabytes(maxrss: int) -> float:
     return maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
+def unpacked(source: str, scratch: Path) -> Path:
+    """The folder with a source's recordings."""
+    if Path(source).is_dir():
+        return Path(source)
+    fetch(source, scratch / "source", expected=None, downloads=scratch)
+    return source_root(scratch / "source")
+
+
 def corpus_problem(source: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """Every labelled frame of an ARPAbet corpus, scaled, with each feature's classes."""
     settings = AudioSettings(spelling="arpabet", speaker_folder=1)
     ledger = Ledger("benchmark")
     with tempfile.TemporaryDirectory() as scratch:
-        fetch(source, Path(scratch, "source"), expected=None, downloads=scratch)
-        root = source_root(Path(scratch, "source"))
+        root = unpacked(source, Path(scratch))
         corpus = index_audio(root, settings, ledger)
         audio = extract_vectors(root, corpus.utterances, MFCC_SETTINGS, None, ledger, Path(scratch, "vectors"))
     _, findings = check_audio(audio, corpus.utterances, corpus.tokens, AudioCheckSettings(), ledger)

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from artiscope.checks.verdicts import SessionError
-from artiscope.config import Smoothing, Speaker
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.stage import index_tracks
 from artiscope.ema.extraction import extract_frames
 from artiscope.ema.frames import Frames
 from artiscope.ema.quality import Quality, check_quality
+from artiscope.ema.settings import Smoothing, Speaker
 from artiscope.ema.timeline import FRAME_RATE
-from artiscope.pipeline.loading import load_config
+from artiscope.workflow.loading import load_config
 
 Takes = np.ndarray  # their numbers
 _BY_FRAME = ("positions", "column_values", "unused_lateral", "roughness", "head_misfit")

@@ -20,8 +20,8 @@ from artiscope.acoustics.sound import RATE, opened_sound
 from artiscope.continuum.cuts import classify
 from artiscope.continuum.scoring import Continuums
 from artiscope.continuum.token_scores import middle_frames
-from artiscope.corpus.vowels import vowels_among
 from artiscope.formats.lab import read_samples
+from artiscope.phonetics.vowels import vowels_among
 
 GAIN = 10 ** (-30 / 20)
 

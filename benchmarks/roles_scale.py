@@ -10,12 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import yaml
-from measuring import peak_mb
+from measuring import peak_mb, unpacked
 
 from artiscope.cli import run_command
-from artiscope.sources.fetch import fetch
 from artiscope.sources.listing import list_files
-from artiscope.sources.manifest import source_root
 
 
 def run(files: list[Path], folder: Path, copies: int, cores: int) -> tuple[float, float]:
@@ -39,8 +37,8 @@ def main() -> None:
     options = parser.parse_args()
     context, times = multiprocessing.get_context("spawn"), []
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
-        fetch(options.source, Path(scratch, "source"), expected=None, downloads=scratch)
-        files = [file for file in list_files(source_root(Path(scratch, "source"))) if file.suffix in (".ema", ".lab")]
+        root = unpacked(options.source, Path(scratch))
+        files = [file for file in list_files(root) if file.suffix in (".ema", ".lab")]
         for copies in (1, options.copies):
             seconds, memory = pool.submit(run, files, Path(scratch, str(copies)), copies, options.cores).result()
             times.append(seconds)

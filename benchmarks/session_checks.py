@@ -17,8 +17,8 @@ from artiscope.corpus.ledger import Ledger
 from artiscope.demo.word_list import CONSONANTS, VOWELS, write_word_list
 from artiscope.ema.quality import alignment_findings
 from artiscope.ema.signal_checks import check_signals
-from artiscope.resources import WORKFLOW_DIR
 from artiscope.sources.archives import unpack
+from artiscope.support.resources import WORKFLOW_DIR
 
 # Shares of the session. Each fault must be caught in every one of these places.
 PARTS = [(0.1, 1), (0.5, 1), (0.85, 1), (0, 0.3), (0.4, 0.6)]

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from measuring import corpus_problem, peak_mb
 
-from artiscope.config import PAPER_FEATURES, Continuum
+from artiscope.continuum.settings import PAPER_FEATURES, Continuum
 from artiscope.svm import train
 
 

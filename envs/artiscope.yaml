@@ -16,6 +16,7 @@ dependencies:
   - pyyaml>=6.0
   - requests>=2.31
   - scipy>=1.14
+  - tenacity>=9
   - threadpoolctl>=3.5
   - urllib3>=2
   - pip

@@ -1,69 +1,31 @@
-rule fetch_front_end:
-    """Download a pretrained encoder, if there is one, and take its checksum. Local, since it may need the network."""
-    output:
-        front_end=at(layout.FRONT_END),
-    log:
-        LOGS / "fetch_front_end/{corpus}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        encoder=lambda w: STUDY.corpora[w.corpus].model_dump()["front_end"],
-        reads=lambda w: STUDY.encoder_files(w.corpus),
-    script:
-        "../scripts/fetch_front_end.py"
+from artiscope.continuum import outputs as continuum
+from artiscope.continuum.plan import fit_parameters, grid_points, scoring_needs, training_needs, training_scale
+from artiscope.continuum.settings import Scale, SplitSettings
+from artiscope.continuum.systems import SYSTEMS
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.outputs import of_corpus
+from artiscope.corpus.plan import files_named
+from artiscope.corpus.settings import SpellingSettings
+from artiscope.sources.addresses import is_demo
 
 
-rule compute_vectors:
-    """One vector for each frame of audio. Labels are joined to them afterwards."""
-    input:
-        source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
-        utterances=at(layout.of_corpus(layout.UTTERANCES)),
-        ledger=at(layout.of_corpus(layout.CORPUS_LEDGER)),
-        front_end=rules.fetch_front_end.output.front_end,
-    output:
-        vectors=directory(at(layout.VECTORS)),
-        ledger=at(layout.VECTORS_LEDGER),
-    log:
-        LOGS / "compute_vectors/{corpus}.log",
-    conda:
-        ENVIRONMENT
-    threads: lambda w: encoding_needs(w.corpus)[0]
-    resources:
-        mem_mb=lambda w: encoding_needs(w.corpus)[1],
-        runtime=lambda w, input: sizing.minutes_for(input, 60 if STUDY.corpora[w.corpus].front_end else 2),
-    params:
-        channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
-        reads=lambda w: STUDY.recordings_in_place(STUDY.corpora[w.corpus]),
-    script:
-        "../scripts/compute_vectors.py"
+wildcard_constraints:
+    feature="[^/]+",
+    point="[^/]+",
+    system="|".join(SYSTEMS),
 
 
-rule check_audio:
-    """Check that the labels are in time with the audio."""
-    input:
-        vectors=rules.compute_vectors.output.vectors,
-        ledger=rules.compute_vectors.output.ledger,
-        utterances=at(layout.of_corpus(layout.UTTERANCES)),
-        tokens=at(layout.of_corpus(layout.TOKENS)),
-    output:
-        checks=at(layout.AUDIO_CHECKS),
-        verdicts=at(layout.AUDIO_VERDICTS),
-        findings=at(layout.AUDIO_QUALITY),
-        excluded=at(layout.EXCLUDED_AUDIO),
-        ledger=at(layout.AUDIO_QUALITY_LEDGER),
-    log:
-        LOGS / "check_audio/{corpus}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(4),
-        runtime=minutes(1),
-    params:
-        settings=lambda w: STUDY.corpora[w.corpus].part(AudioCheckSettings),
-    script:
-        "../scripts/check_audio.py"
+def scales_of(wildcards):
+    features = STUDY.values("feature", corpus=wildcards.corpus)
+    return {feature: CONFIG.continuum.features[feature].part(Scale) for feature in features}
+
+
+def needs_of_fit(wildcards, input):
+    return training_needs(input.counts, wildcards.feature, wildcards.system, CONFIG.continuum)
+
+
+def needs_of_scoring(input):
+    return scoring_needs(input.model, input.vectors, CONFIG.continuum)
 
 
 rule split_frames:
@@ -72,14 +34,14 @@ rule split_frames:
         vectors=rules.compute_vectors.output.vectors,
         findings=rules.check_audio.output.findings,
         ledger=rules.check_audio.output.ledger,
-        utterances=at(layout.of_corpus(layout.UTTERANCES)),
-        tokens=at(layout.of_corpus(layout.TOKENS)),
+        utterances=at(of_corpus(corpus.UTTERANCES)),
+        tokens=at(of_corpus(corpus.TOKENS)),
     output:
-        labels=at(layout.FRAME_LABELS),
-        ledger=at(layout.AUDIO_LEDGER),
-        split=at(layout.SPLIT),
-        speakers=at(layout.SPEAKER_SETS),
-        counts=at(layout.TRAINING_COUNTS),
+        labels=at(continuum.FRAME_LABELS),
+        ledger=at(continuum.AUDIO_LEDGER),
+        split=at(continuum.SPLIT),
+        speakers=at(continuum.SPEAKER_SETS),
+        counts=at(continuum.TRAINING_COUNTS),
     log:
         LOGS / "split_frames/{corpus}.log",
     conda:
@@ -90,7 +52,7 @@ rule split_frames:
         runtime=minutes(1),
     params:
         feature_table=lambda w: STUDY.corpora[w.corpus].feature_table,
-        reads=lambda w: [user_files(STUDY.corpora[w.corpus])["feature_table"], str(TRIGRAPH_TABLE)],
+        reads=lambda w: [*files_named(STUDY.corpora[w.corpus], "feature_table"), TRIGRAPHS],
         spelling=lambda w: STUDY.corpora[w.corpus].part(SpellingSettings),
         settings=lambda w: STUDY.corpora[w.corpus].part(SplitSettings),
         max_training=CONFIG.continuum.max_training_frames,
@@ -106,7 +68,7 @@ rule measure_geometry:
         labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
     output:
-        geometry=at(layout.GEOMETRY),
+        geometry=at(continuum.GEOMETRY),
     log:
         LOGS / "measure_geometry/{corpus}.log",
     conda:
@@ -116,7 +78,7 @@ rule measure_geometry:
         mem_mb=memory(5),
         runtime=minutes(1),
     params:
-        scales=lambda w: STUDY.scales(w.corpus),
+        scales=scales_of,
     script:
         "../scripts/measure_geometry.py"
 
@@ -129,19 +91,20 @@ rule try_parameters:
         split=rules.split_frames.output.split,
         counts=rules.split_frames.output.counts,
     output:
-        trial=at(layout.TRIAL),
+        trial=at(continuum.TRIAL),
     log:
         LOGS / "try_parameters/{corpus}/{feature}-{system}-{point}.log",
     conda:
         ENVIRONMENT
-    threads: lambda wildcards, input: training_needs(wildcards, input).threads
+    threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads
     resources:
-        mem_mb=lambda wildcards, input: training_needs(wildcards, input).mem_mb,
-        runtime=lambda wildcards, input: training_needs(wildcards, input).runtime,
+        mem_mb=lambda wildcards, input: needs_of_fit(wildcards, input).mem_mb,
+        runtime=lambda wildcards, input: needs_of_fit(wildcards, input).runtime,
     params:
-        scale=lambda w: STUDY.scale(w.feature),
-        parameters=lambda w: STUDY.grid(w.corpus, w.feature, w.system)[w.point],
+        scale=lambda w: training_scale(CONFIG, w.feature),
+        parameters=lambda w: grid_points(CONFIG, w.corpus, w.feature, w.system)[w.point],
         engine=CONFIG.continuum.engine,
+        is_costly=True,
     script:
         "../scripts/try_parameters.py"
 
@@ -149,9 +112,9 @@ rule try_parameters:
 rule tabulate_grid:
     """A system's grid points side by side."""
     input:
-        trials=every(layout.TRIAL),
+        trials=every(continuum.TRIAL),
     output:
-        grid=at(layout.GRID),
+        grid=at(continuum.GRID),
     log:
         LOGS / "tabulate_grid/{corpus}/{feature}-{system}.log",
     localrule: True
@@ -168,22 +131,23 @@ rule train_system:
         labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
         counts=rules.split_frames.output.counts,
-        trials=every(layout.TRIAL),
+        trials=every(continuum.TRIAL),
     output:
-        model=at(layout.MODEL),
-        fit=at(layout.FIT),
+        model=at(continuum.MODEL),
+        fit=at(continuum.FIT),
     log:
         LOGS / "train_system/{corpus}/{feature}-{system}.log",
     conda:
         ENVIRONMENT
-    threads: lambda wildcards, input: training_needs(wildcards, input).threads
+    threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads
     resources:
-        mem_mb=lambda wildcards, input: training_needs(wildcards, input).mem_mb,
-        runtime=lambda wildcards, input: training_needs(wildcards, input).runtime,
+        mem_mb=lambda wildcards, input: needs_of_fit(wildcards, input).mem_mb,
+        runtime=lambda wildcards, input: needs_of_fit(wildcards, input).runtime,
     params:
-        scale=lambda w: STUDY.scale(w.feature),
-        parameters=lambda w: STUDY.parameters(w.corpus, w.feature, w.system),
+        scale=lambda w: training_scale(CONFIG, w.feature),
+        parameters=lambda w: fit_parameters(CONFIG, w.corpus, w.feature, w.system),
         engine=CONFIG.continuum.engine,
+        is_costly=True,
     script:
         "../scripts/train_system.py"
 
@@ -195,22 +159,23 @@ rule score_system:
         labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
         model=rules.train_system.output.model,
-        tokens=at(layout.of_corpus(layout.TOKENS)),
+        tokens=at(of_corpus(corpus.TOKENS)),
     output:
-        description=at(layout.MODEL_DESCRIPTION),
-        scores=at(layout.SCORES),
-        tokens=at(layout.TOKEN_SCORES),
+        description=at(continuum.MODEL_DESCRIPTION),
+        scores=at(continuum.SCORES),
+        tokens=at(continuum.TOKEN_SCORES),
     log:
         LOGS / "score_system/{corpus}/{feature}-{system}.log",
     conda:
         ENVIRONMENT
-    threads: lambda wildcards, input: scoring_needs(input).threads
+    threads: lambda wildcards, input: needs_of_scoring(input).threads
     resources:
-        mem_mb=lambda wildcards, input: scoring_needs(input).mem_mb,
-        runtime=lambda wildcards, input: scoring_needs(input).runtime,
+        mem_mb=lambda wildcards, input: needs_of_scoring(input).mem_mb,
+        runtime=lambda wildcards, input: needs_of_scoring(input).runtime,
     params:
-        scale=lambda w: STUDY.scale(w.feature),
+        scale=lambda w: training_scale(CONFIG, w.feature),
         synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
+        is_costly=True,
     script:
         "../scripts/score_system.py"
 
@@ -218,15 +183,15 @@ rule score_system:
 rule evaluate_systems:
     """Accuracies under each protocol, with intervals."""
     input:
-        every(layout.TRAINING_COUNTS, layout.FIT, layout.MODEL_DESCRIPTION, layout.SCORES),
+        every(continuum.TRAINING_COUNTS, continuum.FIT, continuum.MODEL_DESCRIPTION, continuum.SCORES),
     output:
-        accuracy=at(layout.ACCURACY),
-        confusion=at(layout.CONFUSION),
-        cuts=at(layout.CUTS),
-        models=at(layout.MODELS),
-        scores=at(layout.SCORE_SUMMARY),
-        histograms=at(layout.SCORE_HISTOGRAMS),
-        roc=at(layout.ROC_CURVES),
+        accuracy=at(continuum.ACCURACY),
+        confusion=at(continuum.CONFUSION),
+        cuts=at(continuum.CUTS),
+        models=at(continuum.MODELS),
+        scores=at(continuum.SCORE_SUMMARY),
+        histograms=at(continuum.SCORE_HISTOGRAMS),
+        roc=at(continuum.ROC_CURVES),
     log:
         LOGS / "evaluate_systems/{corpus}.log",
     conda:
@@ -236,7 +201,39 @@ rule evaluate_systems:
         mem_mb=memory(10),
         runtime=minutes(2),
     params:
-        scales=lambda w: STUDY.scales(w.corpus),
+        scales=scales_of,
         seed=CONFIG.seed,
     script:
         "../scripts/evaluate_systems.py"
+
+
+rule plot_continuum:
+    """The 2007 paper's figures and tables, accuracies and confusions."""
+    input:
+        verdicts=rules.check_audio.output.verdicts,
+        geometry=rules.measure_geometry.output.geometry,
+        accuracy=rules.evaluate_systems.output.accuracy,
+        confusion=rules.evaluate_systems.output.confusion,
+        models=rules.evaluate_systems.output.models,
+        histograms=rules.evaluate_systems.output.histograms,
+        roc=rules.evaluate_systems.output.roc,
+    output:
+        figures=report(
+            directory(at(continuum.CONTINUUM_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="{corpus}",
+            subcategory="Continuums",
+        ),
+    log:
+        LOGS / "plot_continuum/{corpus}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
+    script:
+        "../scripts/plot_continuum.py"

@@ -1,12 +1,21 @@
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.outputs import of_speaker
+from artiscope.corpus.plan import recordings_in_place
+from artiscope.ema import outputs as ema
+from artiscope.ema.plan import grand_of, track_settings
+from artiscope.ema.settings import SamplingSettings, TrackCheckSettings
+from artiscope.sources.addresses import is_demo
+
+
 rule extract_frames:
     """Read, smooth and resample the tracks, and put them in the head's frame of reference."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.speakers[w.speaker]),
-        utterances=at(layout.of_speaker(layout.UTTERANCES)),
-        ledger=at(layout.of_speaker(layout.CORPUS_LEDGER)),
+        utterances=at(of_speaker(corpus.UTTERANCES)),
+        ledger=at(of_speaker(corpus.CORPUS_LEDGER)),
     output:
-        frames=at(layout.FRAMES),
-        ledger=at(layout.FRAMES_LEDGER),
+        frames=at(ema.FRAMES),
+        ledger=at(ema.FRAMES_LEDGER),
     log:
         LOGS / "extract_frames/{speaker}.log",
     conda:
@@ -16,9 +25,9 @@ rule extract_frames:
         mem_mb=memory(6),
         runtime=minutes(2),
     params:
-        settings=lambda w: STUDY.track_settings(w.speaker),
+        settings=lambda w: track_settings(STUDY.speakers[w.speaker]),
         smoothing=CONFIG.ema.model_dump(),
-        reads=lambda w: STUDY.recordings_in_place(STUDY.speakers[w.speaker]),
+        recordings=lambda w: recordings_in_place(STUDY.speakers[w.speaker]),
     script:
         "../scripts/extract_frames.py"
 
@@ -28,16 +37,16 @@ rule check_quality:
     input:
         frames=rules.extract_frames.output.frames,
         ledger=rules.extract_frames.output.ledger,
-        utterances=at(layout.of_speaker(layout.UTTERANCES)),
-        tokens=at(layout.of_speaker(layout.TOKENS)),
-        phones=at(layout.of_speaker(layout.PHONE_SET)),
+        utterances=at(of_speaker(corpus.UTTERANCES)),
+        tokens=at(of_speaker(corpus.TOKENS)),
+        phones=at(of_speaker(corpus.PHONE_SET)),
     output:
-        checks=at(layout.TRACK_CHECKS),
-        verdicts=at(layout.TRACK_VERDICTS),
-        centring=at(layout.CENTRING),
-        findings=at(layout.QUALITY),
-        excluded=at(layout.EXCLUDED_TRACKS),
-        ledger=at(layout.QUALITY_LEDGER),
+        checks=at(ema.TRACK_CHECKS),
+        verdicts=at(ema.TRACK_VERDICTS),
+        centring=at(ema.CENTRING),
+        findings=at(ema.QUALITY),
+        excluded=at(ema.EXCLUDED_TRACKS),
+        ledger=at(ema.QUALITY_LEDGER),
     log:
         LOGS / "check_quality/{speaker}.log",
     conda:
@@ -56,22 +65,22 @@ rule sample_midpoints:
     """Take one position for each phone token."""
     input:
         frames=rules.extract_frames.output.frames,
-        tokens=at(layout.of_speaker(layout.TOKENS)),
-        phones=at(layout.of_speaker(layout.PHONE_SET)),
+        tokens=at(of_speaker(corpus.TOKENS)),
+        phones=at(of_speaker(corpus.PHONE_SET)),
         findings=rules.check_quality.output.findings,
         centring=rules.check_quality.output.centring,
         ledger=rules.check_quality.output.ledger,
     output:
-        midpoints=at(layout.MIDPOINTS),
-        dropped=at(layout.DROPPED_TOKENS),
-        phones=at(layout.PHONES),
-        outliers=at(layout.OUTLIERS),
-        sensor_means=at(layout.SENSOR_MEANS),
-        samples=at(layout.SAMPLES),
-        signals=at(layout.SIGNALS),
-        portrait=at(layout.PORTRAIT),
-        sampling=at(layout.SAMPLING),
-        ledger=at(layout.SPEAKER_LEDGER),
+        midpoints=at(ema.MIDPOINTS),
+        dropped=at(ema.DROPPED_TOKENS),
+        phones=at(ema.PHONES),
+        outliers=at(ema.OUTLIERS),
+        sensor_means=at(ema.SENSOR_MEANS),
+        samples=at(ema.SAMPLES),
+        signals=at(ema.SIGNALS),
+        portrait=at(ema.PORTRAIT),
+        sampling=at(ema.SAMPLING),
+        ledger=at(ema.SPEAKER_LEDGER),
     log:
         LOGS / "sample_midpoints/{speaker}.log",
     conda:
@@ -82,6 +91,36 @@ rule sample_midpoints:
         runtime=minutes(1),
     params:
         settings=lambda w: STUDY.speakers[w.speaker].part(SamplingSettings),
-        grand=lambda w: STUDY.role_settings(w.speaker)["grand"],
+        grand=lambda w: grand_of(CONFIG, STUDY.speakers[w.speaker]),
     script:
         "../scripts/sample_midpoints.py"
+
+
+rule plot_speaker:
+    """Midsagittal outlines, scatter and histograms, sensor drift, and the session checks."""
+    input:
+        portrait=rules.sample_midpoints.output.portrait,
+        verdicts=rules.check_quality.output.verdicts,
+        phones=rules.sample_midpoints.output.phones,
+        sensor_means=rules.sample_midpoints.output.sensor_means,
+    output:
+        figures=report(
+            directory(at(ema.SPEAKER_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="{speaker}",
+            subcategory="Recordings",
+        ),
+    log:
+        LOGS / "plot_speaker/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        examples=lambda w: STUDY.speakers[w.speaker].example_phones,
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+    script:
+        "../scripts/plot_speaker.py"

@@ -1,11 +1,37 @@
+from artiscope.ema import outputs as ema
+from artiscope.roles import outputs as roles
+from artiscope.roles.lists import SEARCHES
+from artiscope.roles.plan import role_settings, search_needs
+from artiscope.roles.settings import SearchLimits
+from artiscope.sources.addresses import is_demo
+from artiscope.studies.sensitivity import outputs as sensitivity
+from artiscope.support.resources import shipped
+
+FIRST_DIMENSION = CONFIG.roles.dimensions[0]
+
+
+wildcard_constraints:
+    dimension="[123]",
+    threshold=r"[0-9][0-9.e+-]*",
+    method="|".join(SEARCHES),
+
+
+def role_method(wildcards):
+    return role_settings(CONFIG, STUDY.speakers[wildcards.speaker])
+
+
+def needs_of_search(wildcards, input, searches):
+    return search_needs(input.greedy, int(wildcards.dimension), CONFIG.roles, searches)
+
+
 rule estimate_statistics:
     """Grand and phone statistics, pruned correlations, and the direction of each shift."""
     input:
         samples=rules.sample_midpoints.output.samples,
     output:
-        statistics=at(layout.STATISTICS),
-        correlations=at(layout.CORRELATIONS),
-        shifts=at(layout.SHIFTS),
+        statistics=at(roles.STATISTICS),
+        correlations=at(roles.CORRELATIONS),
+        shifts=at(roles.SHIFTS),
     log:
         LOGS / "estimate_statistics/{speaker}/{dimension}d.log",
     conda:
@@ -15,7 +41,7 @@ rule estimate_statistics:
         mem_mb=memory(4),
         runtime=minutes(1),
     params:
-        method=lambda w: STUDY.role_settings(w.speaker),
+        method=role_method,
     script:
         "../scripts/estimate_statistics.py"
 
@@ -25,9 +51,9 @@ rule search_greedily:
     input:
         statistics=rules.estimate_statistics.output.statistics,
     output:
-        orders=at(layout.ORDERS, method="dfs"),
-        stages=at(layout.STAGES),
-        ladder=at(layout.LADDER),
+        orders=at(roles.ORDERS, method="dfs"),
+        stages=at(roles.STAGES),
+        ladder=at(roles.LADDER),
     log:
         LOGS / "search_greedily/{speaker}/{dimension}d.log",
     localrule: True
@@ -43,17 +69,18 @@ rule search_exhaustively:
         statistics=rules.estimate_statistics.output.statistics,
         greedy=rules.search_greedily.output.orders,
     output:
-        orders=at(layout.ORDERS_SHARE),
+        orders=at(roles.ORDERS_SHARE),
     log:
         LOGS / "search_exhaustively/{speaker}/{dimension}d-{share}-of-{shares}.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda wildcards, input: search_needs(wildcards, input, 1 / int(wildcards.shares)).mem_mb,
-        runtime=lambda wildcards, input: search_needs(wildcards, input, 1 / int(wildcards.shares)).runtime,
+        mem_mb=lambda wildcards, input: needs_of_search(wildcards, input, 1 / int(wildcards.shares)).mem_mb,
+        runtime=lambda wildcards, input: needs_of_search(wildcards, input, 1 / int(wildcards.shares)).runtime,
     params:
         limits=CONFIG.roles.part(SearchLimits),
+        is_costly=True,
     script:
         "../scripts/search_exhaustively.py"
 
@@ -61,9 +88,9 @@ rule search_exhaustively:
 rule gather_searches:
     """Join the shares of the exhaustive search."""
     input:
-        shares=every(layout.ORDERS_SHARE),
+        shares=every(roles.ORDERS_SHARE),
     output:
-        orders=at(layout.ORDERS, method="es"),
+        orders=at(roles.ORDERS, method="es"),
     log:
         LOGS / "gather_searches/{speaker}/{dimension}d.log",
     localrule: True
@@ -78,9 +105,9 @@ rule assign_roles:
     input:
         statistics=rules.estimate_statistics.output.statistics,
         shifts=rules.estimate_statistics.output.shifts,
-        orders=at(layout.ORDERS),
+        orders=at(roles.ORDERS),
     output:
-        roles=at(layout.ROLES),
+        roles=at(roles.ROLES),
     log:
         LOGS / "assign_roles/{speaker}/{dimension}d-{method}-{threshold}.log",
     localrule: True
@@ -98,10 +125,10 @@ rule sweep_thresholds:
         dfs=rules.search_greedily.output.orders,
         es=rules.gather_searches.output.orders,
     output:
-        levels=at(layout.LEVELS),
-        ipa=at(layout.IPA),
-        convergence=at(layout.CONVERGENCE),
-        matched=at(layout.MATCHED_THRESHOLD),
+        levels=at(roles.LEVELS),
+        ipa=at(roles.IPA),
+        convergence=at(roles.CONVERGENCE),
+        matched=at(roles.MATCHED_THRESHOLD),
     log:
         LOGS / "sweep_thresholds/{speaker}/{dimension}d.log",
     localrule: True
@@ -119,9 +146,9 @@ rule compare_searches:
         levels=rules.sweep_thresholds.output.levels,
         ipa=rules.sweep_thresholds.output.ipa,
     output:
-        agreement=at(layout.SEARCH_AGREEMENT),
-        ipa_comparison=at(layout.IPA_COMPARISON),
-        parameters=at(layout.PARAMETERS),
+        agreement=at(roles.SEARCH_AGREEMENT),
+        ipa_comparison=at(roles.IPA_COMPARISON),
+        parameters=at(roles.PARAMETERS),
     log:
         LOGS / "compare_searches/{speaker}/{dimension}d.log",
     localrule: True
@@ -138,8 +165,8 @@ rule resample_stability:
     input:
         samples=rules.sample_midpoints.output.samples,
     output:
-        stability=at(layout.STABILITY),
-        chance=at(layout.CHANCE),
+        stability=at(roles.STABILITY),
+        chance=at(roles.CHANCE),
     log:
         LOGS / "resample_stability/{speaker}/{dimension}d-{threshold}.log",
     conda:
@@ -149,7 +176,7 @@ rule resample_stability:
         mem_mb=memory(6),
         runtime=minutes(CONFIG.roles.resamples / 2),
     params:
-        method=lambda w: STUDY.role_settings(w.speaker),
+        method=role_method,
         resamples=CONFIG.roles.resamples,
         seed=CONFIG.seed,
     script:
@@ -163,20 +190,21 @@ rule cross_validate:
         phones=rules.sample_midpoints.output.phones,
         greedy=rules.search_greedily.output.orders,
     output:
-        held_out=at(layout.HELD_OUT),
+        held_out=at(roles.HELD_OUT),
     log:
         LOGS / "cross_validate/{speaker}/{dimension}d-{threshold}.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda wildcards, input: search_needs(wildcards, input, CONFIG.roles.folds).mem_mb,
-        runtime=lambda wildcards, input: search_needs(wildcards, input, CONFIG.roles.folds).runtime,
+        mem_mb=lambda wildcards, input: needs_of_search(wildcards, input, CONFIG.roles.folds).mem_mb,
+        runtime=lambda wildcards, input: needs_of_search(wildcards, input, CONFIG.roles.folds).runtime,
     params:
-        method=lambda w: STUDY.role_settings(w.speaker),
+        method=role_method,
         limits=CONFIG.roles.part(SearchLimits),
         folds=CONFIG.roles.folds,
         seed=CONFIG.seed,
+        is_costly=True,
     script:
         "../scripts/cross_validate.py"
 
@@ -184,12 +212,12 @@ rule cross_validate:
 rule compare_speakers:
     """Agreement between the speakers' DFS roles."""
     input:
-        roles=every(layout.ROLES, method="dfs"),
-        split_halves=every(layout.SPLIT_HALF),
+        roles=every(roles.ROLES, method="dfs"),
+        split_halves=every(sensitivity.SPLIT_HALF),
     output:
-        agreement=at(layout.SPEAKER_AGREEMENT),
-        means=at(layout.MEAN_AGREEMENT),
-        counts=at(layout.CRITICAL_COUNTS),
+        agreement=at(roles.SPEAKER_AGREEMENT),
+        means=at(roles.MEAN_AGREEMENT),
+        counts=at(roles.CRITICAL_COUNTS),
     log:
         LOGS / "compare_speakers/all.log",
     localrule: True
@@ -201,3 +229,94 @@ rule compare_speakers:
         thresholds=CONFIG.roles.thresholds,
     script:
         "../scripts/compare_speakers.py"
+
+
+rule plot_searches:
+    """Correlations, and convergence over the thresholds."""
+    input:
+        stages=rules.search_greedily.output.stages,
+        correlations=rules.estimate_statistics.output.correlations,
+        convergence=rules.sweep_thresholds.output.convergence,
+    output:
+        figures=report(
+            directory(at(roles.SEARCH_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="{speaker}",
+            subcategory="{dimension}D",
+        ),
+    log:
+        LOGS / "plot_searches/{speaker}/{dimension}d.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+        thresholds=CONFIG.roles.thresholds,
+    script:
+        "../scripts/plot_searches.py"
+
+
+rule plot_roles:
+    """At one threshold: the role chart, the IPA comparison, and a model converging."""
+    input:
+        stages=rules.search_greedily.output.stages,
+        phones=rules.sample_midpoints.output.phones,
+        roles=at(roles.ROLES, method="dfs"),
+        stability=rules.resample_stability.output.stability,
+        chance=rules.resample_stability.output.chance,
+        ipa=rules.sweep_thresholds.output.ipa,
+        shifts=rules.estimate_statistics.output.shifts,
+        sensitivity=at(sensitivity.SENSITIVITY),
+    output:
+        figures=report(
+            directory(at(roles.ROLE_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="{speaker}",
+            subcategory="{dimension}D, threshold {threshold}",
+        ),
+    log:
+        LOGS / "plot_roles/{speaker}/{dimension}d-{threshold}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        examples=lambda w: STUDY.speakers[w.speaker].example_phones,
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+        has_shipped_phones=lambda w: STUDY.speakers[w.speaker].phones in shipped("phones"),
+    script:
+        "../scripts/plot_roles.py"
+
+
+rule plot_agreement:
+    """Where the speakers agree."""
+    input:
+        every(roles.CRITICAL_COUNTS, roles.MEAN_AGREEMENT, ema.PHONES),
+    output:
+        figures=report(
+            directory(at(roles.AGREEMENT_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="All speakers",
+            subcategory="Agreement",
+        ),
+    log:
+        LOGS / "plot_agreement/all.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        speakers=list(STUDY.speakers),
+        look=FIGURES,
+        synthetic=any(is_demo(speaker.source) for speaker in CONFIG.speakers),
+    script:
+        "../scripts/plot_agreement.py"

@@ -1,12 +1,40 @@
+from artiscope.continuum import outputs as continuum
+from artiscope.continuum.systems import SCORING
+from artiscope.continuum.vowels import outputs as vowels
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.outputs import of_corpus, of_speaker
+from artiscope.corpus.plan import recordings_in_place
+from artiscope.corpus.settings import ClockSettings
+from artiscope.ema import outputs as ema
+from artiscope.sources import sizing
+from artiscope.sources.addresses import is_demo
+from artiscope.studies.tokens import outputs as tokens
+
+
+wildcard_constraints:
+    scored="[^/]+",
+
+
+def models_scoring(wildcards):
+    """The models that give scores, and their descriptions, of the corpus that the speaker is `scored_by`."""
+    scored_by = STUDY.speakers[wildcards.scored].scored_by
+    return [
+        at(pattern, corpus=scored_by, feature=feature, system=system)
+        for feature in STUDY.values("feature", corpus=scored_by)
+        for system in SCORING
+        for pattern in (continuum.MODEL, continuum.MODEL_DESCRIPTION)
+    ]
+
+
 rule measure_formants:
     """F1 and F2 of a corpus's vowels."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
-        utterances=at(layout.of_corpus(layout.UTTERANCES)),
-        tokens=at(layout.of_corpus(layout.TOKENS)),
+        utterances=at(of_corpus(corpus.UTTERANCES)),
+        tokens=at(of_corpus(corpus.TOKENS)),
         ledger=rules.compute_vectors.output.ledger,
     output:
-        formants=at(layout.FORMANTS),
+        formants=at(vowels.FORMANTS),
     log:
         LOGS / "measure_formants/{corpus}.log",
     conda:
@@ -17,7 +45,7 @@ rule measure_formants:
         runtime=minutes(10),
     params:
         channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
-        reads=lambda w: STUDY.recordings_in_place(STUDY.corpora[w.corpus]),
+        recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
     script:
         "../scripts/measure_formants.py"
 
@@ -25,12 +53,12 @@ rule measure_formants:
 rule tabulate_scores:
     """Each token's scores and formants, and which of them tell the vowels apart better."""
     input:
-        every(layout.of_corpus(layout.UTTERANCES), layout.of_corpus(layout.TOKENS)),
-        every(layout.SPEAKER_SETS, layout.FORMANTS, layout.TOKEN_SCORES, layout.MODEL_DESCRIPTION),
+        every(of_corpus(corpus.UTTERANCES), of_corpus(corpus.TOKENS)),
+        every(continuum.SPEAKER_SETS, vowels.FORMANTS, continuum.TOKEN_SCORES, continuum.MODEL_DESCRIPTION),
     output:
-        tokens=at(layout.SCORED_TOKENS),
-        separation=at(layout.VOWEL_SEPARATION),
-        means=at(layout.VOWEL_MEANS),
+        tokens=at(vowels.SCORED_TOKENS),
+        separation=at(vowels.VOWEL_SEPARATION),
+        means=at(vowels.VOWEL_MEANS),
     log:
         LOGS / "tabulate_scores/{corpus}.log",
     conda:
@@ -40,36 +68,85 @@ rule tabulate_scores:
         mem_mb=memory(10),
         runtime=minutes(2),
     params:
-        features=lambda w: STUDY.features[w.corpus],
+        features=lambda w: STUDY.values("feature", corpus=w.corpus),
         seed=CONFIG.seed,
     script:
         "../scripts/tabulate_scores.py"
+
+
+rule plot_vowels:
+    """The vowel space, by formants and by scores."""
+    input:
+        means=rules.tabulate_scores.output.means,
+    output:
+        figures=report(
+            directory(at(vowels.VOWEL_FIGURES)), patterns=FIGURE_FILES, category="{corpus}", subcategory="Vowels"
+        ),
+    log:
+        LOGS / "plot_vowels/{corpus}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
+    script:
+        "../scripts/plot_vowels.py"
 
 
 rule check_tongue:
     """Score a speaker's audio, and correlate the scores and formants with the sensors."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.speakers[w.scored]),
-        models=lambda w: STUDY.models_scoring(w.scored),
-        utterances=at(layout.of_speaker(layout.UTTERANCES), speaker="{scored}"),
-        tokens=at(layout.SPEAKER_TOKENS, speaker="{scored}"),
-        signals=at(layout.SIGNALS, speaker="{scored}"),
+        models=models_scoring,
+        utterances=at(of_speaker(corpus.UTTERANCES), speaker="{scored}"),
+        tokens=at(tokens.SPEAKER_TOKENS, speaker="{scored}"),
+        signals=at(ema.SIGNALS, speaker="{scored}"),
     output:
-        acoustics=at(layout.ACOUSTIC_TOKENS),
-        check=at(layout.TONGUE_CHECK),
+        acoustics=at(vowels.ACOUSTIC_TOKENS),
+        check=at(vowels.TONGUE_CHECK),
     log:
         LOGS / "check_tongue/{scored}.log",
     conda:
         ENVIRONMENT
-    threads: lambda w: encoding_needs(STUDY.speakers[w.scored].scored_by)[0]
+    threads: lambda w: needs_of_encoding(STUDY.speakers[w.scored].scored_by)[0]
     resources:
-        mem_mb=lambda w, input: encoding_needs(STUDY.speakers[w.scored].scored_by)[1]
+        mem_mb=lambda w, input: needs_of_encoding(STUDY.speakers[w.scored].scored_by)[1]
         + sizing.memory_for(input.models, 2),
         runtime=minutes(30),
     params:
         clock=lambda w: STUDY.speakers[w.scored].part(ClockSettings),
         channel=lambda w: STUDY.speakers[w.scored].audio_channel,
         seed=CONFIG.seed,
-        reads=lambda w: STUDY.recordings_in_place(STUDY.speakers[w.scored]),
+        recordings=lambda w: recordings_in_place(STUDY.speakers[w.scored]),
     script:
         "../scripts/check_tongue.py"
+
+
+rule plot_tongue:
+    """The scores and formants against the sensors."""
+    input:
+        check=rules.check_tongue.output.check,
+    output:
+        figures=report(
+            directory(at(vowels.TONGUE_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="{scored}",
+            subcategory="Audio against the tongue",
+        ),
+    log:
+        LOGS / "plot_tongue/{scored}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.speakers[w.scored].source),
+    script:
+        "../scripts/plot_tongue.py"

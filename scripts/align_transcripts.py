@@ -1,16 +1,18 @@
+from artiscope.alignment.settings import AlignmentSettings
 from artiscope.alignment.stage import align_recordings
-from artiscope.config import AlignmentSettings, AudioSettings, SpeakerLabelSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.selection import select_audio, select_tracks
-from artiscope.pipeline.jobs import job
+from artiscope.corpus.settings import AudioSettings, SpeakerLabelSettings
 from artiscope.sources.manifest import source_root
 from artiscope.tables import write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
-settings = snakemake.params.settings
+params = snakemake.params
+settings = params.settings
 
 with job(snakemake) as outputs:
-    root = source_root(inputs.source)
+    root = source_root(inputs.source, params.recordings)
     ledger = Ledger(snakemake.wildcards.aligned)
     if settings["section"] == "speakers":
         labels = SpeakerLabelSettings(**settings["corpus"])

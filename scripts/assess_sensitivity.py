@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from artiscope.config import RoleSettings
-from artiscope.pipeline.jobs import job
-from artiscope.roles.samples import Samples
+from artiscope.ema.samples import Samples
+from artiscope.roles.settings import RoleSettings
 from artiscope.roles.statistics import Statistics
-from artiscope.studies.sensitivity import load_others, sensitivity_table
-from artiscope.studies.subsamples import split_half, tokens_needed
+from artiscope.studies.sensitivity.changes import load_others, sensitivity_table
+from artiscope.studies.sensitivity.subsamples import split_half, tokens_needed
 from artiscope.tables import write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

@@ -1,8 +1,8 @@
-from artiscope.files import read_json
-from artiscope.pipeline.jobs import job
 from artiscope.roles.role_table import role_table
 from artiscope.roles.statistics import Statistics
+from artiscope.support.files import read_json
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 wildcards = snakemake.wildcards

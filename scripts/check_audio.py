@@ -1,11 +1,11 @@
 from artiscope.acoustics.vectors import Vectors
 from artiscope.checks.audio import check_audio
+from artiscope.checks.settings import AudioCheckSettings
 from artiscope.checks.verdicts import save_verdicts, verdict_table
-from artiscope.config import AudioCheckSettings
 from artiscope.corpus.ledger import Ledger
-from artiscope.pipeline.jobs import job
-from artiscope.pipeline.stops import illustrated_stops
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
+from artiscope.workflow.stops import illustrated_stops
 
 inputs = snakemake.input
 params = snakemake.params

@@ -1,11 +1,11 @@
 from artiscope.checks.verdicts import save_verdicts, verdict_table
-from artiscope.config import TrackCheckSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.frames import Frames
 from artiscope.ema.quality import check_quality
-from artiscope.pipeline.jobs import job
-from artiscope.pipeline.stops import illustrated_stops
+from artiscope.ema.settings import TrackCheckSettings
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
+from artiscope.workflow.stops import illustrated_stops
 
 inputs = snakemake.input
 params = snakemake.params

@@ -2,22 +2,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from artiscope.channels import names_of
-from artiscope.config import ClockSettings
 from artiscope.continuum.scoring import Continuums
-from artiscope.continuum.tongue_check import acoustic_tokens, tongue_check
+from artiscope.continuum.vowels.tongue_check import acoustic_tokens, tongue_check
+from artiscope.corpus.settings import ClockSettings
 from artiscope.ema.signals import Signals
-from artiscope.pipeline.jobs import job
+from artiscope.phonetics.channels import names_of
 from artiscope.sources.manifest import source_root
-from artiscope.studies.token_table import read_token_table
+from artiscope.studies.tokens.table import read_token_table
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params
 
 with job(snakemake) as outputs:
     continuums = Continuums.load([Path(path) for path in inputs.models if path.endswith(".model")], snakemake.threads)
-    root = source_root(inputs.source)
+    root = source_root(inputs.source, params.recordings)
     utterances = read_table(inputs.utterances)
     tokens = read_token_table(inputs.tokens)
     acoustics = acoustic_tokens(root, utterances, tokens, continuums, ClockSettings(**params.clock), params.channel)

@@ -2,18 +2,22 @@ from itertools import product
 
 import pandas as pd
 
-from artiscope import layout
-from artiscope.config import Comparison, RoleSettings
-from artiscope.files import write_json
-from artiscope.pipeline.inputs import declared_results
-from artiscope.pipeline.jobs import job
-from artiscope.roles.samples import Samples
+from artiscope.ema.outputs import SAMPLES, SAMPLING
+from artiscope.ema.samples import Samples
+from artiscope.roles.outputs import STATISTICS
+from artiscope.roles.settings import RoleSettings
 from artiscope.roles.statistics import Statistics
-from artiscope.studies.comparison import compare_levels, divide
-from artiscope.studies.level_roles import level_agreement, level_roles
-from artiscope.studies.speakers import SpeakerTokens
-from artiscope.studies.token_table import read_token_table
+from artiscope.studies.comparisons.comparison import compare_levels, divide
+from artiscope.studies.comparisons.level_roles import level_agreement, level_roles
+from artiscope.studies.comparisons.settings import Comparison
+from artiscope.studies.comparisons.speakers import SpeakerTokens
+from artiscope.studies.sensitivity.outputs import SPLIT_HALF
+from artiscope.studies.tokens.outputs import SPEAKER_TOKENS
+from artiscope.studies.tokens.table import read_token_table
+from artiscope.support.files import write_json
 from artiscope.tables import write_table
+from artiscope.workflow.inputs import declared_results
+from artiscope.workflow.jobs import job
 
 params = snakemake.params
 
@@ -22,9 +26,9 @@ with job(snakemake) as outputs:
     comparison = Comparison(**params.comparison)
     speakers = []
     for name, method in params.methods:
-        samples = Samples.load(results.path(layout.SAMPLES, speaker=name))
-        tokens = samples.rows_of(read_token_table(results.path(layout.SPEAKER_TOKENS, speaker=name)))
-        columns = results.json(layout.SAMPLING, speaker=name)["columns"]
+        samples = Samples.load(results.path(SAMPLES, speaker=name))
+        tokens = samples.rows_of(read_token_table(results.path(SPEAKER_TOKENS, speaker=name)))
+        columns = results.json(SAMPLING, speaker=name)["columns"]
         speakers.append(SpeakerTokens(name, tokens, samples, RoleSettings(**method), columns))
     divided = divide(speakers, comparison)
 
@@ -38,7 +42,7 @@ with job(snakemake) as outputs:
     split_halves = {}
     for speaker, dimension, threshold in product(speakers, params.dimensions, params.thresholds):
         own = results.within(speaker=speaker.name, dimension=dimension, threshold=threshold)
-        tables += level_roles(speaker, divided, Statistics.load(own.path(layout.STATISTICS)), threshold)
-        split_halves[speaker.name, dimension, threshold] = own.table(layout.SPLIT_HALF).same_set[0]
+        tables += level_roles(speaker, divided, Statistics.load(own.path(STATISTICS)), threshold)
+        split_halves[speaker.name, dimension, threshold] = own.table(SPLIT_HALF).same_set[0]
     write_table(outputs.roles, roles := pd.concat(tables))
     write_table(outputs.agreement, level_agreement(roles, split_halves))

@@ -1,7 +1,7 @@
-from artiscope.pipeline.inputs import declared_results
-from artiscope.pipeline.jobs import job
-from artiscope.published import published_table
+from artiscope.published.table import published_table
 from artiscope.tables import write_table
+from artiscope.workflow.inputs import declared_results
+from artiscope.workflow.jobs import job
 
 params = snakemake.params
 

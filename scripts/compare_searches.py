@@ -1,7 +1,7 @@
-from artiscope.pipeline.jobs import job
 from artiscope.roles.comparisons import ipa_comparison, parameter_counts, search_agreement
 from artiscope.roles.statistics import Statistics
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

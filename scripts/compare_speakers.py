@@ -1,10 +1,11 @@
 from itertools import product
 
-from artiscope import layout
-from artiscope.pipeline.inputs import declared_results
-from artiscope.pipeline.jobs import job
 from artiscope.roles.comparisons import critical_counts, mean_agreement, speaker_agreement
+from artiscope.roles.outputs import ROLES
+from artiscope.studies.sensitivity.outputs import SPLIT_HALF
 from artiscope.tables import write_table
+from artiscope.workflow.inputs import declared_results
+from artiscope.workflow.jobs import job
 
 params = snakemake.params
 
@@ -14,8 +15,8 @@ with job(snakemake) as outputs:
     split_halves = {}
     for speaker, dimension, threshold in product(params.speakers, params.dimensions, params.thresholds):
         own = results.within(speaker=speaker, dimension=dimension, threshold=threshold)
-        roles[speaker, dimension, threshold] = own.table(layout.ROLES)
-        split_halves[speaker, dimension, threshold] = own.table(layout.SPLIT_HALF).same_set[0]
+        roles[speaker, dimension, threshold] = own.table(ROLES)
+        split_halves[speaker, dimension, threshold] = own.table(SPLIT_HALF).same_set[0]
     pairs = speaker_agreement(roles, split_halves)
     write_table(outputs.agreement, pairs)
     write_table(outputs.means, mean_agreement(pairs))

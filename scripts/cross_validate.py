@@ -1,8 +1,8 @@
-from artiscope.config import RoleSettings, SearchLimits
-from artiscope.pipeline.jobs import job
+from artiscope.ema.samples import Samples
 from artiscope.roles.held_out import held_out_table
-from artiscope.roles.samples import Samples
+from artiscope.roles.settings import RoleSettings, SearchLimits
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

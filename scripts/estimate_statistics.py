@@ -1,10 +1,11 @@
-from artiscope.config import RoleSettings
-from artiscope.pipeline.jobs import job
+from artiscope.ema.grand import grand_distribution
+from artiscope.ema.samples import Samples
 from artiscope.roles.correlations import correlation_table
-from artiscope.roles.estimation import estimate, grand_distribution
-from artiscope.roles.samples import Samples
+from artiscope.roles.estimation import estimate
+from artiscope.roles.settings import RoleSettings
 from artiscope.roles.shifts import shift_table
 from artiscope.tables import write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

@@ -1,8 +1,8 @@
-from artiscope.config import Scale
 from artiscope.continuum.evaluation import FeatureResults, evaluate
-from artiscope.pipeline.inputs import declared_results
-from artiscope.pipeline.jobs import job
+from artiscope.continuum.settings import Scale
 from artiscope.tables import write_table
+from artiscope.workflow.inputs import declared_results
+from artiscope.workflow.jobs import job
 
 params = snakemake.params
 

@@ -1,7 +1,7 @@
 from artiscope.acoustics.choice import front_end_settings
-from artiscope.config import Encoder
-from artiscope.files import write_json
-from artiscope.pipeline.jobs import job
+from artiscope.acoustics.settings import Encoder
+from artiscope.support.files import write_json
+from artiscope.workflow.jobs import job
 
 encoder = snakemake.params.encoder
 

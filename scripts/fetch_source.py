@@ -1,11 +1,14 @@
 import os
 
-from artiscope.pipeline.jobs import job, own_record
-from artiscope.sources.fetch import fetch
+from artiscope.sources.fetch import describe_folder, fetch
+from artiscope.workflow.jobs import job, own_record
 
 params = snakemake.params
 
 with job(snakemake) as outputs:
-    source = os.environ[params.url_variable] if params.url_variable else params.source
-    checksum = own_record(snakemake).files.get(source)
-    fetch(source, outputs.folder, expected=params.sha256, downloads=params.downloads, known=checksum)
+    if params.recordings:
+        checksum = own_record(snakemake).files[params.recordings.path]
+        describe_folder(params.recordings, checksum, outputs.folder, expected=params.sha256)
+    else:
+        source = os.environ[params.url_variable] if params.url_variable else params.reads[0].path
+        fetch(source, outputs.folder, expected=params.sha256, downloads=params.downloads)

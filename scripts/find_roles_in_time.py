@@ -1,9 +1,9 @@
+from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
-from artiscope.pipeline.jobs import job
-from artiscope.roles.samples import Samples
 from artiscope.roles.statistics import Statistics
-from artiscope.studies.in_time import activations, roles_at_points
+from artiscope.studies.time_course.tracing import activations, roles_at_points
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 threshold = float(snakemake.wildcards.threshold)

@@ -1,5 +1,5 @@
-from artiscope.files import read_json, write_json
-from artiscope.pipeline.jobs import job
+from artiscope.support.files import read_json, write_json
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 

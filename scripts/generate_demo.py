@@ -1,5 +1,5 @@
 from artiscope.demo.generate import generate
-from artiscope.pipeline.jobs import job
+from artiscope.workflow.jobs import job
 
 params = snakemake.params
 

@@ -1,10 +1,10 @@
-from artiscope.config import RoleSettings
+from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
-from artiscope.pipeline.jobs import job
-from artiscope.roles.samples import Samples
-from artiscope.studies.coarticulation import coarticulation_table, phone_means
-from artiscope.studies.token_table import read_token_table
+from artiscope.roles.settings import RoleSettings
+from artiscope.studies.coarticulation.slopes import coarticulation_table, phone_means
+from artiscope.studies.tokens.table import read_token_table
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

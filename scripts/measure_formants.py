@@ -1,8 +1,8 @@
 from artiscope.acoustics.formants import corpus_formants
 from artiscope.corpus.ledger import Ledger
-from artiscope.pipeline.jobs import job
 from artiscope.sources.manifest import source_root
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params
@@ -10,5 +10,7 @@ params = snakemake.params
 with job(snakemake) as outputs:
     utterances = read_table(inputs.utterances)
     usable = utterances[~utterances.utterance.isin(Ledger.load(inputs.ledger).excluded)]
-    formants = corpus_formants(source_root(inputs.source), usable, read_table(inputs.tokens), params.channel)
+    formants = corpus_formants(
+        source_root(inputs.source, params.recordings), usable, read_table(inputs.tokens), params.channel
+    )
     write_table(outputs.formants, formants)

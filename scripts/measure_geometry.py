@@ -1,9 +1,9 @@
-from artiscope.config import Scale
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.geometry import geometry_table
+from artiscope.continuum.settings import Scale
 from artiscope.continuum.split import Split
-from artiscope.pipeline.jobs import job
 from artiscope.tables import write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

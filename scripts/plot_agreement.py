@@ -1,13 +1,14 @@
-from artiscope import layout
-from artiscope.pipeline.inputs import declared_results
-from artiscope.pipeline.jobs import job
-from artiscope.plots.charts import agreement_charts
-from artiscope.plots.gallery import save_figures
+from artiscope.drawing.gallery import save_figures
+from artiscope.ema.outputs import PHONES
+from artiscope.roles.figures.charts import agreement_charts
+from artiscope.roles.outputs import CRITICAL_COUNTS, MEAN_AGREEMENT
+from artiscope.workflow.inputs import declared_results
+from artiscope.workflow.jobs import job
 
 params = snakemake.params
 
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
-    phones = [results.table(layout.PHONES, speaker=speaker) for speaker in params.speakers]
-    figures = agreement_charts(results.table(layout.CRITICAL_COUNTS), results.table(layout.MEAN_AGREEMENT), phones)
+    phones = [results.table(PHONES, speaker=speaker) for speaker in params.speakers]
+    figures = agreement_charts(results.table(CRITICAL_COUNTS), results.table(MEAN_AGREEMENT), phones)
     save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

@@ -1,7 +1,7 @@
-from artiscope.pipeline.jobs import job
-from artiscope.plots.gallery import save_figures
-from artiscope.plots.robustness import coarticulation_charts
+from artiscope.drawing.gallery import save_figures
+from artiscope.studies.coarticulation.figures import coarticulation_charts
 from artiscope.tables import read_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

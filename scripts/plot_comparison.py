@@ -2,19 +2,20 @@ from itertools import chain
 
 import pandas as pd
 
-from artiscope import layout
-from artiscope.pipeline.inputs import declared_results
-from artiscope.pipeline.jobs import job
-from artiscope.plots.differences import difference_charts, group_charts, level_role_charts
-from artiscope.plots.gallery import save_figures
+from artiscope.drawing.gallery import save_figures
+from artiscope.ema.outputs import PHONES
+from artiscope.studies.comparisons.figures import difference_charts, group_charts, level_role_charts
+from artiscope.studies.comparisons.outputs import DIFFERENCES, EFFECTS, LEVEL_ROLES
+from artiscope.workflow.inputs import declared_results
+from artiscope.workflow.jobs import job
 
 params = snakemake.params
 
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
-    phones = pd.concat(results.table(layout.PHONES, speaker=name) for name in params.speakers).drop_duplicates("phone")
+    phones = pd.concat(results.table(PHONES, speaker=name) for name in params.speakers).drop_duplicates("phone")
     differences, effects, roles = (
-        results.table(pattern, text=["level"]) for pattern in (layout.DIFFERENCES, layout.EFFECTS, layout.LEVEL_ROLES)
+        results.table(pattern, text=["level"]) for pattern in (DIFFERENCES, EFFECTS, LEVEL_ROLES)
     )
     figures = chain(
         group_charts(differences, effects, phones, params.by),

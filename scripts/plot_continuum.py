@@ -1,13 +1,12 @@
 from itertools import chain
 
+from artiscope.checks.figures import check_figures
 from artiscope.checks.verdicts import Verdict
-from artiscope.pipeline.jobs import job
-from artiscope.plots.accuracies import accuracy_figures
-from artiscope.plots.checks import check_figures
-from artiscope.plots.continuums import geometry_figures, score_figures
-from artiscope.plots.gallery import save_figures
-from artiscope.plots.vowels import vowel_space_figures
+from artiscope.continuum.figures.accuracies import accuracy_figures
+from artiscope.continuum.figures.scores import geometry_figures, score_figures
+from artiscope.drawing.gallery import save_figures
 from artiscope.tables import read_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params
@@ -16,7 +15,6 @@ with job(snakemake) as outputs:
     figures = chain(
         accuracy_figures(read_table(inputs.accuracy), read_table(inputs.confusion), read_table(inputs.models)),
         check_figures(Verdict.load_all(inputs.verdicts)),
-        vowel_space_figures(read_table(inputs.vowels)),
         geometry_figures(read_table(inputs.geometry)),
         score_figures(read_table(inputs.histograms), read_table(inputs.roc)),
     )

@@ -1,8 +1,8 @@
-from artiscope.pipeline.jobs import job
-from artiscope.plots.gallery import save_figures
-from artiscope.plots.searches import search_figures
+from artiscope.drawing.gallery import save_figures
+from artiscope.roles.figures.searches import search_figures
 from artiscope.roles.stages import Stages
 from artiscope.tables import read_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

@@ -1,12 +1,12 @@
 from itertools import chain
 
+from artiscope.checks.figures import check_figures
 from artiscope.checks.verdicts import Verdict
+from artiscope.drawing.gallery import save_figures
+from artiscope.ema.figures import recording_figures
 from artiscope.ema.portrait import Portrait
-from artiscope.pipeline.jobs import job
-from artiscope.plots.checks import check_figures
-from artiscope.plots.gallery import save_figures
-from artiscope.plots.recordings import recording_figures
 from artiscope.tables import read_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

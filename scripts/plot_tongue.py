@@ -1,7 +1,7 @@
-from artiscope.pipeline.jobs import job
-from artiscope.plots.gallery import save_figures
-from artiscope.plots.vowels import tongue_figures
+from artiscope.continuum.vowels.figures import tongue_figures
+from artiscope.drawing.gallery import save_figures
 from artiscope.tables import read_table
+from artiscope.workflow.jobs import job
 
 with job(snakemake) as outputs:
     figures = tongue_figures(read_table(snakemake.input.check))

@@ -1,8 +1,8 @@
-from artiscope.config import RoleSettings
-from artiscope.pipeline.jobs import job
-from artiscope.roles.samples import Samples
+from artiscope.ema.samples import Samples
+from artiscope.roles.settings import RoleSettings
 from artiscope.roles.stability import assess_stability
 from artiscope.tables import write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

@@ -1,13 +1,13 @@
-from artiscope.config import SamplingSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.cleaning import Centring
 from artiscope.ema.frames import Frames
 from artiscope.ema.inventory import phone_inventory
 from artiscope.ema.midpoints import sample_midpoints, sampling_summary
 from artiscope.ema.portrait import portray
-from artiscope.files import write_json
-from artiscope.pipeline.jobs import job
+from artiscope.ema.settings import SamplingSettings
+from artiscope.support.files import write_json
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

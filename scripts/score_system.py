@@ -1,16 +1,16 @@
 from pathlib import Path
 
-from artiscope.config import Scale
 from artiscope.continuum.calibration import describe
 from artiscope.continuum.corpus_tokens import token_scores
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
+from artiscope.continuum.settings import Scale
 from artiscope.continuum.split import Split
 from artiscope.continuum.systems import SYSTEMS
-from artiscope.files import write_json
-from artiscope.pipeline.jobs import job
+from artiscope.support.files import write_json
 from artiscope.svm.model import Model
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

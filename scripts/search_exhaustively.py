@@ -1,8 +1,8 @@
-from artiscope.config import SearchLimits
-from artiscope.files import write_json
-from artiscope.pipeline.jobs import job
 from artiscope.roles.exhaustive import exhaustive_orders
+from artiscope.roles.settings import SearchLimits
 from artiscope.roles.statistics import Statistics
+from artiscope.support.files import write_json
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

@@ -1,9 +1,9 @@
-from artiscope.files import write_json
-from artiscope.pipeline.jobs import job
 from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.role_table import ladder
 from artiscope.roles.stages import greedy_stages
 from artiscope.roles.statistics import Statistics
+from artiscope.support.files import write_json
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 

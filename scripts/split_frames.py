@@ -1,13 +1,14 @@
 from artiscope.acoustics.vectors import Vectors
-from artiscope.config import SpellingSettings, SplitSettings
 from artiscope.continuum.feature_table import FeatureTable
-from artiscope.continuum.frames import label_frames
+from artiscope.continuum.labelling import label_frames
+from artiscope.continuum.settings import SplitSettings
 from artiscope.continuum.split import speaker_table, split_frames, training_counts
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.settings import SpellingSettings
 from artiscope.corpus.spelling import Spelling
-from artiscope.files import write_json
-from artiscope.pipeline.jobs import job
+from artiscope.support.files import write_json
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

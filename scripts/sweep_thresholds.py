@@ -1,9 +1,9 @@
-from artiscope.files import read_json
-from artiscope.pipeline.jobs import job
 from artiscope.roles.ipa import expected_orders, ipa_table
 from artiscope.roles.statistics import Statistics
 from artiscope.roles.sweep import convergence_table, level_table, matched_thresholds
+from artiscope.support.files import read_json
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 

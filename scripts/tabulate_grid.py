@@ -1,7 +1,7 @@
 from artiscope.continuum.grid import grid_table
-from artiscope.files import read_json
-from artiscope.pipeline.jobs import job
+from artiscope.support.files import read_json
 from artiscope.tables import write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 

@@ -1,11 +1,11 @@
-from artiscope.config import AttributeSettings
+from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
-from artiscope.files import read_json, write_json
-from artiscope.pipeline.jobs import job
-from artiscope.roles.samples import Samples
-from artiscope.studies.in_time import trajectories
-from artiscope.studies.token_table import tabulate_tokens
+from artiscope.studies.tokens.settings import SpeakerKeys
+from artiscope.studies.tokens.table import tabulate_tokens
+from artiscope.studies.tokens.trajectories import trajectories
+from artiscope.support.files import read_json, write_json
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params
@@ -19,7 +19,7 @@ with job(snakemake) as outputs:
         read_table(inputs.utterances),
         signals,
         Samples.load(inputs.samples),
-        AttributeSettings(**params.settings),
+        SpeakerKeys(**params.settings),
         is_labelled_throughout=read_json(inputs.sampling)["is_labelled_throughout"],
     )
     write_table(outputs.tokens, tabulated.tokens)

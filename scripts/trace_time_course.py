@@ -1,9 +1,9 @@
+from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
-from artiscope.pipeline.jobs import job
-from artiscope.roles.samples import Samples
 from artiscope.roles.statistics import Statistics
-from artiscope.studies.in_time import median_durations, time_course
+from artiscope.studies.time_course.tracing import median_durations, time_course
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 

@@ -1,11 +1,11 @@
-from artiscope.config import Scale
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.grid import choose_parameters
+from artiscope.continuum.settings import Scale
 from artiscope.continuum.split import Split
 from artiscope.continuum.systems import SYSTEMS
-from artiscope.files import read_json, write_json
-from artiscope.pipeline.jobs import job
+from artiscope.support.files import read_json, write_json
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

@@ -1,10 +1,10 @@
-from artiscope.config import SamplingSettings, Smoothing
 from artiscope.ema.cleaning import Centring
 from artiscope.ema.frames import Frames
-from artiscope.pipeline.jobs import job
-from artiscope.roles.samples import Samples
-from artiscope.studies.sensitivity import other_samples, save_others
+from artiscope.ema.samples import Samples
+from artiscope.ema.settings import SamplingSettings, Smoothing
+from artiscope.studies.sensitivity.changes import other_samples, save_others
 from artiscope.tables import read_table
+from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
 params = snakemake.params

@@ -1,19 +1,20 @@
-from artiscope.config import Config
-from artiscope.files import write_json, write_text
-from artiscope.pipeline.inputs import declared_results
-from artiscope.pipeline.jobs import job, own_record
-from artiscope.report.attention import warnings_of
+from artiscope.report.attention import study_warnings
 from artiscope.report.methods import input_table
-from artiscope.report.page import main_page, speaker_pages
+from artiscope.report.pages import PARTS, main_page, speaker_page
+from artiscope.report.plan import paged_speakers
+from artiscope.support.files import write_json, write_text
+from artiscope.workflow.config import Config
+from artiscope.workflow.inputs import declared_results
+from artiscope.workflow.jobs import job, own_record
 
 params = snakemake.params
 
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
-    inputs = input_table(results, params.inputs, own_record(snakemake).files)
     config = Config(**params.config)
-    write_text(outputs.page, main_page(results, config, params.features, inputs))
-    write_json(outputs.warnings, warnings_of(results, config))
-    outputs.speaker_pages.mkdir()
-    for name, page in speaker_pages(results, config):
-        write_text(outputs.speaker_pages / name, page)
+    inputs = input_table(results, params.inputs, own_record(snakemake).files)
+    warnings = study_warnings(PARTS, results, config)
+    write_text(outputs.page, main_page(results, config, warnings, inputs))
+    write_json(outputs.warnings, warnings)
+    for speaker, path in zip(paged_speakers(config), outputs.speaker_pages, strict=True):
+        write_text(path, speaker_page(results, config, speaker))

@@ -15,7 +15,7 @@ from artiscope.acoustics.mfcc import MFCC_SETTINGS
 from artiscope.alignment.stage import align_recordings
 from artiscope.checks.audio import check_audio
 from artiscope.continuum.feature_table import FeatureTable
-from artiscope.continuum.frames import label_frames
+from artiscope.continuum.labelling import label_frames
 from artiscope.corpus.label_finder import Aligned
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.selection import select_tracks
@@ -26,15 +26,15 @@ from artiscope.ema.extraction import extract_frames
 from artiscope.ema.inventory import phone_inventory
 from artiscope.ema.midpoints import sample_midpoints
 from artiscope.ema.quality import check_quality
-from artiscope.pipeline.loading import load_config
-from artiscope.resources import WORKFLOW_DIR
 from artiscope.roles.estimation import estimate
 from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.lists import critical_lists
 from artiscope.roles.role_table import role_table
 from artiscope.roles.shifts import shift_table
-from artiscope.studies.token_table import tabulate_tokens
+from artiscope.studies.tokens.table import tabulate_tokens
+from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.tables import read_table, write_table
+from artiscope.workflow.loading import load_config
 
 
 def stored(corpus):

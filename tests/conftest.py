@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from planting import Recorded
 
-from artiscope.resources import WORKFLOW_DIR
 from artiscope.sources.archives import unpack
+from artiscope.support.resources import WORKFLOW_DIR
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -9,7 +9,7 @@ from snakemake.utils import available_cpu_count
 
 from artiscope import __version__
 from artiscope.cli import main, run_command
-from artiscope.resources import WORKFLOW_DIR
+from artiscope.support.resources import WORKFLOW_DIR
 
 
 @pytest.mark.parametrize(

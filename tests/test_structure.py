@@ -6,10 +6,12 @@ import pandas as pd
 import pytest
 
 from artiscope import layout
-from artiscope.pipeline.code_digest import imported_modules, script_of
-from artiscope.resources import PACKAGE_DIR, WORKFLOW_DIR
-from artiscope.results import Results
+from artiscope.ema.outputs import PHONES
+from artiscope.support.outputs import filled, is_intermediate
+from artiscope.support.resources import PACKAGE_DIR, WORKFLOW_DIR
+from artiscope.support.results import Results
 from artiscope.tables import write_table
+from artiscope.workflow.code_digest import imported_modules, script_of
 
 # Each imports only from those before it.
 LAYERS = [
@@ -51,20 +53,20 @@ def test_vectors_do_not_depend_on_the_feature_table_or_the_systems():
 
 
 def test_results_are_found_by_key_and_only_if_declared(tmp_path):
-    paths = [tmp_path / layout.PHONES.format(speaker=name) for name in "abc"]
+    paths = [tmp_path / PHONES.format(speaker=name) for name in "abc"]
     for path in paths:
         write_table(path, pd.DataFrame({"speaker": [path.parent.name]}))
     results = Results.of(tmp_path, [paths[1], paths[0]])
-    assert [results.table(layout.PHONES, speaker=name).speaker[0] for name in "ab"] == ["a", "b"]
+    assert [results.table(PHONES, speaker=name).speaker[0] for name in "ab"] == ["a", "b"]
     with pytest.raises(LookupError, match="not among the rule's inputs"):
-        results.table(layout.PHONES, speaker="c")
+        results.table(PHONES, speaker="c")
 
 
 def test_every_table_is_documented():
     page = (WORKFLOW_DIR / "docs/outputs.md").read_text()
-    tables = [p for p in layout.patterns() if p.endswith(".tsv") and not layout.is_intermediate(p)]
+    tables = [p for p in layout.patterns() if p.endswith(".tsv") and not is_intermediate(p)]
     names = [
-        layout.filled(p.rpartition("/")[2], method="dfs", threshold="<theta>", system="<system>", aligned="<name>")
+        filled(p.rpartition("/")[2], method="dfs", threshold="<theta>", system="<system>", aligned="<name>")
         for p in tables
     ]
     assert not [name for name in names if name not in page]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from artiscope.files import atomic
+from artiscope.support.files import atomic
 from artiscope.tables import read_table, write_table
 
 AWKWARD = ["NA", "nan", "null", "0", "007", "=", '"', "@", "@@", "@U", "t", "T", "ʃ", "a\tb", "'", "True"]

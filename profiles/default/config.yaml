@@ -6,3 +6,5 @@ nolock: true
 rerun-triggers: mtime
 # Snakemake reads this by itself. Its other scheduler starts a solver each time a job ends, which small jobs do not repay.
 scheduler: greedy
+# Shows the progress and the warnings, in place of Snakemake's own account of each job.
+logger: artiscope

@@ -11,10 +11,10 @@ from dataclasses import fields
 from pathlib import Path
 
 from artiscope import __version__
-from artiscope.caches import user_cache
 from artiscope.errors import ArtiscopeError, FileError
-from artiscope.files import write_text
-from artiscope.resources import WORKFLOW_DIR
+from artiscope.support.caches import user_cache
+from artiscope.support.files import write_text
+from artiscope.support.resources import WORKFLOW_DIR
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -32,12 +32,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if options.command == "init":
             init(options.folder, papers=options.papers, slurm=options.slurm)
         else:
-            from artiscope.prediction.command import Options, predict_files
+            from artiscope.continuum.prediction.command import Options, predict_files
 
             chosen = {field.name: getattr(options, field.name) for field in fields(Options)}
             predict_files(options.models, options.audio, Options(**chosen))
     except (ArtiscopeError, OSError) as error:
         sys.exit(f"artiscope: {error}")
+    except KeyboardInterrupt:
+        sys.exit("artiscope: stopped.")
 
 
 def _parser() -> argparse.ArgumentParser:

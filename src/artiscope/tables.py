@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from artiscope.files import StrPath, atomic
+from artiscope.support.files import StrPath, atomic
 
 # Read as text even where every cell looks like a number or like "NA".
 _TEXT_COLUMNS = (

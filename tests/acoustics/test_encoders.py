@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose
 from artiscope.acoustics import encoder_files
 from artiscope.acoustics.choice import front_end_settings, open_front_end
 from artiscope.acoustics.front_end import frame_count
+from artiscope.acoustics.settings import FRONT_ENDS, Encoder
 from artiscope.cli import main
-from artiscope.config import FRONT_ENDS, Encoder
 from artiscope.demo.voices import vowel
 from artiscope.errors import ArtiscopeError
 from artiscope.tables import read_table

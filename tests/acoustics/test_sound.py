@@ -13,10 +13,10 @@ from artiscope.acoustics.front_end import Hearing, pieces
 from artiscope.acoustics.mfcc import MFCC_SETTINGS, Mfcc
 from artiscope.acoustics.sound import opened_sound
 from artiscope.continuum.token_scores import middle_frames
-from artiscope.continuum.vowel_space import vowel_separation
-from artiscope.corpus.vowels import monophthongs_among, vowels_among
+from artiscope.continuum.vowels.space import vowel_separation
 from artiscope.demo.voices import vowel
 from artiscope.errors import FileError
+from artiscope.phonetics.vowels import monophthongs_among, vowels_among
 
 
 def saved(tmp_path, samples, rate=16000):

@@ -7,10 +7,10 @@ from writers import noise, write_speaker
 
 from artiscope.alignment.dictionary import look_up, read_pronunciations
 from artiscope.alignment.prompts import read_prompt
-from artiscope.config import SpeakerLabelSettings
 from artiscope.corpus.companions import Companions
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.selection import select_tracks
+from artiscope.corpus.settings import SpeakerLabelSettings
 from artiscope.errors import ArtiscopeError
 
 

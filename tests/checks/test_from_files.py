@@ -16,7 +16,7 @@ from artiscope.demo.voices import write_voices
 from artiscope.errors import ArtiscopeError
 from artiscope.formats.lab import read_lab
 from artiscope.formats.tracks import read_track
-from artiscope.pipeline.loading import load_config
+from artiscope.workflow.loading import load_config
 
 SENSORS = ["UL", "LL", "LI", "TT", "TB", "TD"]
 

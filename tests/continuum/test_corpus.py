@@ -11,8 +11,8 @@ from writers import noise, textgrid, write_recording
 from artiscope.acoustics.front_end import Hearing
 from artiscope.acoustics.mfcc import MFCC_SETTINGS, derivative
 from artiscope.acoustics.vectors import Vectors
-from artiscope.config import Scale, SplitSettings
 from artiscope.continuum.mfcc import mfcc_frames
+from artiscope.continuum.settings import Scale, SplitSettings
 from artiscope.continuum.split import assign_speakers, split_frames
 from artiscope.corpus.scrambling import scrambled_seconds
 from artiscope.errors import ArtiscopeError

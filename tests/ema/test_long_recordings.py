@@ -6,10 +6,10 @@ import pytest
 from chains import run_speaker
 from writers import write_long_recording, write_speaker
 
-from artiscope.config import SearchLimits
 from artiscope.ema.timeline import Timeline
 from artiscope.ema.units import unit_bounds
 from artiscope.roles.held_out import held_out_table
+from artiscope.roles.settings import SearchLimits
 from artiscope.roles.stability import assess_stability
 
 

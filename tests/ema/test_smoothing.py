@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from artiscope.config import Smoothing
+from artiscope.ema.settings import Smoothing
 from artiscope.ema.smoothing import smooth
 from artiscope.ema.timeline import Timeline
 

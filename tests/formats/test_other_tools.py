@@ -8,8 +8,8 @@ from chains import run_speaker
 from numpy.testing import assert_allclose, assert_array_equal
 from writers import SENSORS, csv_text, noise, textgrid, utterance, write_mview, write_speaker
 
-from artiscope.config import Scale
 from artiscope.continuum.feature_table import FeatureTable
+from artiscope.continuum.settings import Scale
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.audio import read_audio
 from artiscope.formats.labels import LabelFile, read_labels

@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from writers import csv_text, est_bytes, pos_bytes, write_mview
 
-from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile, read_labels
 from artiscope.formats.tracks import read_track
+from artiscope.support import limits
 
 TIMES = np.arange(4) / 100
 POSITIONS = np.arange(16).reshape(4, 2, 2) + 0.25

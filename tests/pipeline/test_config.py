@@ -5,12 +5,12 @@ import pytest
 import yaml
 from pydantic import BaseModel
 
-from artiscope.config import Config
 from artiscope.errors import ArtiscopeError
-from artiscope.pipeline.code_digest import imported_modules
-from artiscope.pipeline.loading import load_config
-from artiscope.pipeline.plan import Study
-from artiscope.resources import WORKFLOW_DIR
+from artiscope.support.resources import WORKFLOW_DIR
+from artiscope.workflow.code_digest import imported_modules
+from artiscope.workflow.config import Config
+from artiscope.workflow.loading import load_config
+from artiscope.workflow.plan import Study
 
 SPEAKER = "speakers:\n- name: a\n  source: demo:speaker-1\n"
 CORPUS = "corpora:\n- name: c\n  source: demo:voices\n  preset: arpabet\n"

@@ -9,7 +9,7 @@ from writers import csv_text, textgrid
 
 from artiscope.formats.lab import read_lab
 from artiscope.formats.tracks import read_track
-from artiscope.resources import WORKFLOW_DIR
+from artiscope.support.resources import WORKFLOW_DIR
 
 CORRECTIONS = str(WORKFLOW_DIR / "data/corrections/msak0.tsv")
 SENSORS = ["UL", "LL", "LI", "TT", "TB", "TD", "V"]

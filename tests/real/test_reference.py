@@ -5,8 +5,8 @@ import yaml
 from browser import open_report
 from chains import snakemake, write_config
 
-from artiscope.resources import WORKFLOW_DIR
 from artiscope.roles.lists import critical_lists
+from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.tables import read_table
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from artiscope.channels import coordinates
-from artiscope.config import RoleSettings
+from artiscope.ema.samples import Samples
+from artiscope.phonetics.channels import coordinates
 from artiscope.roles.batch import greedy_ranks
-from artiscope.roles.estimation import estimate, estimate_each
+from artiscope.roles.estimation import estimate
 from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.marks import directions
-from artiscope.roles.samples import Samples
+from artiscope.roles.settings import RoleSettings
 from artiscope.roles.shifts import shift_table
 
 
@@ -30,13 +30,10 @@ def samples():
 def test_a_batch_gives_what_each_resample_gives_alone(samples, grand, dimension, threshold):
     method = RoleSettings(grand=grand)
     repeats = np.random.default_rng(1).multinomial(40, np.full(40, 1 / 40), size=5)
-    estimates = estimate_each(samples, dimension, method, repeats)
+    estimates = [estimate(samples, dimension, method, own) for own in repeats]
     ranks = greedy_ranks(estimates, np.ones((5, 8), bool), threshold)
     assert ranks.max() > 1
-    for own_repeats, quick, own_ranks in zip(repeats, estimates, ranks, strict=True):
-        plain = estimate(samples, dimension, method, own_repeats)
-        for field in ("means", "covariances", "counts", "grand_mean", "grand_covariance"):
-            assert getattr(quick, field) == pytest.approx(getattr(plain, field))
+    for plain, own_ranks in zip(estimates, ranks, strict=True):
         orders = greedy_orders(plain.searched(), threshold)
         for phone, row in zip(plain.phones, own_ranks, strict=True):
             assert [int(place) for place in np.argsort(row) if row[place]] == list(orders[phone][-1])

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from artiscope.channels import coordinates
-from artiscope.config import Pruning, RoleSettings
+from artiscope.distributions.gaussian import Gaussian
+from artiscope.ema.samples import Samples
+from artiscope.phonetics.channels import coordinates
 from artiscope.roles.correlations import canonical_correlations
 from artiscope.roles.estimation import estimate
-from artiscope.roles.gaussian import Gaussian
-from artiscope.roles.samples import Samples
+from artiscope.roles.settings import Pruning, RoleSettings
 from artiscope.roles.stability import assess_stability
 
 

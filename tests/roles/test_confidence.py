@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from artiscope.channels import coordinates
-from artiscope.config import RoleSettings, SearchLimits
+from artiscope.distributions.gaussian import Gaussian
+from artiscope.ema.samples import Samples
+from artiscope.phonetics.channels import coordinates
 from artiscope.roles.estimation import estimate
-from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.held_out import held_out_table, log_likelihood
-from artiscope.roles.samples import Samples
+from artiscope.roles.settings import RoleSettings, SearchLimits
 from artiscope.roles.stability import assess_stability
 from artiscope.roles.sweep import matched_thresholds
 

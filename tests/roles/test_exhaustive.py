@@ -5,12 +5,12 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from artiscope.config import SearchLimits
+from artiscope.distributions.gaussian import Gaussian
 from artiscope.roles import search_cost, sets
 from artiscope.roles.exhaustive import exhaustive_orders, search_depth
-from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.model import Phone
+from artiscope.roles.settings import SearchLimits
 
 FLOOR = 0.1
 

@@ -4,16 +4,16 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, linalg, stats
 
-from artiscope.channels import coordinates
-from artiscope.config import Pruning, RoleSettings
+from artiscope.distributions.divergence import divergence
+from artiscope.distributions.gaussian import Gaussian
+from artiscope.ema.samples import Samples
+from artiscope.phonetics.channels import coordinates
 from artiscope.roles import find_roles
 from artiscope.roles.comparisons import agreement, parameter_counts
 from artiscope.roles.correlations import correlation_table, pruned_covariance
-from artiscope.roles.divergence import divergence
 from artiscope.roles.estimation import estimate
-from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.ipa import expected_orders, ipa_note, ipa_table
-from artiscope.roles.samples import Samples
+from artiscope.roles.settings import Pruning, RoleSettings
 from artiscope.roles.shifts import shift_table
 
 CHANNELS = ["Ax", "Ay", "Bx", "By"]

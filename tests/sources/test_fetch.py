@@ -13,13 +13,13 @@ import pytest
 from chains import snakemake, write_config
 from writers import write_speaker
 
-from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.sources import download
 from artiscope.sources.addresses import without_secrets
 from artiscope.sources.fetch import fetch
 from artiscope.sources.listing import change_mark, list_files
 from artiscope.sources.manifest import source_root
+from artiscope.support import limits
 
 
 def tar_bytes(names=("a.lab", "b.lab"), mode="w:gz", links=(), kind=tarfile.SYMTYPE):
@@ -52,7 +52,7 @@ GOOD = tar_bytes()
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(download, "_SECONDS_BEFORE_RETRIES", (0, 0))
+    monkeypatch.setattr(download, "_FIRST_PAUSE_SECONDS", 0)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):

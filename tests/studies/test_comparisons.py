@@ -10,7 +10,7 @@ from scipy import stats
 
 from artiscope.errors import ArtiscopeError
 from artiscope.studies import compare, roles_by_level
-from artiscope.studies.confounding import lies_in_blocks
+from artiscope.studies.comparisons.confounding import lies_in_blocks
 
 CHANNELS = ["TTx", "TTy"]
 CELL = ["phone", "channel", "measure"]

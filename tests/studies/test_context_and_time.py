@@ -7,12 +7,13 @@ from chains import run_speaker
 from numpy.testing import assert_allclose
 from writers import PLANTED, write_speaker
 
-from artiscope.config import Smoothing
+from artiscope.ema.settings import Smoothing
 from artiscope.roles.estimation import estimate
 from artiscope.studies import measure_coarticulation
-from artiscope.studies.in_time import activations, roles_at_points, time_course, trajectories
-from artiscope.studies.sensitivity import other_samples, sensitivity_table
-from artiscope.studies.subsamples import split_half, tokens_needed
+from artiscope.studies.sensitivity.changes import other_samples, sensitivity_table
+from artiscope.studies.sensitivity.subsamples import split_half, tokens_needed
+from artiscope.studies.time_course.tracing import activations, roles_at_points, time_course
+from artiscope.studies.tokens.trajectories import trajectories
 
 VOWELS = {"i": 4.0, "e": 0.0, "a": -4.0}
 

@@ -9,7 +9,7 @@ from writers import SENSORS, csv_text, textgrid, utterance, write_speaker
 from artiscope.corpus.metadata import read_metadata
 from artiscope.errors import ArtiscopeError
 from artiscope.studies import add_context
-from artiscope.studies.token_table import gathered, read_token_table
+from artiscope.studies.tokens.table import gathered, read_token_table
 from artiscope.tables import write_table
 
 SENTENCE = ["S", "EY1", "AH0", "B", "AW2", "T", "sp", "K", "spn", "IY1", "P", "S"]

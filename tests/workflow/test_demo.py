@@ -15,9 +15,9 @@ from scipy.signal import resample
 from writers import textgrid as make_textgrid
 
 from artiscope.cli import main
-from artiscope.config import ClockSettings
 from artiscope.continuum.scoring import Continuums
-from artiscope.continuum.tongue_check import acoustic_tokens, tongue_check
+from artiscope.continuum.vowels.tongue_check import acoustic_tokens, tongue_check
+from artiscope.corpus.settings import ClockSettings
 from artiscope.demo.articulation import (
     BACKNESS_CHANNEL,
     CASUAL_CHANNEL,
@@ -28,7 +28,7 @@ from artiscope.demo.articulation import (
     REST,
     planted_roles,
 )
-from artiscope.studies.token_table import read_token_table
+from artiscope.studies.tokens.table import read_token_table
 from artiscope.tables import read_table
 
 CORPUS = "results/continuum/synthetic-voices"

@@ -12,8 +12,8 @@ from chains import planned, snakemake, tables, write_config
 from writers import write_speaker
 
 from artiscope.cli import run_command
-from artiscope.pipeline.lock import lock_results
 from artiscope.tables import read_table
+from artiscope.workflow.lock import lock_results
 
 NAMES = {"p": "<script>alert(1)</script>", "t": "$\\frac$", "k": "NA", "a": "=1+1", "e": '"', "o": "漢"}
 SOURCE, ROLES = "mes données", "résultats 1/roles/Zoé 1/1d"

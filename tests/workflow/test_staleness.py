@@ -15,7 +15,7 @@ from chains import command, planned, snakemake, write_config
 from writers import write_speaker
 
 from artiscope.cli import main
-from artiscope.resources import WORKFLOW_DIR
+from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.tables import read_table
 
 SPEAKER = {"name": "anna", "source": "recordings", "corrections": "fixes.tsv"}

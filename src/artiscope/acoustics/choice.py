@@ -6,7 +6,7 @@ from typing import Any
 from artiscope.acoustics.encoder_files import describe_encoder, encoder_folder, weights_checksum
 from artiscope.acoustics.front_end import FrontEnd
 from artiscope.acoustics.mfcc import MFCC_SETTINGS, Mfcc
-from artiscope.config import Encoder
+from artiscope.acoustics.settings import Encoder
 from artiscope.errors import FileError
 
 

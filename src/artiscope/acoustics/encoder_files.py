@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from artiscope.errors import ArtiscopeError, FileError, listing
-from artiscope.files import read_json, sha256
-from artiscope.resources import IS_CHECKOUT
+from artiscope.support.files import read_json, sha256
+from artiscope.support.resources import IS_CHECKOUT
 
 # The kinds whose time steps are known here.
 MODEL_TYPES = ("whisper", "wav2vec2", "hubert", "wavlm")

@@ -16,8 +16,8 @@ from artiscope.acoustics.vectors import INDEX, STATIC, VALUES, Vectors
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.tables import paired, path_in
 from artiscope.errors import FileError
-from artiscope.files import write_json
-from artiscope.progress import Progress
+from artiscope.support.files import write_json
+from artiscope.support.progress import Progress
 
 
 def extract_vectors(

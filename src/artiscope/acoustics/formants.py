@@ -11,11 +11,11 @@ import parselmouth
 
 from artiscope.acoustics.sound import RATE, opened_sound
 from artiscope.corpus.tables import path_in, usable_speech
-from artiscope.corpus.vowels import vowels_among
+from artiscope.phonetics.vowels import vowels_among
 
 FORMANT_COLUMNS = ["f1", "f2", "ceiling"]
 CEILINGS = (4500, 5000, 5500, 6000, 6500)
-_FORMANTS = 5
+FORMANT_COUNT = 5
 _WINDOW_SECONDS = 0.025
 # Praat's window reaches 25 ms each side; the rest is for its resampling and for finding the pitch.
 _MARGIN_SECONDS = 0.04
@@ -72,7 +72,7 @@ def _excerpts(tokens: pd.DataFrame, paths: Mapping[str, Path], channel: int | No
 def _formants(excerpt: _Excerpt, ceiling: int) -> tuple[float, float]:
     # Audio that ends below the ceiling holds fewer formants.
     reach = min(ceiling, excerpt.bandwidth)
-    count = round(2 * _FORMANTS * reach / ceiling) / 2
+    count = round(2 * FORMANT_COUNT * reach / ceiling) / 2
     tracks = excerpt.sound.to_formant_burg(0.005, count, reach, _WINDOW_SECONDS)
     values = np.array([[tracks.get_value_at_time(number, time) for time in excerpt.times] for number in (1, 2)])
     f1, f2 = (np.median(each[np.isfinite(each)]) if np.isfinite(each).any() else np.nan for each in values)

@@ -8,7 +8,7 @@ import numpy as np
 
 from artiscope.acoustics.front_end import Hearing, with_context
 from artiscope.acoustics.mfcc import CEPSTRA
-from artiscope.files import StrPath, read_json
+from artiscope.support.files import StrPath, read_json
 
 INDEX = "index.json"
 VALUES = "values.f32"

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from pocketsphinx import Decoder
 
-from artiscope import limits
 from artiscope.acoustics.sound import Sound
 from artiscope.alignment.dictionary import Pronunciations
 from artiscope.errors import FileError
 from artiscope.formats.records import Segment
+from artiscope.support import limits
 
 # How much worse than the best of all sounds the prompt's may fit a frame, in pocketsphinx's units: on average over the
 # words or the whole recording, and in the worst stretch of about a word's length.

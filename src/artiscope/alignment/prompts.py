@@ -7,7 +7,6 @@ from pathlib import Path
 from artiscope.formats.lab import is_transcript
 from artiscope.formats.text import numbered_lines, read_text
 
-TRANSCRIPT_SUFFIXES = (".txt", ".lab")
 # TIMIT's transcripts begin with their first and last sample.
 _SAMPLE_SPAN = re.compile(r"\A\s*0\s+\d{4,}\s")
 _WORD = re.compile(r"[^\W_]+(?:['.,-][^\W_]+)*")

@@ -8,21 +8,23 @@ import pandas as pd
 from artiscope.acoustics.sound import opened_sound
 from artiscope.alignment.aligner import Aligner
 from artiscope.alignment.dictionary import look_up
-from artiscope.alignment.prompts import TRANSCRIPT_SUFFIXES, read_prompt, words_of
+from artiscope.alignment.prompts import read_prompt, words_of
+from artiscope.alignment.settings import AlignmentSettings
 from artiscope.alignment.symbols import in_mocha_symbols
-from artiscope.config import AlignmentSettings, LabelSettings, SpeakerLabelSettings
 from artiscope.corpus.companions import Companions, audio_of
 from artiscope.corpus.label_finder import LabelFinder
 from artiscope.corpus.metadata import read_metadata
 from artiscope.corpus.recordings import Recording
 from artiscope.corpus.selection import Selection
+from artiscope.corpus.settings import LabelSettings, SpeakerLabelSettings
+from artiscope.corpus.source_files import TRANSCRIPT_SUFFIXES
 from artiscope.corpus.tables import stored_path
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES
 from artiscope.formats.mview import read_mview_prompt
 from artiscope.formats.textgrid_writer import IntervalTier, write_textgrid
-from artiscope.progress import Progress
-from artiscope.resources import table_path
+from artiscope.support.progress import Progress
+from artiscope.support.resources import table_path
 
 _COLUMNS = ["recording", "prompt", "textgrid", "misfit", "reason"]
 

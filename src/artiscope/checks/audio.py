@@ -7,10 +7,10 @@ from artiscope.acoustics.front_end import frame_times
 from artiscope.acoustics.vectors import Vectors
 from artiscope.checks.findings import finding_table
 from artiscope.checks.session import Session
+from artiscope.checks.settings import AudioCheckSettings
 from artiscope.checks.timing import check_timing
 from artiscope.checks.timing_faults import Clock
 from artiscope.checks.verdicts import Verdict, settled
-from artiscope.config import AudioCheckSettings
 from artiscope.corpus.ledger import Ledger
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from artiscope import anatomy
-from artiscope.channels import AXES
 from artiscope.checks.verdicts import Verdict, plain
-from artiscope.config import MM_PER_UNIT
+from artiscope.ema.settings import MM_PER_UNIT
+from artiscope.phonetics import anatomy
+from artiscope.phonetics.channels import AXES
 
 # A head may be tilted, and a lower lip may stand well forward of the upper.
 MOST_DEGREES = 60

@@ -8,7 +8,7 @@ import pandas as pd
 
 from artiscope.checks.session import Session
 from artiscope.errors import ArtiscopeError
-from artiscope.files import StrPath, read_json, write_json
+from artiscope.support.files import StrPath, read_json, write_json
 
 Outcome = Literal["passed", "not checked", "confirmed", "stop"]
 

@@ -9,8 +9,8 @@ from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.fitting import FeatureSystem, score_direction
 from artiscope.continuum.frames import AudioFrames, class_names
 from artiscope.continuum.split import Split
-from artiscope.corpus.vowels import vowels_among
-from artiscope.files import sha256
+from artiscope.phonetics.vowels import vowels_among
+from artiscope.support.files import sha256
 from artiscope.svm.model import Model
 
 

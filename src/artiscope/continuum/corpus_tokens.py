@@ -29,18 +29,3 @@ def token_scores(
     rows = vectors.bounds[utterances[middles.index]] + middles.to_numpy()
     scores = description.direction * decision_values(model, frames, split, rows, threads)[:, 0]
     return tokens[["token"]].join(score_columns(description, middles, scores))
-
-
-def scored_tokens(
-    tokens: pd.DataFrame,
-    utterances: pd.DataFrame,
-    speakers: pd.DataFrame,
-    scores: list[pd.DataFrame],
-    formants: pd.DataFrame,
-) -> pd.DataFrame:
-    """`set` says whether the models were trained on the token's speaker."""
-    owners = utterances[["utterance", "speaker"]].merge(speakers[["speaker", "set"]])
-    table = tokens.merge(owners)[["speaker", "set", "utterance", "token", "phone", "start", "end", "word"]]
-    for own in scores:
-        table = table.merge(own)
-    return table.merge(formants, how="left")

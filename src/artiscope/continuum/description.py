@@ -11,8 +11,8 @@ from artiscope.acoustics.mfcc import MFCC_SETTINGS
 from artiscope.acoustics.sound import FULL_BANDWIDTH
 from artiscope.continuum.systems import SCORING
 from artiscope.errors import FileError
-from artiscope.files import sha256
 from artiscope.formats.text import read_bytes
+from artiscope.support.files import sha256
 from artiscope.svm.model import Model
 
 FORMAT_VERSION = 2

@@ -7,17 +7,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from artiscope import layout
-from artiscope.config import Scale
 from artiscope.continuum.accuracy import Accuracy, TestSpeakers
 from artiscope.continuum.cuts import best_cuts, classify
-from artiscope.continuum.feature_table import OFF_CONTINUUM
 from artiscope.continuum.frames import class_names
+from artiscope.continuum.outputs import FIT, MODEL_DESCRIPTION, SCORES, TRAINING_COUNTS
 from artiscope.continuum.score_curves import roc_curves, score_histograms, score_summary
 from artiscope.continuum.scores import Scores
-from artiscope.continuum.systems import BASELINE, MAJORITY, RESTRICTED, SCORING, SYSTEMS
+from artiscope.continuum.settings import Scale
+from artiscope.continuum.systems import BASELINE, MAJORITY, OFF_CONTINUUM, RESTRICTED, SCORING, SYSTEMS
 from artiscope.formats.delimited import column_key
-from artiscope.results import Results
+from artiscope.support.results import Results
 
 # The protocols that set the cuts on the calibration speakers: for accuracy, and for balanced accuracy.
 CALIBRATED = ("held_out", "balanced")
@@ -41,10 +40,10 @@ class FeatureResults:
         return cls(
             feature=feature,
             scale=scale,
-            scores={system: Scores.load(own.path(layout.SCORES)) for system, own in by_system.items()},
-            cuts={system: own.json(layout.MODEL_DESCRIPTION)["cuts"] for system, own in by_system.items()},
-            fits={system: own.json(layout.FIT) for system, own in by_system.items()},
-            training_counts=results.json(layout.TRAINING_COUNTS)["frames"][column_key(feature)],
+            scores={system: Scores.load(own.path(SCORES)) for system, own in by_system.items()},
+            cuts={system: own.json(MODEL_DESCRIPTION)["cuts"] for system, own in by_system.items()},
+            fits={system: own.json(FIT) for system, own in by_system.items()},
+            training_counts=results.json(TRAINING_COUNTS)["frames"][column_key(feature)],
         )
 
     @property

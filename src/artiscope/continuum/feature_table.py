@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from artiscope.config import Corpus, Scale
+from artiscope.continuum.settings import Corpus, Scale
+from artiscope.continuum.systems import OFF_CONTINUUM
 from artiscope.errors import FileError, listing, nearest, suggestion
 from artiscope.formats.delimited import column_key
 from artiscope.formats.phone_tables import read_phone_table
-from artiscope.resources import table_path
+from artiscope.support.resources import table_path
 
-OFF_CONTINUUM = ("nil", "silence")
 _REMARKS = ("confidence", "note", "comment", "ipa", "example")
 
 

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from artiscope.config import ONE_OVER_WIDTH, Scale
-from artiscope.continuum.feature_table import OFF_CONTINUUM
 from artiscope.continuum.frames import AudioFrames, class_names
 from artiscope.continuum.scores import Scores
+from artiscope.continuum.settings import ONE_OVER_WIDTH, Scale
 from artiscope.continuum.split import Split, in_chunks
-from artiscope.continuum.systems import System
-from artiscope.engines import Engine
+from artiscope.continuum.systems import OFF_CONTINUUM, System
 from artiscope.errors import ArtiscopeError, listing
+from artiscope.svm.engines import Engine
 from artiscope.svm.model import Model
 from artiscope.svm.training import train
 

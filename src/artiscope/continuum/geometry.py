@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from artiscope.config import Scale
 from artiscope.continuum.frames import AudioFrames
+from artiscope.continuum.settings import Scale
 from artiscope.continuum.split import in_chunks
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
+from artiscope.distributions.resampling import INTERVAL_TAIL
+
 FEWEST_SPEAKERS = 5
 _RESAMPLES = 10_000
 # A value that most resamples lack altogether belongs to too few speakers for an interval.
@@ -20,6 +22,6 @@ def interval(resampled: np.ndarray, speakers: int) -> tuple[float, float]:
     defined = resampled[np.isfinite(resampled)]
     if not len(defined) or len(defined) < _LEAST_DEFINED * len(resampled):
         return np.nan, np.nan
-    tail = ndtr(np.sqrt(speakers / (speakers - 1)) * stdtrit(speakers - 1, 0.025))
+    tail = ndtr(np.sqrt(speakers / (speakers - 1)) * stdtrit(speakers - 1, INTERVAL_TAIL))
     low, high = np.quantile(defined, [tail, 1 - tail])
     return low, high

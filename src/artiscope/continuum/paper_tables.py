@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from artiscope.config import RESERVED_VALUES
+from artiscope.continuum.settings import RESERVED_VALUES
 from artiscope.continuum.systems import BASELINE, RESTRICTED, SYSTEMS, TITLES
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.arrays import ArrayFile
+from artiscope.support.arrays import ArrayFile
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from artiscope.continuum.scaling import rescale
 from artiscope.continuum.systems import SCORING
 from artiscope.continuum.token_scores import middle_frames, score_columns
 from artiscope.errors import FileError
-from artiscope.progress import Progress
+from artiscope.support.progress import Progress
 from artiscope.svm.model import Model
 
 # Scoring prepares a model's support vectors each time, so pieces are gathered first.

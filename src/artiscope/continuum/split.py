@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from artiscope.arrays import ArrayFile
-from artiscope.config import SplitSettings
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.scaling import one_standard_deviation, rescale, whole_range
+from artiscope.continuum.settings import SplitSettings
 from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.support.arrays import ArrayFile
 
 TEST_SHARE = 0.25
 CALIBRATION_SHARE = 0.15

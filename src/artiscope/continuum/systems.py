@@ -37,3 +37,5 @@ TITLES = {
     RESTRICTED: "Restricted baseline",
     **{name: SYSTEMS[name].title for name in SCORING},
 }
+
+OFF_CONTINUUM = ("nil", "silence")

@@ -10,12 +10,12 @@ from artiscope.corpus.label_files import Candidate, LabelIndex, index_labels
 from artiscope.corpus.pairing import Pairing
 from artiscope.corpus.recordings import Recording, readable
 from artiscope.corpus.selection import Selection
+from artiscope.corpus.source_files import label_files
 from artiscope.corpus.tables import path_in, stored_path
 from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile
 from artiscope.formats.mview import has_mview_labels
 from artiscope.formats.text import require_present
-from artiscope.sources.listing import list_files
 
 # Stands for a `labels` folder without subfolders, which is no closer to the source's top than to any other folder.
 _ELSEWHERE = ("",)
@@ -110,7 +110,7 @@ class LabelFinder:
 
 def _replacement_index(folder: Path, takes: list[Recording]) -> LabelIndex:
     """Whatever is amiss here stops the run, since the source's own labels would silently take its place."""
-    files = list_files(folder)
+    files = label_files(folder).files()
     for file in files:
         if not file.suffix:
             require_present(file)

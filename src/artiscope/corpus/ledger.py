@@ -9,7 +9,7 @@ from typing import Self
 import pandas as pd
 
 from artiscope.errors import ArtiscopeError, FileError
-from artiscope.files import StrPath, read_json, write_json
+from artiscope.support.files import StrPath, read_json, write_json
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from artiscope.config import MatrixSettings
 from artiscope.corpus.audio_copies import sketch
 from artiscope.corpus.scrambling import scrambled_seconds
+from artiscope.corpus.settings import MatrixSettings
 from artiscope.formats.audio import read_audio
 from artiscope.formats.matrix import MatrixLayout
 from artiscope.formats.tracks import read_track

@@ -9,7 +9,7 @@ from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.spelling import UNSTRESSED, Spelling, require_known
 from artiscope.formats.delimited import refuse_misspelt_columns
 from artiscope.formats.phone_tables import read_phone_table
-from artiscope.resources import table_path
+from artiscope.support.resources import table_path
 
 _COLUMNS = ("ipa", "class", "critical")
 _MERGED_SYMBOLS = {"ah": "ʌ~ə", "er": "ɝ~ɚ"}

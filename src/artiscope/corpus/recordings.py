@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-from artiscope.config import Filter
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.settings import Filter
 from artiscope.errors import ArtiscopeError, listing
 
 Folder = tuple[str, ...]  # the names of the folders from the source's top down

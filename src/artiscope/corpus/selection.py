@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from artiscope.config import AudioSettings, Filter, SpeakerLabelSettings
 from artiscope.corpus.audio_copies import choose_among_twins
 from artiscope.corpus.ledger import AS_BITE_PLANE, BY_FILES, Ledger
 from artiscope.corpus.recordings import (
@@ -15,10 +14,10 @@ from artiscope.corpus.recordings import (
     readable,
     warn_of_idle_patterns,
 )
+from artiscope.corpus.settings import AudioSettings, Filter, SpeakerLabelSettings
+from artiscope.corpus.source_files import audio_files, track_files, track_suffixes
 from artiscope.corpus.speakers import find_audio, require_distinct_people
 from artiscope.errors import ArtiscopeError, FileError, listing
-from artiscope.formats.tracks import TRACK_SUFFIXES
-from artiscope.sources.listing import list_files
 
 
 @dataclass
@@ -49,12 +48,9 @@ class Selection:
 
 
 def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: str | None, ledger: Ledger) -> Selection:
-    files = list_files(root)
-    # Labs keep all sorts of things in .npy files.
-    suffixes = [suffix for suffix in TRACK_SUFFIXES if suffix != ".npy" or settings.columns]
-    # The config's own tables may lie among the tracks, and share their suffix.
-    tables = {Path(table).resolve() for table in (settings.metadata, settings.corrections, settings.phones) if table}
-    paths = [file for file in files if file.suffix.lower() in suffixes and file.resolve() not in tables]
+    files = track_files(root, settings).files()
+    suffixes = track_suffixes(settings)
+    paths = [file for file in files if file.suffix.lower() in suffixes]
     tracks = [Recording(path, folder_of(path, root), readable(path.stem)) for path in paths]
     if not tracks:
         raise FileError(
@@ -73,7 +69,7 @@ def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: st
 
 
 def select_audio(root: Path, settings: AudioSettings, ledger: Ledger) -> Selection:
-    files = list_files(root)
+    files = audio_files(root).files()
     takes = find_audio(root, files, settings.speaker_folder, ledger)
     wanted = _filtered(takes, settings.files, ledger)
     require_distinct_people(root, wanted, level_is_stated=settings.speaker_folder is not None)

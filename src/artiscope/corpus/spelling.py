@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from artiscope.config import SpellingSettings
+from artiscope.corpus.settings import SpellingSettings
 from artiscope.errors import FileError, listing
 from artiscope.formats.trigraphs import without_trigraphs
 

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from artiscope import limits
-from artiscope.config import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus import tables
 from artiscope.corpus.audio_copies import require_no_shared_audio
 from artiscope.corpus.companions import Companions, audio_of
@@ -16,12 +14,14 @@ from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.media import audio_extent, matrix_layout, track_extent
 from artiscope.corpus.phone_set import describe_phones, phone_classes, with_merged_schwas
 from artiscope.corpus.selection import Selection, select_audio, select_tracks
+from artiscope.corpus.settings import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.tables import CorpusTables
 from artiscope.corpus.tokens import token_table, with_word_filter
 from artiscope.corpus.utterances import Utterance, label_recordings
 from artiscope.errors import ArtiscopeError, FileError, listing
 from artiscope.formats.audio import AUDIO_SUFFIXES
+from artiscope.support import limits
 
 
 def index_tracks(

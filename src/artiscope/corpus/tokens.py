@@ -5,9 +5,9 @@ from collections import defaultdict
 
 import pandas as pd
 
-from artiscope.config import Filter
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.recordings import passes, warn_of_idle_patterns
+from artiscope.corpus.settings import Filter
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.utterances import Utterance
 from artiscope.formats.records import Segment

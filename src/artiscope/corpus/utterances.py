@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-from artiscope.config import LabelSettings, SpeakerLabelSettings
 from artiscope.corpus import durations
 from artiscope.corpus.corrections import Correction, apply_corrections, read_corrections
 from artiscope.corpus.label_finder import Aligned, LabelFinder
@@ -15,6 +14,7 @@ from artiscope.corpus.ledger import BY_CORRECTIONS
 from artiscope.corpus.media import Extent
 from artiscope.corpus.recordings import Recording, readable, shared_name_error
 from artiscope.corpus.selection import Selection
+from artiscope.corpus.settings import LabelSettings, SpeakerLabelSettings
 from artiscope.corpus.spelling import Spelling, stress_of
 from artiscope.errors import FileError, listing
 from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, read_labels

@@ -6,9 +6,9 @@ from artiscope.demo.articulation import write_speaker
 from artiscope.demo.voices import write_voices
 from artiscope.demo.word_list import write_word_list
 from artiscope.errors import FileError
-from artiscope.files import StrPath, atomic
-from artiscope.sources.listing import content_checksum
+from artiscope.sources.listing import Reading
 from artiscope.sources.manifest import FILES, write_manifest
+from artiscope.support.files import StrPath, atomic
 
 
 def generate(source: str, target: StrPath, seed: int) -> None:
@@ -26,4 +26,5 @@ def generate(source: str, target: StrPath, seed: int) -> None:
         else:
             write_voices(files, seed)
         (files / "README.txt").write_text("Synthetic data made by artiscope's demo. Nobody spoke these.\n")
-        write_manifest(scratch, source, content_checksum(files))
+        written = Reading(str(files))
+        write_manifest(scratch, written.checksum(), written)

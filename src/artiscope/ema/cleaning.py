@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from artiscope.arrays import ArrayFile
 from artiscope.checks.session import Session
 from artiscope.checks.verdicts import Finding
 from artiscope.ema.frames import Frames
 from artiscope.ema.timeline import FRAME_RATE
+from artiscope.support.arrays import ArrayFile
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from artiscope.config import TrackSettings
+from artiscope.ema.settings import TrackSettings
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.records import Track
 

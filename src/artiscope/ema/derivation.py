@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from artiscope.channels import Channel, names_of, sensors_of
-from artiscope.config import Derived, Jaw, SamplingSettings
+from artiscope.ema.settings import Derived, Jaw, SamplingSettings
 from artiscope.ema.signals import Signals
 from artiscope.errors import ArtiscopeError, listing, suggestion
+from artiscope.phonetics.channels import Channel, names_of, sensors_of
 
 # A distance hardly changes with a coordinate that lies nearly across it: one whose cosine is less than this.
 _LEAST_COSINE = 0.4

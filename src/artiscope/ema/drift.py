@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from artiscope.channels import Channel, names_of
 from artiscope.ema.signals import Signals
 from artiscope.ema.units import unit_table
+from artiscope.phonetics.channels import Channel, names_of
 
 _FEWEST_UTTERANCES = 10
 

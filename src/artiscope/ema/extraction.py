@@ -7,18 +7,18 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from artiscope import limits
-from artiscope.channels import AXES, Channel
-from artiscope.config import Smoothing, TrackSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.media import matrix_layout
 from artiscope.corpus.tables import BITE_PLATE, paired, path_in
 from artiscope.ema import coordinates
 from artiscope.ema.frames import Frames
+from artiscope.ema.settings import Smoothing, TrackSettings
 from artiscope.ema.smoothing import sampling_interval, smooth
 from artiscope.errors import ArtiscopeError, FileError, listing
 from artiscope.formats.records import Track
 from artiscope.formats.tracks import read_track
+from artiscope.phonetics.channels import AXES, Channel
+from artiscope.support import limits
 
 _CONSTANT_MM = 1e-6
 _SPARSEST = 0.02

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from artiscope.channels import Channel, coordinates
 from artiscope.ema.timeline import Timeline
+from artiscope.phonetics.channels import Channel, coordinates
 
 
 @dataclass(frozen=True)

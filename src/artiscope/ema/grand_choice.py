@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from artiscope.config import Grand
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.cleaning import as_session
 from artiscope.ema.frames import Frames
+from artiscope.ema.settings import Grand
 
 FEWEST_PHONES = 4
 LEAST_SHARE = 0.5

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from artiscope.channels import Channel, names_of
 from artiscope.ema.midpoints import Midpoints
 from artiscope.ema.signals import Signals
 from artiscope.errors import ArtiscopeError
+from artiscope.phonetics.channels import Channel, names_of
 
 
 def phone_inventory(phones: pd.DataFrame, midpoints: Midpoints) -> pd.DataFrame:

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from artiscope.channels import names_of, sensors_of
-from artiscope.config import Grand, SamplingSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.tables import usable_speech
 from artiscope.ema.cleaning import without_faults
@@ -16,10 +14,12 @@ from artiscope.ema.derivation import with_derived
 from artiscope.ema.drift import drift_sentence, sensor_means, without_drift
 from artiscope.ema.frames import Frames
 from artiscope.ema.grand_choice import choose_grand, is_labelled_throughout
+from artiscope.ema.samples import Samples
+from artiscope.ema.settings import Grand, SamplingSettings
 from artiscope.ema.signals import Signals
 from artiscope.ema.units import unit_bounds
 from artiscope.errors import ArtiscopeError
-from artiscope.roles.samples import Samples
+from artiscope.phonetics.channels import names_of, sensors_of
 
 TOKEN_COLUMNS = ["utterance", "phone", "start", "end"]
 _OUTLIERS_LISTED = 50

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from artiscope.anatomy import TONGUE
-from artiscope.arrays import ArrayFile
-from artiscope.channels import Channel, sensors_of
-from artiscope.config import Grand
-from artiscope.roles.divergence import divergence
-from artiscope.roles.estimation import fit, grand_distribution, grand_pool
-from artiscope.roles.gaussian import Gaussian
-from artiscope.roles.samples import Samples
+from artiscope.distributions.divergence import divergence
+from artiscope.distributions.gaussian import Gaussian, fit
+from artiscope.ema.grand import grand_distribution, grand_pool
+from artiscope.ema.samples import Samples
+from artiscope.ema.settings import Grand
+from artiscope.phonetics.anatomy import TONGUE
+from artiscope.phonetics.channels import Channel, sensors_of
+from artiscope.support.arrays import ArrayFile
 
 _ROOF_STRIPS = 9
 _ROOF_QUANTILE = 0.995

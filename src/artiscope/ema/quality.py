@@ -14,13 +14,13 @@ from artiscope.checks.placement import check_placement, session_shifts
 from artiscope.checks.timing import check_timing
 from artiscope.checks.timing_faults import Clock
 from artiscope.checks.verdicts import Finding, Verdict, settled
-from artiscope.config import TrackCheckSettings
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.recordings import natural_key
 from artiscope.corpus.tables import usable_speech
 from artiscope.ema.alignment_checks import FEWEST_TOKENS, FEWEST_UTTERANCES, can_check_alignments, check_alignments
 from artiscope.ema.cleaning import Centring, as_session, without_faults
 from artiscope.ema.frames import Frames
+from artiscope.ema.settings import TrackCheckSettings
 from artiscope.ema.signal_checks import check_signals
 from artiscope.ema.units import unit_bounds, unit_table, units_of
 from artiscope.errors import ArtiscopeError, listing, suggestion

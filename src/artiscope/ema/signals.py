@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from artiscope.channels import Channel
 from artiscope.ema.frames import Frames
 from artiscope.ema.timeline import Timeline
 from artiscope.ema.units import units_of
+from artiscope.phonetics.channels import Channel
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.signal import butter, sosfiltfilt
 
-from artiscope.config import Smoothing
+from artiscope.ema.settings import Smoothing
 from artiscope.ema.timeline import FRAME_RATE, interpolate, stretches
 
 # Time stamps are rounded in files; this much of a sampling interval is put down to that.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from artiscope.arrays import ArrayFile
+from artiscope.support.arrays import ArrayFile
 
 FRAME_RATE = 100
 _ON_A_FRAME = 1e-4

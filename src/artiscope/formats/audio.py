@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 
-from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.formats.mview import read_mview_audio
+from artiscope.support import limits
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".nist")
 FULL_SCALE = 32768

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.formats.records import Track
 from artiscope.formats.text import read_bytes
+from artiscope.support import limits
 
 _VALUES_PER_SENSOR = 7  # x, y, z, phi, theta, rms, extra
 _AG500_LAYOUT = (0, 12, 200.0)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope.channels import Channel
 from artiscope.errors import FileError, suggestion
 from artiscope.formats.records import OUR_AXES, Track, coordinate_of, group_channels
+from artiscope.phonetics.channels import Channel
 
 
 def with_separated_axes(names: Sequence[str]) -> list[str]:

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.formats.text import read_bytes
+from artiscope.support import limits
 
 _MATRIX = 14
 _COMPRESSED = 15

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.formats.columns import require_columns, table_track, with_separated_axes
 from artiscope.formats.records import Track
 from artiscope.formats.text import require_size
+from artiscope.support import limits
 
 
 class MatrixLayout(NamedTuple):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from artiscope import limits
-from artiscope.channels import AXES
 from artiscope.errors import FileError
+from artiscope.phonetics.channels import AXES
+from artiscope.support import limits
 
 OUR_AXES = ("backward", "up", "left")
 _COORDINATE = re.compile(r"(.+?)[_ .]p?([xyz])(?:\s*[(\[]mm[)\]])?", re.IGNORECASE)

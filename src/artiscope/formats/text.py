@@ -7,9 +7,9 @@ from pathlib import Path
 
 import charset_normalizer
 
-from artiscope import limits
 from artiscope.errors import FileError
 from artiscope.sources.listing import is_broken_link
+from artiscope.support import limits
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from artiscope.files import StrPath, atomic
 from artiscope.formats.records import Segment
+from artiscope.support.files import StrPath, atomic
 
 
 class IntervalTier(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from artiscope.formats.delimited import read_records
-from artiscope.resources import TRIGRAPH_TABLE
+from artiscope.support.resources import TRIGRAPH_TABLE
 
 
 def without_trigraphs(label: str) -> str:

@@ -8,14 +8,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pydantic import ValidationError
 
-from artiscope.channels import Channel
-from artiscope.config import Roles
+from artiscope.ema.samples import Samples
 from artiscope.errors import ArtiscopeError
+from artiscope.phonetics.channels import Channel
 from artiscope.roles.estimation import estimate
 from artiscope.roles.exhaustive import exhaustive_orders
 from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.role_table import role_table
-from artiscope.roles.samples import Samples
+from artiscope.roles.settings import Roles
 from artiscope.roles.shifts import shift_table
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from artiscope.roles.divergence import divergence
-from artiscope.roles.gaussian import Gaussian
+from artiscope.distributions.divergence import divergence
+from artiscope.distributions.gaussian import Gaussian
 from artiscope.roles.model import channels_of
 from artiscope.roles.sets import chunks
 from artiscope.roles.statistics import Statistics

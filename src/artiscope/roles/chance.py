@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from artiscope.roles.divergence import divergence
-from artiscope.roles.gaussian import Gaussian
+from artiscope.distributions.divergence import divergence
+from artiscope.distributions.gaussian import Gaussian
 from artiscope.roles.sets import chunks
 from artiscope.roles.statistics import Statistics
 

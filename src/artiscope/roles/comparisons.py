@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from artiscope.roles.ipa import VOWEL_CLASSES
+from artiscope.phonetics.vowels import VOWEL_CLASSES
 from artiscope.roles.lists import SEARCHES, critical_lists
 from artiscope.roles.sweep import answers, fit_summary, grand_rows
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, stdtr
 
-from artiscope.channels import AXES
-from artiscope.config import Pruning
-from artiscope.roles.gaussian import Gaussian
+from artiscope.distributions.gaussian import Gaussian
+from artiscope.phonetics.channels import AXES
+from artiscope.roles.settings import Pruning
 
 
 class Canonical(NamedTuple):

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from artiscope.config import SearchLimits
 from artiscope.roles import search_cost
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.model import Orders, Phone
 from artiscope.roles.sets import Sets, chunks
+from artiscope.roles.settings import SearchLimits
 
 # Maxima that are equal on paper can differ by rounding.
 _TIE = 1 + 1e-9

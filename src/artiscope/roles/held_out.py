@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from artiscope.config import RoleSettings, SearchLimits
-from artiscope.roles.divergence import positive_definite
+from artiscope.distributions.divergence import positive_definite
+from artiscope.distributions.gaussian import Gaussian
+from artiscope.ema.samples import Samples
 from artiscope.roles.estimation import estimate
 from artiscope.roles.exhaustive import exhaustive_orders
-from artiscope.roles.gaussian import Gaussian
 from artiscope.roles.greedy import greedy_search
 from artiscope.roles.ipa import expected_orders
-from artiscope.roles.samples import Samples
+from artiscope.roles.settings import RoleSettings, SearchLimits
 
 _COLUMNS = ["method", "tokens", "log_likelihood", "gain", "gain_standard_error"]
 

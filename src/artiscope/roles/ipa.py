@@ -2,10 +2,8 @@
 
 import pandas as pd
 
-from artiscope.channels import coordinates, names_of
+from artiscope.phonetics.channels import coordinates, names_of
 from artiscope.roles.statistics import Statistics
-
-VOWEL_CLASSES = ("vowel", "diphthong")
 
 
 def expected_orders(phones: pd.DataFrame, statistics: Statistics) -> dict[str, list[int]]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from artiscope.channels import Channel
+from artiscope.phonetics.channels import Channel
 
 STABLE_FREQUENCY = 0.9
 _OTHER_DIRECTIONS = {"left": "L", "right": "R", "higher": "+", "lower": "−"}

@@ -18,8 +18,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.roles.divergence import divergence, positive_definite
-from artiscope.roles.gaussian import Gaussian, block_diagonal
+from artiscope.distributions.divergence import divergence, positive_definite
+from artiscope.distributions.gaussian import Gaussian, block_diagonal
 
 # For each phone, the critical list at each level from 0.
 Orders = dict[str, list[list[int]]]

@@ -2,7 +2,7 @@
 
 from math import comb, factorial
 
-from artiscope.config import SearchLimits
+from artiscope.roles.settings import SearchLimits
 
 _INTERPRETER_BYTES = 350e6
 # The most states for each set that we have seen in real and simulated data. The search also counts its own.

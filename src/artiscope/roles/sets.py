@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.roles.divergence import divergence
+from artiscope.distributions.divergence import divergence
 from artiscope.roles.model import Phone, channels_of, regression_weights
 
 _CHUNK_VALUES = 400_000

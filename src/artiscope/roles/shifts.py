@@ -20,7 +20,8 @@ def shift_table(statistics: Statistics) -> pd.DataFrame:
         freedom = phone.joint.n - 1
         error = phone.joint.covariance.diagonal() / freedom
         t = shift / np.sqrt(error + grand_error)
-        p = 2 * stdtr((error + grand_error) ** 2 / (error**2 / freedom + grand_error**2 / grand_freedom), -np.abs(t))
+        welch_freedom = (error + grand_error) ** 2 / (error**2 / freedom + grand_error**2 / grand_freedom)
+        p = 2 * stdtr(welch_freedom, -np.abs(t))
         for index, channel in enumerate(statistics.channels):
             articulator = statistics.articulators[index // statistics.dimension]
             direction = channel.direction(shift[index]) if p[index] < SIGNIFICANCE else "none"

@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from artiscope.config import RoleSettings
+from artiscope.distributions.resampling import FEWEST_UNITS
+from artiscope.ema.grand import grand_pool
+from artiscope.ema.samples import Samples
 from artiscope.roles.batch import greedy_ranks
 from artiscope.roles.chance import beats_chance, chance_divergences
-from artiscope.roles.estimation import estimate, estimate_each, grand_pool
+from artiscope.roles.estimation import estimate
 from artiscope.roles.greedy import greedy_search
-from artiscope.roles.samples import Samples
 from artiscope.roles.sets import chunks
+from artiscope.roles.settings import RoleSettings
 from artiscope.roles.statistics import Statistics
 
-# With fewer units, resamples barely differ and every frequency would look certain.
-FEWEST_UNITS = 5
 _COLUMNS = ["phone", "articulator", "frequency", "resamples", "threshold_low", "threshold_high", "chance"]
 _CHANCE_COLUMNS = ["phone", "chance", "divergence", "p", "beats_chance"]
 
@@ -76,7 +76,7 @@ def _bootstrap(
     for part in chunks(resamples if eligible else 0, whole.covariances.size):
         drawn = (random.choice(units, len(units)) for _ in range(part.start, part.stop))
         repeats = np.array([np.bincount(each, minlength=samples.unit_slots) for each in drawn], float)
-        estimates = estimate_each(samples, whole.dimension, method, repeats)
+        estimates = [estimate(samples, whole.dimension, method, own) for own in repeats]
         wanted = is_eligible & np.array([each.distinct_counts > whole.dimension for each in estimates])
         hits += (greedy_ranks(estimates, wanted, threshold) > 0).sum(axis=0)
         trials += wanted.sum(axis=0)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artiscope.arrays import ArrayFile
-from artiscope.channels import Channel, coordinates, sensors_of
-from artiscope.roles.gaussian import Gaussian, block_diagonal
+from artiscope.distributions.gaussian import Gaussian, block_diagonal
+from artiscope.phonetics.channels import Channel, coordinates, sensors_of
 from artiscope.roles.model import Orders
 from artiscope.roles.statistics import Statistics
+from artiscope.support.arrays import ArrayFile
 
 MOST_STEPS = 7
 # A stage is one of these, or the number of whole steps taken.

@@ -5,11 +5,11 @@ from itertools import compress
 
 import numpy as np
 
-from artiscope.arrays import ArrayFile
-from artiscope.channels import Channel
+from artiscope.distributions.gaussian import Gaussian
 from artiscope.errors import ArtiscopeError
-from artiscope.roles.gaussian import Gaussian
+from artiscope.phonetics.channels import Channel
 from artiscope.roles.model import Phone
+from artiscope.support.arrays import ArrayFile
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The kinds of `source`, and how one may be shown."""
 
 import re
+from pathlib import Path
 
 DEMO_PREFIX = "demo:"
 
@@ -34,3 +35,12 @@ def without_secrets(text: str) -> str:
 def without_login(source: str) -> str:
     """What tells one source from another: a URL's query may choose the file, but its password does not."""
     return re.sub(r"(?<=://)[^/?#]*@", "", source, count=1) if is_url(source) else source
+
+
+def is_local(source: str) -> bool:
+    return not (is_url(source) or is_demo(source))
+
+
+def is_folder(source: str) -> bool:
+    """Whether jobs read the recordings where the user keeps them, and not from an unpacked copy."""
+    return is_local(source) and Path(source).is_dir()

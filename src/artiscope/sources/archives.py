@@ -16,8 +16,8 @@ import zlib
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from artiscope import limits
 from artiscope.errors import FileError
+from artiscope.support import limits
 
 # zipfile raises RuntimeError for passwords and unknown compression.
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)

@@ -3,23 +3,24 @@
 import gzip
 import hashlib
 import tarfile
-import time
 import zlib
 from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 import requests
+import tenacity
 import urllib3
 
-from artiscope import limits
 from artiscope.errors import FileError
-from artiscope.files import atomic
 from artiscope.sources.addresses import without_login, without_secrets
+from artiscope.support import limits
+from artiscope.support.files import atomic
 
 _TIMEOUT_SECONDS = 60
 _CHUNK_BYTES = 1 << 16
-_SECONDS_BEFORE_RETRIES = (1, 4, 16)
+_ATTEMPTS = 4
+_FIRST_PAUSE_SECONDS = 1
 _BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
 _BROKEN_CONNECTION = (requests.ConnectionError, requests.Timeout, urllib3.exceptions.HTTPError)
 _UNUSABLE = (requests.RequestException, ValueError, gzip.BadGzipFile, zlib.error, EOFError)
@@ -32,23 +33,25 @@ def download(url: str, expected: str | None, downloads: Path) -> Path:
     archive = downloads / (name + "".join(suffixes))
     if archive.exists():
         return archive
-    pauses = list(_SECONDS_BEFORE_RETRIES)
-    while True:
-        try:
-            _save(url, archive)
-            return archive
-        except (*_BROKEN_CONNECTION, *_UNUSABLE) as error:
-            if not (pauses and _may_pass(error)):
-                # The error's own text quotes the URL, secrets and all.
-                raise FileError(
-                    without_secrets(url),
-                    f"the download failed ({_cause(error)})",
-                    "Try again, or download it yourself and name the file in `source`.",
-                ) from None
-        time.sleep(pauses.pop(0))
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception(_may_pass),
+        stop=tenacity.stop_after_attempt(_ATTEMPTS),
+        wait=tenacity.wait_exponential(_FIRST_PAUSE_SECONDS, exp_base=4),
+        reraise=True,
+    )
+    try:
+        retrying(_save, url, archive)
+    except (*_BROKEN_CONNECTION, *_UNUSABLE) as error:
+        # The error's own text quotes the URL, secrets and all.
+        raise FileError(
+            without_secrets(url),
+            f"the download failed ({_cause(error)})",
+            "Try again, or download it yourself and name the file in `source`.",
+        ) from None
+    return archive
 
 
-def _may_pass(error: Exception) -> bool:
+def _may_pass(error: BaseException) -> bool:
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return error.response.status_code in _BUSY_STATUSES
     return isinstance(error, _BROKEN_CONNECTION)

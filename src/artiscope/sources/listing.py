@@ -1,13 +1,83 @@
-"""The files below a folder, their checksum, and a cheap sign that any of them has changed."""
+"""The files below a folder, those of them that are read, their checksum, and a cheap sign that any has changed."""
 
 import hashlib
 import os
+import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from artiscope import limits
 from artiscope.errors import FileError
-from artiscope.files import sha256
+from artiscope.support import limits
+from artiscope.support.files import sha256
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A file, or those files of a folder that are read."""
+
+    path: str
+    suffixes: tuple[str, ...] = ()  # none: all files
+    companions: tuple[str, ...] = ()  # the suffixes of files that are read only if they share a stem with the others
+    without: tuple[str, ...] = ()  # paths
+
+    def files(self) -> list[Path]:
+        """In order. A link that leads nowhere always counts: it may have led to a folder."""
+        root = Path(self.path)
+        if not root.is_dir():
+            return [root]
+        files = list_files(root)
+        if not self.suffixes:
+            return files
+        unwanted = {Path(path).resolve() for path in self.without}
+        stems = {_stem(file) for file in files if file.suffix.lower() in self.suffixes}
+
+        def is_read(file: Path) -> bool:
+            if file.suffix.lower() in self.suffixes:
+                return not (unwanted and file.resolve() in unwanted)
+            return (file.suffix.lower() in self.companions and _stem(file) in stems) or is_broken_link(file)
+
+        return [file for file in files if is_read(file)]
+
+    def checksum(self, file_checksum: Callable[[Path], str] = sha256) -> str:
+        """A file's SHA-256. For a folder, that of the lines `<checksum>  <relative path>`, one for each file."""
+        root = Path(self.path)
+        if not root.is_dir():
+            return file_checksum(root)
+        files = self.files()
+        if total_bytes(files) > limits.SOURCE_BYTES:
+            raise FileError(root, f"it holds over {limits.SOURCE_BYTES / 1e9:.0f} GB", "Name the part you need.")
+        digest = hashlib.sha256()
+        for file in files:
+            try:
+                checksum = file_checksum(file)
+            except OSError:
+                checksum = "unreadable"
+            digest.update(os.fsencode(f"{checksum}  {file.relative_to(root).as_posix()}\n"))
+        return digest.hexdigest()
+
+    def marks(self) -> "Marks":
+        """Quick signs of the files' present state."""
+        written = hashlib.sha256()
+        touched = hashlib.sha256()
+        for file in self.files():
+            with suppress(OSError):
+                status = file.stat()
+                written.update(repr((str(file), status.st_size, status.st_mtime_ns)).encode())
+                touched.update(repr((str(file), status.st_ctime_ns)).encode())
+        return Marks(written.hexdigest()[:16], touched.hexdigest()[:16])
+
+
+class Marks(NamedTuple):
+    written: str  # changes when a file is added, removed or saved
+    touched: str  # also when one is saved with its size and date kept, but when an attribute is set too
+
+
+def _stem(file: Path) -> str:
+    """Without any of its suffixes, since SA1.WAV.wav goes with SA1.TXT."""
+    return unicodedata.normalize("NFC", file.name.partition(".")[0]).casefold()
 
 
 def list_files(folder: Path) -> list[Path]:
@@ -40,32 +110,3 @@ def is_broken_link(path: Path) -> bool:
 
 def total_bytes(files: list[Path]) -> int:
     return sum(file.stat().st_size for file in files if not is_broken_link(file))
-
-
-def content_checksum(path: Path, file_checksum: Callable[[Path], str] = sha256) -> str:
-    """A file's SHA-256. For a folder, that of the lines `<checksum>  <relative path>`, one for each file."""
-    if not path.is_dir():
-        return file_checksum(path)
-    files = list_files(path)
-    if total_bytes(files) > limits.SOURCE_BYTES:
-        raise FileError(path, f"it holds over {limits.SOURCE_BYTES / 1e9:.0f} GB", "Name the part you need.")
-    digest = hashlib.sha256()
-    for file in files:
-        try:
-            checksum = file_checksum(file)
-        except OSError:
-            checksum = "unreadable"
-        digest.update(os.fsencode(f"{checksum}  {file.relative_to(path).as_posix()}\n"))
-    return digest.hexdigest()
-
-
-def change_mark(path: Path) -> str:
-    """Changes when a file is added, removed or rewritten, even with its size and modification time kept."""
-    digest = hashlib.sha256()
-    for file in list_files(path) if path.is_dir() else [path]:
-        try:
-            status = file.stat()
-        except OSError:
-            continue
-        digest.update(repr((str(file), status.st_size, status.st_mtime_ns, status.st_ctime_ns)).encode())
-    return digest.hexdigest()[:16]

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from artiscope.files import StrPath, read_json, write_json
-from artiscope.sources.listing import list_files, total_bytes
+from artiscope.sources.listing import Reading, total_bytes
+from artiscope.support.files import StrPath, write_json
 
 MANIFEST = "source.json"
 FILES = "files"
 
 
-def write_manifest(folder: Path, source: str, checksum: str, in_place: bool = False) -> None:
-    size = total_bytes(list_files(Path(source) if in_place else folder / FILES))
-    write_json(folder / MANIFEST, {"source": source, "sha256": checksum, "bytes": size, "in_place": in_place})
+def write_manifest(folder: Path, checksum: str, files: Reading) -> None:
+    """It has no path, so that it stays the same when the source moves."""
+    write_json(folder / MANIFEST, {"sha256": checksum, "bytes": total_bytes(files.files())})
 
 
-def source_root(folder: StrPath) -> Path:
-    manifest = read_json(Path(folder, MANIFEST))
-    return Path(manifest["source"]) if manifest["in_place"] else Path(folder, FILES)
+def source_root(folder: StrPath, in_place: Reading | None = None) -> Path:
+    """Where the recordings are: `in_place`, or else in the fetched `folder`."""
+    return Path(in_place.path) if in_place else Path(folder, FILES)

@@ -7,17 +7,20 @@ import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from artiscope.channels import Channel
-from artiscope.config import Comparison, Roles, Settings, SpellingSettings
+from artiscope.corpus.settings import SpellingSettings
 from artiscope.corpus.spelling import Spelling
+from artiscope.ema.samples import Samples
 from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.phonetics.channels import Channel
 from artiscope.roles.estimation import estimate
-from artiscope.roles.samples import Samples
-from artiscope.studies.coarticulation import analysed_means, coarticulation_table
-from artiscope.studies.comparison import Compared, compare_levels, divide
-from artiscope.studies.context import CONTEXT_COLUMNS, with_context
-from artiscope.studies.level_roles import level_roles
-from artiscope.studies.speakers import SpeakerTokens
+from artiscope.roles.settings import Roles
+from artiscope.studies.coarticulation.slopes import analysed_means, coarticulation_table
+from artiscope.studies.comparisons.comparison import Compared, compare_levels, divide
+from artiscope.studies.comparisons.level_roles import level_roles
+from artiscope.studies.comparisons.settings import Comparison
+from artiscope.studies.comparisons.speakers import SpeakerTokens
+from artiscope.studies.tokens.context import CONTEXT_COLUMNS, with_context
+from artiscope.support.settings import Settings
 
 _ONLY_SPEAKER = "speaker"
 Kind = TypeVar("Kind", bound=Settings)

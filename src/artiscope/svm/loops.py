@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from artiscope.caches import user_cache
+from artiscope.support.caches import user_cache
 
 # numba would otherwise keep its compiled code inside the installation. With nowhere to keep it, each process compiles.
 _CACHE = numba.config.CACHE_DIR or str(user_cache("artiscope") or "")  # type: ignore[attr-defined]
@@ -11,9 +11,8 @@ numba.config.CACHE_DIR = _CACHE  # type: ignore[attr-defined]
 _compiled = numba.njit(cache=bool(_CACHE), nogil=True, error_model="numpy", fastmath={"contract", "nsz", "nnan"})
 
 # Positive floats order as their bits do. With an index in place of the lowest bits, an argmax becomes
-# an integer maximum, which compilers vectorise.
+# an integer maximum, which compilers vectorise. So a working set has at most 4,096 points.
 _INDEX_MASK = 4095
-MAX_WORKING_SET = _INDEX_MASK + 1
 _BLOCKED = 1e30
 _MIN_CURVATURE = 1e-6
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from artiscope.errors import ArtiscopeError
-from artiscope.files import StrPath
+from artiscope.support.files import StrPath
 from artiscope.svm import model_file
 from artiscope.svm.kernel import TILE_ROWS, Kernel, Workers, as_rows, block
 from artiscope.svm.solution import Solution

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from artiscope.errors import FileError
-from artiscope.files import StrPath, atomic
+from artiscope.support.files import StrPath, atomic
 from artiscope.svm.problem import Kind
 from artiscope.svm.solution import Solution
 

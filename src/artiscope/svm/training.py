@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from artiscope.engines import ENGINES, Engine, engine_for
 from artiscope.errors import ArtiscopeError, listing
+from artiscope.svm.engines import ENGINES, Engine, engine_for
 from artiscope.svm.kernel import Kernel, Workers
 from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
 from artiscope.svm.model import Model, as_features

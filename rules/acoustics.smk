@@ -1,0 +1,80 @@
+from artiscope.acoustics import outputs as acoustics
+from artiscope.acoustics.plan import encoder_files, encoding_needs
+from artiscope.checks.settings import AudioCheckSettings
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.outputs import of_corpus
+from artiscope.corpus.plan import recordings_in_place
+from artiscope.sources import sizing
+
+
+def needs_of_encoding(corpus_name):
+    return encoding_needs(CONFIG.continuum.threads, STUDY.corpora[corpus_name].front_end)
+
+
+rule fetch_front_end:
+    """Download a pretrained encoder, if there is one, and take its checksum. Local, since it may need the network."""
+    output:
+        front_end=at(acoustics.FRONT_END),
+    log:
+        LOGS / "fetch_front_end/{corpus}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        encoder=lambda w: STUDY.corpora[w.corpus].model_dump()["front_end"],
+        reads=lambda w: encoder_files(STUDY.corpora[w.corpus].front_end),
+    script:
+        "../scripts/fetch_front_end.py"
+
+
+rule compute_vectors:
+    """One vector for each frame of audio. Labels are joined to them afterwards."""
+    input:
+        source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
+        utterances=at(of_corpus(corpus.UTTERANCES)),
+        ledger=at(of_corpus(corpus.CORPUS_LEDGER)),
+        front_end=rules.fetch_front_end.output.front_end,
+    output:
+        vectors=directory(at(acoustics.VECTORS)),
+        ledger=at(acoustics.VECTORS_LEDGER),
+    log:
+        LOGS / "compute_vectors/{corpus}.log",
+    conda:
+        ENVIRONMENT
+    threads: lambda w: needs_of_encoding(w.corpus)[0]
+    resources:
+        mem_mb=lambda w: needs_of_encoding(w.corpus)[1],
+        runtime=lambda w, input: sizing.minutes_for(input, 60 if STUDY.corpora[w.corpus].front_end else 2),
+    params:
+        channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
+        recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
+        is_costly=True,
+    script:
+        "../scripts/compute_vectors.py"
+
+
+rule check_audio:
+    """Check that the labels are in time with the audio."""
+    input:
+        vectors=rules.compute_vectors.output.vectors,
+        ledger=rules.compute_vectors.output.ledger,
+        utterances=at(of_corpus(corpus.UTTERANCES)),
+        tokens=at(of_corpus(corpus.TOKENS)),
+    output:
+        checks=at(acoustics.AUDIO_CHECKS),
+        verdicts=at(acoustics.AUDIO_VERDICTS),
+        findings=at(acoustics.AUDIO_QUALITY),
+        excluded=at(acoustics.EXCLUDED_AUDIO),
+        ledger=at(acoustics.AUDIO_QUALITY_LEDGER),
+    log:
+        LOGS / "check_audio/{corpus}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(4),
+        runtime=minutes(1),
+    params:
+        settings=lambda w: STUDY.corpora[w.corpus].part(AudioCheckSettings),
+    script:
+        "../scripts/check_audio.py"

@@ -1,0 +1,55 @@
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.outputs import of_speaker
+from artiscope.sources.addresses import is_demo
+from artiscope.studies.coarticulation import outputs as coarticulation
+
+
+rule measure_coarticulation:
+    """How far each phone gives way to its neighbours."""
+    input:
+        tokens=rules.tabulate_tokens.output.tokens,
+        segments=at(of_speaker(corpus.TOKENS)),
+        signals=rules.sample_midpoints.output.signals,
+        samples=rules.sample_midpoints.output.samples,
+    output:
+        coarticulation=at(coarticulation.COARTICULATION),
+    log:
+        LOGS / "measure_coarticulation/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(2),
+    params:
+        method=role_method,
+        seed=CONFIG.seed,
+    script:
+        "../scripts/measure_coarticulation.py"
+
+
+rule plot_coarticulation:
+    """The chart of resistance."""
+    input:
+        coarticulation=rules.measure_coarticulation.output.coarticulation,
+        phones=rules.sample_midpoints.output.phones,
+    output:
+        figures=report(
+            directory(at(coarticulation.COARTICULATION_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="{speaker}",
+            subcategory="Coarticulation",
+        ),
+    log:
+        LOGS / "plot_coarticulation/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+    script:
+        "../scripts/plot_coarticulation.py"

@@ -1,0 +1,72 @@
+from artiscope.ema import outputs as ema
+from artiscope.roles import outputs as roles
+from artiscope.roles.plan import role_settings
+from artiscope.sources.addresses import is_demo
+from artiscope.studies.comparisons import outputs as comparisons
+from artiscope.studies.sensitivity import outputs as sensitivity
+from artiscope.studies.tokens import outputs as tokens
+
+COMPARISONS = {comparison.name: comparison for comparison in CONFIG.comparisons}
+
+
+wildcard_constraints:
+    comparison="[^/]+",
+
+
+rule compare_levels:
+    """One comparison: the roles in each level, and tests of their differences."""
+    input:
+        every(tokens.SPEAKER_TOKENS, ema.SAMPLES, ema.SAMPLING, roles.STATISTICS, sensitivity.SPLIT_HALF),
+    output:
+        roles=at(comparisons.LEVEL_ROLES),
+        agreement=at(comparisons.LEVEL_AGREEMENT),
+        differences=at(comparisons.DIFFERENCES),
+        effects=at(comparisons.EFFECTS),
+        counts=at(comparisons.LEVEL_COUNTS),
+        notes=at(comparisons.COMPARISON_NOTES),
+    log:
+        LOGS / "compare_levels/{comparison}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(20),
+        runtime=minutes(10),
+    params:
+        comparison=lambda w: COMPARISONS[w.comparison].model_dump(),
+        methods=constant([(speaker.name, role_settings(CONFIG, speaker)) for speaker in CONFIG.speakers]),
+        dimensions=CONFIG.roles.dimensions,
+        thresholds=CONFIG.roles.thresholds,
+        seed=CONFIG.seed,
+    script:
+        "../scripts/compare_levels.py"
+
+
+rule plot_comparison:
+    """A comparison's differences, for the group and for each speaker, and its roles."""
+    input:
+        every(comparisons.DIFFERENCES, comparisons.EFFECTS, comparisons.LEVEL_ROLES, ema.PHONES),
+    output:
+        figures=report(
+            directory(at(comparisons.COMPARISON_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="Comparisons",
+            subcategory="{comparison}",
+        ),
+    log:
+        LOGS / "plot_comparison/{comparison}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        speakers=list(STUDY.speakers),
+        by=lambda w: COMPARISONS[w.comparison].by,
+        dimension=FIRST_DIMENSION,
+        threshold=CONFIG.roles.headline_threshold(FIRST_DIMENSION),
+        look=FIGURES,
+        synthetic=any(is_demo(speaker.source) for speaker in CONFIG.speakers),
+    script:
+        "../scripts/plot_comparison.py"

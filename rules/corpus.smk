@@ -1,0 +1,44 @@
+from artiscope.alignment import outputs as alignment
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.plan import bite_recording, files_named, label_settings, recordings_in_place
+from artiscope.sources.listing import Reading
+from artiscope.support.resources import TRIGRAPH_TABLE
+
+TRIGRAPHS = Reading(str(TRIGRAPH_TABLE))
+
+
+def indexed(wildcards):
+    return STUDY.entry(wildcards.section, wildcards.name)
+
+
+def alignment_of(wildcards):
+    """The aligner's results, for an entry that uses it."""
+    patterns = (alignment.ALIGNED, alignment.ALIGNMENTS) if indexed(wildcards).align else ()
+    return [at(pattern, aligned=wildcards.name) for pattern in patterns]
+
+
+rule index_corpus:
+    """Pair tracks or audio with their labels, which are then spelt, corrected and checked."""
+    input:
+        source=lambda w: STUDY.source_folder(indexed(w)),
+        aligned=alignment_of,
+    output:
+        utterances=at(corpus.UTTERANCES),
+        tokens=at(corpus.TOKENS),
+        phones=at(corpus.PHONE_SET),
+        ledger=at(corpus.CORPUS_LEDGER),
+    log:
+        LOGS / "index_corpus/{name}/{section}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(3),
+        runtime=minutes(2),
+    params:
+        settings=lambda w: label_settings(indexed(w)),
+        bite_recording=lambda w: bite_recording(indexed(w)),
+        recordings=lambda w: recordings_in_place(indexed(w)),
+        reads=lambda w: [*files_named(indexed(w), "labels", "corrections", "phones"), TRIGRAPHS],
+    script:
+        "../scripts/index_corpus.py"

@@ -1,0 +1,85 @@
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.outputs import of_speaker
+from artiscope.ema import outputs as ema
+from artiscope.ema.settings import SamplingSettings
+from artiscope.roles import outputs as roles
+from artiscope.sources.addresses import is_demo
+from artiscope.studies.sensitivity import outputs as sensitivity
+
+
+rule vary_sampling:
+    """The tokens' positions under other sampling points, filtering and drift correction."""
+    input:
+        frames=rules.extract_frames.output.frames,
+        findings=rules.check_quality.output.findings,
+        centring=rules.check_quality.output.centring,
+        segments=at(of_speaker(corpus.TOKENS)),
+        samples=rules.sample_midpoints.output.samples,
+    output:
+        others=directory(at(sensitivity.OTHER_SAMPLES)),
+    log:
+        LOGS / "vary_sampling/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(8),
+        runtime=minutes(2),
+    params:
+        settings=lambda w: STUDY.speakers[w.speaker].part(SamplingSettings),
+        smoothing=CONFIG.ema.model_dump(),
+    script:
+        "../scripts/vary_sampling.py"
+
+
+rule assess_sensitivity:
+    """Roles under other settings, from half the session, and from fewer tokens."""
+    input:
+        others=rules.vary_sampling.output.others,
+        samples=rules.sample_midpoints.output.samples,
+        statistics=rules.estimate_statistics.output.statistics,
+    output:
+        sensitivity=at(sensitivity.SENSITIVITY),
+        tokens_needed=at(sensitivity.TOKENS_NEEDED),
+        split_half=at(sensitivity.SPLIT_HALF),
+    log:
+        LOGS / "assess_sensitivity/{speaker}/{dimension}d-{threshold}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(8),
+        runtime=minutes(2),
+    params:
+        method=role_method,
+        seed=CONFIG.seed,
+    script:
+        "../scripts/assess_sensitivity.py"
+
+
+rule plot_sensitivity:
+    """The critical sets that other settings change, in the first dimension."""
+    input:
+        phones=at(ema.PHONES),
+        roles=at(roles.ROLES, method="dfs", dimension=FIRST_DIMENSION),
+        sensitivity=at(sensitivity.SENSITIVITY, dimension=FIRST_DIMENSION),
+    output:
+        figures=report(
+            directory(at(sensitivity.SENSITIVITY_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="{speaker}",
+            subcategory="Sensitivity, threshold {threshold}",
+        ),
+    log:
+        LOGS / "plot_sensitivity/{speaker}/{threshold}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+    script:
+        "../scripts/plot_sensitivity.py"

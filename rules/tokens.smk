@@ -1,0 +1,54 @@
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.outputs import of_speaker
+from artiscope.corpus.plan import files_named
+from artiscope.ema import outputs as ema
+from artiscope.studies.tokens import outputs as tokens
+from artiscope.studies.tokens.settings import SpeakerKeys
+
+
+rule tabulate_tokens:
+    """One speaker's tokens with their context and the user's own columns."""
+    input:
+        segments=at(of_speaker(corpus.TOKENS)),
+        utterances=at(of_speaker(corpus.UTTERANCES)),
+        signals=rules.sample_midpoints.output.signals,
+        samples=rules.sample_midpoints.output.samples,
+        sampling=rules.sample_midpoints.output.sampling,
+    output:
+        tokens=at(tokens.SPEAKER_TOKENS),
+        without_metadata=at(tokens.WITHOUT_METADATA),
+        notes=at(tokens.METADATA_NOTES),
+        trajectories=at(tokens.TRAJECTORIES),
+    log:
+        LOGS / "tabulate_tokens/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(2),
+    params:
+        settings=lambda w: STUDY.speakers[w.speaker].part(SpeakerKeys),
+        reads=lambda w: files_named(STUDY.speakers[w.speaker], "metadata"),
+    script:
+        "../scripts/tabulate_tokens.py"
+
+
+rule gather_tokens:
+    """One table of tokens for all speakers."""
+    input:
+        every(tokens.SPEAKER_TOKENS, ema.SAMPLING),
+    output:
+        tokens=at(tokens.ALL_TOKENS),
+    log:
+        LOGS / "gather_tokens/all.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(20),
+        runtime=minutes(2),
+    params:
+        speakers=list(STUDY.speakers),
+    script:
+        "../scripts/gather_tokens.py"

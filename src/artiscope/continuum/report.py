@@ -1,0 +1,107 @@
+"""What the report says of the continuums."""
+
+import pandas as pd
+
+from artiscope.acoustics.front_end import STEP_SECONDS
+from artiscope.acoustics.outputs import AUDIO_CHECKS, AUDIO_QUALITY, EXCLUDED_AUDIO
+from artiscope.checks.report import check_warnings, session_checks
+from artiscope.continuum.description import ModelDescription
+from artiscope.continuum.details import continuum_findings, continuum_results
+from artiscope.continuum.methods import continuum_methods
+from artiscope.continuum.outputs import (
+    ACCURACY,
+    AUDIO_LEDGER,
+    CONTINUUM_FIGURES,
+    MODEL_DESCRIPTION,
+    MODELS,
+    SPEAKER_SETS,
+    TRAINING_COUNTS,
+)
+from artiscope.continuum.systems import SCORING, TITLES
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.report import by_reason, ledger_warnings, remarks, some_names
+from artiscope.errors import listing
+from artiscope.formats.delimited import column_key
+from artiscope.page.blocks import Block, Bullets, Paragraph, Section, table
+from artiscope.page.part import About, Part
+from artiscope.support.results import Results
+from artiscope.support.settings import Entry, WholeConfig
+
+CONTINUUM_TERMS = (
+    "A continuum is a model that listens to audio and gives each moment a score for one feature, such as tongue "
+    "height (high-low), backness (fr-back) or place of articulation. REGR is trained on all the feature's values, and "
+    "EXTR only on the two extremes. F1 and F2 are the first two formants, the usual acoustic measures of a vowel."
+)
+_SYSTEM_TERMS = (
+    f"A frame is {1000 * STEP_SECONDS:g} ms of audio. "
+    "The baseline is an ordinary classifier, which may also answer that a frame has no "
+    "value of the feature (nil). The restricted baseline is the same without that answer, and the majority always "
+    "names the commonest value. Balanced accuracy is the mean over the values. Cut points turn scores into values."
+)
+
+
+def _findings(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
+    accuracy = results.table(ACCURACY).query("protocol == 'balanced' and value == 'balanced'")
+    percent = accuracy.set_index(["feature", "system"]).accuracy
+    sentences = []
+    scales = []
+    for feature in _features(results):
+        guess = 100 / len(config.continuum.features[feature].values)
+        sentences.append(
+            f"In new speakers, REGR gets a value of {feature} right {percent[feature, 'regr']:.0f}% of the time, on "
+            f"average over the values. Guessing would get {guess:.0f}%."
+        )
+        for system in SCORING:
+            description = ModelDescription(**results.json(MODEL_DESCRIPTION, feature=feature, system=system))
+            scales.append((feature, TITLES[system], description.scale))
+    return [
+        Paragraph(CONTINUUM_TERMS),
+        Bullets(list(map(Paragraph, sentences))),
+        *table("The scale of each score. None is in mm", pd.DataFrame(scales, columns=["feature", "system", "scale"])),
+    ]
+
+
+def _features(results: Results) -> list[str]:
+    return list(results.table(MODELS).feature.unique())
+
+
+def _recordings(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
+    ledger = Ledger.load(results.path(AUDIO_LEDGER))
+    columns = set(results.json(TRAINING_COUNTS)["frames"])
+    if idle := sorted(columns - set(map(column_key, _features(results)))):
+        ledger.notes.append(f"Columns of the feature table that no continuum was trained on: {listing(idle)}.")
+    by_set = results.table(SPEAKER_SETS).groupby("set")
+    sets = by_set.agg(
+        speakers=("speaker", "size"),
+        utterances=("utterances", "sum"),
+        frames=("frames", "sum"),
+        names=("speaker", some_names),
+    )
+    left_out: Block = Paragraph("No utterance was left out.")
+    if ledger.excluded:
+        reasons = table(results.name(EXCLUDED_AUDIO), by_reason(results.table(EXCLUDED_AUDIO)))
+        left_out = Section(f"Utterances left out: {len(ledger.excluded)}", reasons, folded=True)
+    return [
+        *remarks(ledger),
+        *table(f"The split by speaker ({results.name(SPEAKER_SETS)})", sets.reset_index()),
+        session_checks(results, AUDIO_CHECKS, CONTINUUM_FIGURES),
+        *table(f"Findings ({results.name(AUDIO_QUALITY)}); times in seconds", results.table(AUDIO_QUALITY)),
+        left_out,
+    ]
+
+
+def _warnings(results: Results, config: WholeConfig, corpus: Entry) -> list[str]:
+    ledger = Ledger.load(results.path(AUDIO_LEDGER))
+    return [*ledger_warnings(ledger), *check_warnings(results, AUDIO_CHECKS)]
+
+
+def _details(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
+    features = _features(results)
+    findings = [Paragraph(" ".join(continuum_findings(results, feature)), f"{feature}.") for feature in features]
+    return [Paragraph(_SYSTEM_TERMS), *findings, continuum_results(results, features)]
+
+
+REPORT = Part(
+    corpus=About(warnings=_warnings, findings=_findings, recordings=_recordings, details=_details),
+    methods=continuum_methods,
+)

@@ -1,0 +1,1 @@
+"""Vowels by their scores and their formants, and both against the tongue."""

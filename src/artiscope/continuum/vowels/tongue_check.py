@@ -1,0 +1,125 @@
+"""Where the two methods meet: do a speaker's scores and formants follow the measured sensors?"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from artiscope.acoustics.formants import measure_formants
+from artiscope.acoustics.front_end import frame_count
+from artiscope.acoustics.sound import opened_sound
+from artiscope.continuum.scoring import Continuums
+from artiscope.continuum.token_scores import middle_frames
+from artiscope.continuum.vowels.space import FORMANTS
+from artiscope.corpus.settings import ClockSettings
+from artiscope.corpus.tables import path_in
+from artiscope.distributions.resampling import FEWEST_UNITS, INTERVAL_PERCENT, Resampler, unit_repeats
+from artiscope.errors import ArtiscopeError, FileError
+from artiscope.phonetics.vowels import VOWEL_CLASSES, vowels_among
+from artiscope.support.progress import Progress
+
+_COLUMNS = ["measure", "channel", "tokens", "correlation", "low", "high", "within_phone"]
+_FEWEST_TOKENS = 5
+
+
+def acoustic_tokens(
+    root: Path,
+    utterances: pd.DataFrame,
+    tokens: pd.DataFrame,
+    continuums: Continuums,
+    clock: ClockSettings,
+    channel: int | None,
+) -> pd.DataFrame:
+    """Each token's scores, and a vowel's formants, or the `reason` why it has none.
+
+    Labels are made from the audio, so that is read on their own clock, before any `label_offset` or `label_stretch`.
+    """
+    times = (tokens[["start", "end"]] - clock.label_offset) / clock.label_stretch
+    heard = tokens[["speaker", "utterance", "phone"]].join(times)
+    audio = utterances.set_index("utterance").audio
+    reasons = pd.Series("outside the audio", tokens.index)
+    paths = {}
+    scores = []
+    progress = Progress(heard.utterance.nunique(), "Scores", "recordings")
+    for name, own in heard.groupby("utterance", sort=False):
+        try:
+            if not audio[name]:
+                raise FileError(name, "it has no audio", "Add one WAV or FLAC file of the same stem.")
+            with opened_sound(path := path_in(root, audio[name]), channel) as sound:
+                continuums.require_audible(sound, path)
+                outputs = continuums.outputs(sound, middle_frames(own, frame_count(sound.length)).to_numpy())
+        except FileError as error:
+            reasons[own.index] = error.reason
+            continue
+        paths[name] = path
+        scores.append(continuums.token_scores(own, outputs))
+        reasons[scores[-1].index] = ""
+        progress.advance(1)
+    if (reasons != "").all():
+        raise ArtiscopeError(
+            f"'{tokens.speaker.iloc[0]}' has `scored_by`, but no audio can be scored. {reasons.iloc[0]}"
+        )
+    formants = measure_formants(heard[is_vowel(tokens) & (reasons == "")], paths, channel)
+    return (
+        tokens[["utterance", "token", "phone", "start", "end"]]
+        .join([pd.concat(scores), formants])
+        .assign(reason=reasons)
+    )
+
+
+def is_vowel(tokens: pd.DataFrame) -> pd.Series:
+    """By the phone table's classes, if there are any."""
+    if (tokens["class"] != "").any():
+        return tokens["class"].isin(VOWEL_CLASSES)
+    return tokens.phone.isin(vowels_among(tokens.phone.unique()))
+
+
+def tongue_check(
+    tokens: pd.DataFrame, acoustics: pd.DataFrame, positions: pd.DataFrame, continuums: Continuums, seed: int
+) -> pd.DataFrame:
+    """Rank correlations over the vowels, or for a continuum of consonants over the rest. The tables share their index.
+
+    The 95% intervals come from resampling units, and hold for all rows at once.
+    """
+    of_vowels = {f"{each.feature}_{each.system}_score": each.is_of_vowels for each in continuums.descriptions}
+    of_vowels |= dict.fromkeys(FORMANTS, True)
+    repeats = unit_repeats(tokens.unit.to_numpy(), seed)
+    tables = []
+    resampled = []
+    for measure, wants_vowels in of_vowels.items():
+        chosen = (is_vowel(tokens) == wants_vowels) & acoustics[measure].notna() & positions.notna().all(axis=1)
+        if chosen.sum() < _FEWEST_TOKENS:
+            continue
+        values = pd.concat([acoustics[measure], positions], axis=1)[chosen]
+        resampler = Resampler(repeats, tokens.unit[chosen].to_numpy())
+        correlations = _rank_correlations(resampler, values)
+        residuals = values - values.groupby(tokens.phone).transform("mean")
+        table = {
+            "measure": measure,
+            "channel": positions.columns,
+            "tokens": len(values),
+            "correlation": correlations[0],
+        }
+        tables.append(pd.DataFrame(table | {"within_phone": _rank_correlations(resampler, residuals)[0]}))
+        resampled.append(correlations + (0 if tokens.unit[chosen].nunique() >= FEWEST_UNITS else np.nan))
+    if not tables:
+        return pd.DataFrame(columns=_COLUMNS)
+    low, high = _joint_intervals(np.hstack(resampled))
+    return pd.concat(tables, ignore_index=True).assign(low=low, high=high)[_COLUMNS]
+
+
+def _rank_correlations(resampler: Resampler, values: pd.DataFrame) -> np.ndarray:
+    """Of the first column with each of the others, as (1 + resamples, others)."""
+    ranks = values.rank().to_numpy()
+    first = np.repeat(ranks[:, :1], ranks.shape[1] - 1, axis=1)
+    others = ranks[:, 1:]
+    product = resampler.covariance(first, first) * resampler.covariance(others, others)
+    return resampler.covariance(first, others) / np.sqrt(np.where(product > 1e-9, product, np.nan))
+
+
+def _joint_intervals(correlations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """On Fisher's scale, as wide as the largest error of any row is in 95% of the resamples."""
+    z = pd.DataFrame(np.arctanh(correlations.clip(-0.9999, 0.9999)))
+    errors = z[1:].std()
+    margins = errors * ((z[1:] - z.iloc[0]).abs() / errors).max(axis=1).quantile(INTERVAL_PERCENT / 100)
+    return np.tanh(z.iloc[0] - margins).to_numpy(), np.tanh(z.iloc[0] + margins).to_numpy()

@@ -1,0 +1,101 @@
+"""What the report says of labels, and of recordings that were left out. It serves speakers and corpora alike."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from artiscope.alignment.outputs import ALIGNMENTS
+from artiscope.corpus.ledger import BY_CORRECTIONS, BY_FILES, Ledger
+from artiscope.corpus.settings import LabelSettings
+from artiscope.errors import listing
+from artiscope.page.blocks import Block, Paragraph
+from artiscope.support.results import Results
+from artiscope.support.settings import Entry
+
+_NAMES_SHOWN = 12
+
+
+def remarks(ledger: Ledger) -> list[Block]:
+    return [*(Paragraph(text, warning=True) for text in ledger.warnings), *map(Paragraph, ledger.notes)]
+
+
+def by_reason(excluded: pd.DataFrame) -> pd.DataFrame:
+    grouped = excluded.groupby("reason", sort=False).utterance.agg(count="size", utterances=some_names)
+    return grouped.reset_index()[["utterances", "count", "reason"]]
+
+
+def some_names(names: pd.Series) -> str:
+    return ", ".join(names.head(_NAMES_SHOWN)) + (", …" if len(names) > _NAMES_SHOWN else "")
+
+
+def label_sentences(results: Results, entry: Entry) -> Iterator[str]:
+    if entry.align and (results.table(ALIGNMENTS, aligned=entry.name).reason == "").any():
+        own = ", and further pronunciations of our own" if entry.pronunciations else ""
+        yield (
+            "Recordings without labels were aligned to their prompts by pocketsphinx, with its model of American "
+            f"English and the CMU Pronouncing Dictionary{own}."
+        )
+    if entry.labels:
+        yield f"Labels were taken from {entry.labels} where it had them."
+    if entry.corrections:
+        yield f"The corrections in {Path(entry.corrections).name} were applied."
+    if entry.phone_tier:
+        yield f"Phones were read from the tier {entry.phone_tier}."
+    yield from _clock(entry)
+    if entry.spelling == "arpabet":
+        yield "ARPAbet's stress digits were dropped, but unstressed AH and ER were kept apart."
+    if entry.phone_map:
+        yield f"Labels were renamed: {listing((f'{old} to {new}' for old, new in entry.phone_map.items()), 1000)}."
+    for labels, kind in ((entry.silence, "pauses"), (entry.ignore, "noise"), (entry.speech, "phones")):
+        if labels:
+            yield f"The labels {listing(labels)} were taken for {kind}."
+    yield from filter_sentences("recordings", entry.files.include, entry.files.exclude)
+    if entry.audio_channel:
+        yield f"Audio was read from channel {entry.audio_channel}."
+    if entry.confirmed:
+        yield f"The checks of {listing(entry.confirmed)} were not allowed to stop the analysis."
+
+
+def _clock(settings: LabelSettings) -> Iterator[str]:
+    if settings.label_rate:
+        yield f"Label times were counted at {settings.label_rate:g} a second."
+    if settings.label_stretch != 1:
+        yield f"Label times were multiplied by {settings.label_stretch:.10g}."
+    if settings.label_offset:
+        yield (
+            f"Labels were moved {1000 * abs(settings.label_offset):g} ms "
+            f"{'later' if settings.label_offset > 0 else 'earlier'}."
+        )
+
+
+def filter_sentences(things: str, include: Sequence[str], exclude: Sequence[str]) -> Iterator[str]:
+    if include:
+        yield f"Only {things} that match {listing(include)} were used."
+    if exclude:
+        yield f"{things.capitalize()} that match {listing(exclude)} were left out."
+
+
+def exclusions(ledger: Ledger) -> str:
+    reasons = list(ledger.excluded.values())
+    counts = {
+        "by corrections": sum(reason.startswith(BY_CORRECTIONS) for reason in reasons),
+        "by name": reasons.count(BY_FILES),
+        "as faulty or incomplete": len(ledger.left_out_unasked()),
+    }
+    parts = [f"{count} {cause}" for cause, count in counts.items() if count]
+    return (
+        f"{sum(counts.values())} recordings were left out ({', '.join(parts)})"
+        if parts
+        else "no recording was left out"
+    )
+
+
+def ledger_warnings(ledger: Ledger) -> Iterator[str]:
+    """The ledger's own, and one for the recordings that were left out though the user did not ask for it."""
+    yield from ledger.warnings
+    if unasked := ledger.left_out_unasked():
+        yield (
+            f"{len(unasked)} of the recordings {'was' if len(unasked) == 1 else 'were'} left out as faulty or "
+            f"incomplete: {listing(unasked, 5)}. The reasons are under Recordings, and in excluded.tsv."
+        )

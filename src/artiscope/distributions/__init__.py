@@ -1,0 +1,1 @@
+"""Gaussians, their divergence, and resampling: the statistics that several analyses share."""

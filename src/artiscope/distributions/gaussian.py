@@ -1,0 +1,45 @@
+"""Gaussian distributions, alone or one for each articulator."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Gaussian(NamedTuple):
+    """One Gaussian, or a stack of them along leading axes."""
+
+    mean: np.ndarray  # (..., K)
+    covariance: np.ndarray  # (..., K, K), maximum likelihood
+    n: np.ndarray | float  # (...), the sample size
+
+    def inflated(self) -> np.ndarray:
+        """The covariance with the standard error of the mean added."""
+        return self.covariance * np.asarray(1 + 1 / self.n)[..., None, None]
+
+    def marginals(self, dimension: int) -> "Gaussian":
+        """A joint Gaussian over all channels as a stack with one entry for each articulator."""
+        count = len(self.mean) // dimension
+        each = np.arange(count)
+        blocks = self.covariance.reshape(count, dimension, count, dimension)[each, :, each, :]
+        return Gaussian(self.mean.reshape(count, dimension), blocks, self.n)
+
+    def replaced(self, articulators: np.ndarray, new: "Gaussian") -> "Gaussian":
+        """This stack, with `new`'s entries for the articulators that are marked True."""
+        mean = np.where(articulators[:, None], new.mean, self.mean)
+        covariance = np.where(articulators[:, None, None], new.covariance, self.covariance)
+        n = np.where(articulators, new.n, self.n)
+        return Gaussian(mean, covariance, n)
+
+
+def block_diagonal(blocks: np.ndarray) -> np.ndarray:
+    """The articulators' covariances (articulators, K, K) as one over all channels."""
+    count, dimension, _ = blocks.shape
+    return np.einsum("ab,akl->akbl", np.eye(count), blocks).reshape(count * dimension, -1)
+
+
+def fit(positions: np.ndarray, weights: np.ndarray) -> Gaussian:
+    count = weights.sum()
+    shares = weights / (count or 1)
+    mean = shares @ positions
+    centred = positions - mean
+    return Gaussian(mean, (centred.T * shares) @ centred, count)

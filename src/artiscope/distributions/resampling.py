@@ -1,0 +1,44 @@
+"""Statistics of many resamples of the units at once, from sums over the tokens of each."""
+
+import numpy as np
+import pandas as pd
+
+RESAMPLES = 1000
+INTERVAL_PERCENT = 95
+INTERVAL_TAIL = (100 - INTERVAL_PERCENT) / 200  # the share that lies beyond each end
+
+
+def sums_by_block(values: np.ndarray, blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The blocks that occur, in rising order, and the sum of each one's rows."""
+    sums = pd.DataFrame(values, copy=False).groupby(blocks).sum()
+    return sums.index.to_numpy(), sums.to_numpy()
+
+
+def unit_repeats(units: np.ndarray, seed: int) -> np.ndarray:
+    """(1 + resamples, unit numbers): how often each unit is drawn. The first row is the data as they are."""
+    present = np.unique(units)
+    shares = np.full(len(present), 1 / len(present))
+    repeats = np.ones((1 + RESAMPLES, present[-1] + 1))
+    repeats[1:, present] = np.random.default_rng(seed).multinomial(len(present), shares, RESAMPLES)
+    return repeats
+
+
+class Resampler:
+    """Statistics of some tokens, whose units are given, as (1 + resamples, columns)."""
+
+    def __init__(self, repeats: np.ndarray, units: np.ndarray) -> None:
+        self._units = units
+        present, counts = np.unique(units, return_counts=True)
+        totals = repeats[:, present] @ counts
+        self._weights = repeats[:, present] / np.where(totals > 0, totals, np.nan)[:, None]
+        self.unit_count = len(present)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return self._weights @ sums_by_block(values, self._units)[1]
+
+    def covariance(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return self.mean(first * second) - self.mean(first) * self.mean(second)
+
+
+# With fewer units, resamples barely differ and every frequency would look certain.
+FEWEST_UNITS = 5

@@ -1,0 +1,108 @@
+"""The methods text for each speaker: every setting that changed a number."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.report import exclusions, filter_sentences, label_sentences
+from artiscope.ema.outputs import DROPPED_TOKENS, PHONES, SAMPLING, SPEAKER_LEDGER
+from artiscope.ema.settings import Speaker
+from artiscope.ema.timeline import FRAME_RATE
+from artiscope.ema.units import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
+from artiscope.errors import listing
+from artiscope.support.results import Results
+from artiscope.support.settings import WholeConfig
+
+_GRANDS = {
+    "tokens": "all analysed tokens",
+    "balanced": "all analysed tokens, with the same weight for each phone",
+    "all_frames": "all frames of the recordings, pauses included",
+}
+
+
+def track_methods(results: Results, config: WholeConfig) -> list[str]:
+    """Paragraphs: the filter, and then each speaker's settings and counts."""
+    if not config.speakers:
+        return []
+    ema = config.ema
+    smoothing = (
+        f"Tracks were low-pass filtered forwards and backwards (Butterworth, order {ema.filter_order}, "
+        f"{ema.cutoff_hz:g} Hz), with gaps of up to {ema.max_gap:g} s interpolated, and resampled to {FRAME_RATE} Hz."
+    )
+    return [smoothing, *_speaker_methods(results, config)]
+
+
+def _speaker_methods(results: Results, config: WholeConfig) -> list[str]:
+    """Paragraphs. What speakers share is said once."""
+    speakers_of: dict[str, list[str]] = defaultdict(list)
+    for speaker in config.speakers:
+        own = results.within(speaker=speaker.name)
+        for sentence in (*_tracks(own, speaker), *label_sentences(own, speaker), *_sampling(own, speaker)):
+            speakers_of[sentence].append(speaker.name)
+    sentences_of: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for sentence, names in speakers_of.items():
+        sentences_of[tuple(names)].append(sentence)
+    paragraphs = []
+    for group, sentences in sorted(sentences_of.items(), key=lambda item: -len(item[0])):
+        who = "all speakers" if len(group) == len(config.speakers) > 1 else listing(group, 1000)
+        paragraphs.append(f"For {who}: {' '.join(sentences)}")
+    return [*paragraphs, " ".join(_counts(results.within(speaker=each.name)) for each in config.speakers)]
+
+
+def _tracks(results: Results, speaker: Speaker) -> Iterator[str]:
+    sampling = results.json(SAMPLING)
+    yield f"The channels were {listing(sampling['channels'], 1000)}."
+    if axes := speaker.axes:
+        grew = ", ".join(f"{axis} {direction}" for axis, direction in axes if direction)
+        yield f"The files' coordinates were taken to grow {grew}."
+    if speaker.units:
+        yield f"One unit of the files was {speaker.units:g} mm."
+    if speaker.track_rate:
+        yield f"The tracks had {speaker.track_rate:g} frames a second."
+    if speaker.reference_sensors:
+        yield f"Head movement was removed by a rigid fit of the sensors {listing(speaker.reference_sensors)}."
+    if bite := speaker.bite_plane:
+        how = f"by {bite.degrees:g} degrees" if bite.recording is None else "as measured with a bite plate"
+        yield f"Positions were rotated to the bite plane, {how}."
+    if speaker.sessions:
+        yield f"The sessions that begin at {listing(speaker.sessions)} were each moved to where the first lies."
+    if speaker.drift_correction:
+        yield (
+            f"Drift was corrected by subtracting each channel's running median over {speaker.drift_window} utterances."
+        )
+    else:
+        yield "Drift was not corrected."
+    for name, derived in speaker.derived.items():
+        source = (
+            f"the column {derived.column}" if derived.column else f"the distance of {' from '.join(derived.distance)}"
+        )
+        replaced = [channel for channel, stand_in in sampling["replaced"].items() if stand_in == name]
+        yield f"{name} was {source}, and counted in 1D only{f', in place of {listing(replaced)}' if replaced else ''}."
+    if jaw := speaker.jaw:
+        yield (
+            f"The position of {jaw.sensor} was subtracted from {listing(jaw.remove_from)}, which ignores the jaw's "
+            "rotation."
+        )
+
+
+def _sampling(results: Results, speaker: Speaker) -> Iterator[str]:
+    sampling = results.json(SAMPLING)
+    yield from filter_sentences("words", speaker.words.include, speaker.words.exclude)
+    yield f"Each token was read at {100 * speaker.sampling_point:g}% of its duration."
+    yield f"The grand distribution was {_GRANDS[sampling['grand']]}."
+    if sampling["is_cut_into_units"]:
+        yield (
+            f"Recordings of over {LONGEST_WHOLE_SECONDS} s were cut at pauses of {SHORTEST_PAUSE_SECONDS} s or more, "
+            "and the pieces were resampled as utterances are."
+        )
+
+
+def _counts(results: Results) -> str:
+    ledger = Ledger.load(results.path(SPEAKER_LEDGER))
+    phones = results.table(PHONES)
+    dropped = len(results.table(DROPPED_TOKENS))
+    return (
+        f"{ledger.subject} gave {phones.tokens.sum():,} tokens of {len(phones)} phones, from "
+        f"{results.json(SAMPLING)['utterances']:,} utterances; {exclusions(ledger)}, and {dropped or 'no'} "
+        "further tokens."
+    )

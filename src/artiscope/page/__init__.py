@@ -1,0 +1,1 @@
+"""The blocks that a section of the report is made of. It knows no analysis."""

@@ -1,0 +1,96 @@
+"""The pieces that the page is made of. The template escapes all their text."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from artiscope.support.files import read_json
+from artiscope.support.outputs import captions_in
+from artiscope.support.results import Results
+
+_MOST_ROWS = 300
+_CSS_DPI = 125
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    lead: str = ""
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    headings: list[str]
+    rows: list[list[str]]
+    numeric: list[bool]
+    omitted: int
+
+
+@dataclass(frozen=True)
+class Picture:
+    caption: str
+    file: str
+    data: str
+    width: int
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: list["Block"] = field(default_factory=list)
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: list[Paragraph]
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Markup:
+    """What an analysis has made with `render` and a template of its own."""
+
+    html: str
+
+
+Block = Paragraph | Listing | Table | Picture | Section | Bullets | Link | Markup
+
+
+def table(caption: str, content: pd.DataFrame, decimals: int = 2) -> list[Block]:
+    """The table as one block, or none if it is empty."""
+    content = content.replace("", None).dropna(axis="columns", how="all")
+    if content.empty:
+        return []
+
+    def cell(column: str, value: object) -> str:
+        if pd.isna(value):
+            return ""
+        return f"{value:.{decimals}f}" if isinstance(value, float) and column != "threshold" else str(value)
+
+    rows = [list(map(cell, content.columns, row)) for row in content.head(_MOST_ROWS).itertuples(index=False)]
+    headings = [column[0].upper() + column[1:].replace("_", " ") for column in content.columns]
+    numeric = [bool(pd.to_numeric(content[column].dropna(), errors="coerce").notna().all()) for column in content]
+    return [Table(caption, headings, rows, numeric, len(content) - len(rows))]
+
+
+def pictures(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
+    """A figure folder's images whose names start as in `only`."""
+    blocks: list[Block] = []
+    for name, entry in read_json(captions_in(results.path(pattern))).items():
+        if name.startswith(only):
+            file = f"{results.name(pattern)}/{entry['file']}"
+            blocks.append(Picture(entry["caption"], file, entry["png"], round(entry["inches"] * _CSS_DPI)))
+    return blocks

@@ -1,0 +1,40 @@
+"""From blocks to one page that needs no other file."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from artiscope.page.blocks import Section
+from artiscope.page.part import Part
+
+_PAGE = Path(__file__).with_name("page.html.jinja")
+
+
+def render_page(title: str, sections: list[Section], parts: list[Part]) -> str:
+    """The page's text, with the styles and scripts of the `parts`."""
+    style = "".join(part.style for part in parts)
+    script = "".join(part.script for part in parts)
+    # The page may run this script and no other, whatever a label holds.
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return render(_PAGE, title=title, sections=sections, style=style, script=script, script_hash=digest)
+
+
+def render(template: Path, **values: Any) -> str:
+    """A Jinja template, filled in. All text is escaped, unless the template marks it as safe."""
+    return _loaded(template).render(**values)
+
+
+@cache
+def _loaded(template: Path) -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(template.parent),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    return environment.get_template(template.name)

@@ -1,0 +1,1 @@
+"""What is known of mouths and sounds: sensors, channels and vowels."""

@@ -1,0 +1,85 @@
+"""The usual names of sensors, and how the sensors of those names lie in a mouth."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from artiscope.phonetics.channels import Channel
+
+UPPER_LIP = r"ul|upper_?lip|lip_?upper"
+LOWER_LIP = r"ll|lower_?lip|lip_?lower"
+_JAW = r"li|jaw|mni|lower_?incisor"
+_TIP = r"tt|t1|tongue_?tip"
+# Labs differ on the order of these: TB is the blade to some, and the back to others.
+_BEHIND_THE_TIP = r"tb|tm|td|tr|t2|t3|t4|tongue_?(blade|body|mid|middle|back|dorsum|root|rear)"
+TONGUE = rf"{_TIP}|{_BEHIND_THE_TIP}|tongue.*"
+_PLAIN_NAMES = {
+    UPPER_LIP: "upper lip",
+    LOWER_LIP: "lower lip",
+    _JAW: "jaw",
+    _TIP: "tongue tip",
+    r"tb|tm|tongue_?(blade|body|mid|middle)": "tongue body",
+    r"td|tongue_?(back|dorsum)": "back of the tongue",
+    r"tr|tongue_?(root|rear)": "rear of the tongue",
+    r"v|vel|velum": "velum",
+}
+_QUANTITIES = {"x": "backness", "y": "height", "z": "sideways position"}
+
+
+def plain_names(sensors: list[str]) -> dict[str, str]:
+    """What each sensor is on, where its name shows it. Otherwise, or if two would share it, its own name."""
+    names = {}
+    for sensor in sensors:
+        matches = (name for pattern, name in _PLAIN_NAMES.items() if re.fullmatch(pattern, sensor, re.IGNORECASE))
+        names[sensor] = next(matches, f"sensor {sensor}")
+    return {
+        sensor: name if list(names.values()).count(name) == 1 else f"sensor {sensor}" for sensor, name in names.items()
+    }
+
+
+def plain_quantity(channel: Channel, sensor_names: dict[str, str]) -> str:
+    """TTy is "the height of the tongue tip"."""
+    if not channel.sensor:
+        return f"the channel {channel.name}"
+    return f"the {_QUANTITIES[channel.axis]} of the {sensor_names[channel.sensor]}"
+
+
+class Line(NamedTuple):
+    """From one sensor to another. In a mouth it runs mostly along one axis."""
+
+    vector: np.ndarray
+    axis: int
+    sound: str
+    fault: str
+
+
+def expected_lines(sensors: list[str], centres: np.ndarray) -> list[Line]:
+    """Those that the sensors' names allow. `centres` are their typical positions (sensors, axes)."""
+
+    def places(pattern: str) -> np.ndarray:
+        return centres[[bool(re.fullmatch(pattern, sensor, re.IGNORECASE)) for sensor in sensors]]
+
+    lines = []
+    lips = places(f"{UPPER_LIP}|{LOWER_LIP}")
+    if len(lips) and len(tongue := places(TONGUE)):
+        vector = tongue.mean(axis=0) - lips.mean(axis=0)
+        lines.append(Line(vector, 0, "the tongue is behind the lips", "the tongue is not behind the lips"))
+    if len(tip := places(_TIP)) and len(rest := places(_BEHIND_THE_TIP)):
+        vector = rest[np.linalg.norm(rest - tip[0], axis=1).argmax()] - tip[0]
+        foremost = rest[rest[:, 0].argmin()] - tip[0]
+        lines.append(
+            Line(
+                vector if foremost[0] > 0 else foremost,
+                0,
+                "the tongue tip is foremost",
+                "the tongue tip is not foremost",
+            )
+        )
+    if len(upper := places(UPPER_LIP)):
+        for pattern, name in ((LOWER_LIP, "lower lip"), (_JAW, "jaw")):
+            if len(lower := places(pattern)):
+                sound = f"the upper lip is above the {name}"
+                lines.append(Line(upper[0] - lower[0], 1, sound, sound.replace(" is ", " is not ")))
+                break
+    return lines

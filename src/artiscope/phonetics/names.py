@@ -1,0 +1,46 @@
+"""Plain words for sensors and channels, for the report's sentences."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from artiscope.phonetics.anatomy import plain_names, plain_quantity
+from artiscope.phonetics.channels import Channel, coordinates
+
+
+@dataclass(frozen=True)
+class Names:
+    """Plain words for some speakers' sensors and channels."""
+
+    sensors: dict[str, str]
+    derived: dict[str, str]
+
+    @classmethod
+    def of(cls, sensors: list[str], distances: Mapping[str, list[str]]) -> Self:
+        """`distances` has the two sensors of each derived channel that is one."""
+        named = plain_names(sensors)
+        by_folded = {sensor.casefold(): name for sensor, name in named.items()}
+        derived = {}
+        for name, ends in distances.items():
+            first, second = (by_folded[sensor.casefold()] for sensor in ends)
+            derived[name] = f"the distance from the {first} to the {second}"
+        return cls(named, derived)
+
+    def channel(self, name: str) -> Channel:
+        return next((each for each in coordinates(self.sensors, 3) if each.name == name), Channel(name))
+
+    def articulator(self, name: str) -> str:
+        """A channel or a whole sensor."""
+        if name in self.sensors:
+            return f"the {self.sensors[name]}"
+        return self.derived.get(name) or plain_quantity(self.channel(name), self.sensors)
+
+    @property
+    def key(self) -> str:
+        named = [f"{sensor} is the {name}" for sensor, name in self.sensors.items() if name != f"sensor {sensor}"]
+        sentences = [f"Of the sensors, {', '.join(named)}."] if named else []
+        if self.sensors:
+            sentences.append(
+                "A channel is one coordinate of a sensor: x grows backwards, y upwards, and z to the left."
+            )
+        return " ".join(sentences + [f"{name} is {meaning}." for name, meaning in self.derived.items()])

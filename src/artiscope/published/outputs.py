@@ -1,0 +1,3 @@
+"""Where the papers' values lie, beside ours."""
+
+PUBLISHED = "summary/published.tsv"

@@ -1,0 +1,31 @@
+"""Where the roles lie."""
+
+_ROLES = "roles/{speaker}/{dimension}d/"
+STATISTICS = _ROLES + "work/statistics.npz"
+CORRELATIONS = _ROLES + "correlations.tsv"
+SHIFTS = _ROLES + "shifts.tsv"
+ORDERS = _ROLES + "work/{method}.json"
+ORDERS_SHARE = _ROLES + "work/es/{share}-of-{shares}.json"
+STAGES = _ROLES + "work/stages.npz"
+ROLES = _ROLES + "{method}-{threshold}.tsv"
+LEVELS = _ROLES + "levels.tsv"
+IPA = _ROLES + "ipa.tsv"
+CONVERGENCE = _ROLES + "convergence.tsv"
+MATCHED_THRESHOLD = _ROLES + "matched_threshold.tsv"
+SEARCH_AGREEMENT = _ROLES + "agreement.tsv"
+IPA_COMPARISON = _ROLES + "ipa_comparison.tsv"
+PARAMETERS = _ROLES + "parameters.tsv"
+STABILITY = _ROLES + "stability-{threshold}.tsv"
+CHANCE = _ROLES + "chance-{threshold}.tsv"
+HELD_OUT = _ROLES + "held_out-{threshold}.tsv"
+LADDER = _ROLES + "work/ladder.json"
+SPEAKER_AGREEMENT = "summary/speaker_agreement.tsv"
+MEAN_AGREEMENT = "summary/work/mean_agreement.tsv"
+CRITICAL_COUNTS = "summary/work/critical_counts.tsv"
+SEARCH_FIGURES = "figures/roles/{speaker}/{dimension}d/searches"
+ROLE_FIGURES = "figures/roles/{speaker}/{dimension}d/{threshold}"
+AGREEMENT_FIGURES = "figures/agreement"
+
+
+# The intermediates that the report reads.
+FOR_THE_REPORT = [LADDER, MEAN_AGREEMENT, CRITICAL_COUNTS]

@@ -1,0 +1,1 @@
+"""The pieces that `roles/report.py` puts together."""

@@ -1,0 +1,91 @@
+"""The roles in plain sentences. Every claim in them is decided by the tables."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from artiscope.phonetics.names import Names
+
+_MOVES = {"up": "is raised", "down": "is lowered", "forward": "is fronted", "backward": "is drawn back"}
+_MOVES |= {"left": "is to the left", "right": "is to the right", "higher": "is large", "lower": "is small"}
+_MOVES |= {"none": "is held steady", "none-y": "is held at a steady height"}
+_MOVES |= {"none-x": "is held steady from front to back", "none-z": "is held steady from side to side"}
+_NEARLY = 0.7  # of the threshold
+
+
+def role_sentences(marks: pd.DataFrame, symbols: Mapping[str, str], names: Names, threshold: float) -> list[str]:
+    """`marks` is the table of `roles/marks.py`. A star marks a fragile role."""
+    found = marks[(marks.role == "critical") & ~marks.is_doubtful]
+    moves: dict[str, dict[str, dict[str, bool]]] = defaultdict(lambda: defaultdict(dict))
+    by_articulator = sorted(found.itertuples(), key=lambda row: list(marks.articulator.unique()).index(row.articulator))
+    for row in by_articulator:
+        channel = names.channel(row.articulator)
+        subject = names.articulator(channel.sensor or row.articulator)
+        for direction in row.direction.split():
+            way = f"none-{channel.axis}" if direction == "none" and channel.axis else direction
+            moves[subject][way][row.phone] = row.is_fragile
+
+    def listed(phones: Mapping[str, bool]) -> str:
+        return _bracketed(symbols[phone] + ("*" if is_fragile else "") for phone, is_fragile in phones.items())
+
+    sentences = []
+    if closing := _take_lip_closures(moves):
+        sentences.append(f"The lips come together for {listed(closing)}.")
+    for subject, by_direction in moves.items():
+        parts = [f"{_MOVES[way]} for {listed(by_direction[way])}" for way in _MOVES if by_direction.get(way)]
+        if parts:
+            sentences.append(f"{subject[0].upper()}{subject[1:]} {_joined(parts)}.")
+    sentences += _without_roles(marks, symbols, names, threshold)
+    if len(doubtful := marks.phone[marks.is_doubtful].unique()):
+        sentences.append(f"The roles of {_bracketed(map(symbols.__getitem__, doubtful))} are no better than chance.")
+    if len(rare := marks.phone[marks.role == "too_few_tokens"].unique()):
+        sentences.append(f"There are too few tokens of {_bracketed(map(symbols.__getitem__, rare))} to tell.")
+    return sentences
+
+
+def _take_lip_closures(moves: dict[str, dict[str, dict[str, bool]]]) -> dict[str, bool]:
+    """The phones whose upper lip comes down while the lower goes up. They are taken out of `moves`."""
+    upper, lower = (
+        moves.get(lip, {}).get(way, {}) for lip, way in (("the upper lip", "down"), ("the lower lip", "up"))
+    )
+    return {phone: upper.pop(phone) | lower.pop(phone) for phone in list(upper) if phone in lower}
+
+
+def _without_roles(marks: pd.DataFrame, symbols: Mapping[str, str], names: Names, threshold: float) -> list[str]:
+    free = marks[~marks.phone.isin(marks.phone[marks.role.isin(["critical", "too_few_tokens"])])]
+    if free.empty:
+        return []
+    nearest = free.loc[free.groupby("phone", sort=False).divergence.idxmax()]
+    near = [
+        f"{names.articulator(row.articulator)} for [{symbols[row.phone]}] ({row.divergence:.1f})"
+        for row in nearest[nearest.divergence >= _NEARLY * threshold].itertuples()
+    ]
+    sentence = f"No articulator is critical for {_bracketed(map(symbols.__getitem__, nearest.phone))}."
+    return [
+        f"{sentence} Near the threshold of {threshold} {'is' if len(near) == 1 else 'are'} {_joined(near)}."
+        if near
+        else sentence
+    ]
+
+
+def group_sentences(counts: pd.DataFrame, symbols: Mapping[str, str], names: Names) -> list[str]:
+    """From the number of speakers for whom each articulator is critical, at one dimension and threshold."""
+    shared = counts[(counts.speakers > 1) & (2 * counts.critical_for > counts.speakers)]
+    sentences = []
+    for articulator in counts.articulator.unique():
+        if len(own := shared[shared.articulator == articulator]):
+            phones = _bracketed(
+                symbols[row.phone] + ("*" if row.critical_for < row.speakers else "") for row in own.itertuples()
+            )
+            subject = names.articulator(articulator)
+            sentences.append(f"{subject[0].upper()}{subject[1:]} is critical for {phones}.")
+    return sentences or ["No articulator is critical for the same phone in most speakers."]
+
+
+def _bracketed(symbols: Iterable[str]) -> str:
+    return f"[{' '.join(symbols)}]"
+
+
+def _joined(parts: list[str]) -> str:
+    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"

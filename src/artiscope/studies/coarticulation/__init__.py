@@ -1,0 +1,1 @@
+"""How far each phone gives way to its neighbours."""

@@ -1,0 +1,4 @@
+"""Where the results on coarticulation lie."""
+
+COARTICULATION = "roles/{speaker}/coarticulation.tsv"
+COARTICULATION_FIGURES = "figures/roles/{speaker}/coarticulation"

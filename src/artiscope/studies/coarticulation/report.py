@@ -1,0 +1,56 @@
+"""What the report says of coarticulation."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from artiscope.distributions.resampling import INTERVAL_PERCENT, RESAMPLES
+from artiscope.errors import listing
+from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.page.part import About, Part
+from artiscope.studies.coarticulation.outputs import COARTICULATION, COARTICULATION_FIGURES
+from artiscope.support.results import Results
+from artiscope.support.settings import Entry, WholeConfig
+
+_MOST_RESISTANT = 10
+
+
+def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+    rows = results.table(COARTICULATION)
+    blocks: list[Block] = [
+        Paragraph(
+            "Carryover and anticipation say how far a token moves with the usual position of its previous and its next "
+            "phone: 0 is full resistance, and 1 is all the way. Every value is in "
+            f"{results.name(COARTICULATION)}, with its interval."
+        )
+    ]
+    for note, own in rows[rows.note != ""].groupby("note"):
+        blocks.append(Paragraph(f"Slopes are missing for {listing(own.phone.unique())}: {note}."))
+    blocks += pictures(results, COARTICULATION_FIGURES)
+    tightest = rows.nsmallest(_MOST_RESISTANT, "spread_ratio")
+    measures = {name: _with_intervals(tightest, name) for name in ("spread_ratio", "carryover", "anticipation")}
+    blocks += table(
+        f"The phones and channels that vary least, with {INTERVAL_PERCENT}% intervals",
+        tightest[["phone", "channel", "tokens"]].assign(**measures),
+    )
+    return [Section("Coarticulation: how far each phone gives way to its neighbours", blocks, folded=True)]
+
+
+def _with_intervals(rows: pd.DataFrame, measure: str) -> list[str]:
+    cells = []
+    for value, low, high in rows[[measure, f"{measure}_low", f"{measure}_high"]].to_numpy(float):
+        interval = f" ({low:z.2f} to {high:z.2f})" if pd.notna(low) else ""
+        cells.append(f"{value:z.2f}{interval}" if pd.notna(value) else "")
+    return cells
+
+
+def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
+    if config.speakers:
+        yield (
+            "A token's neighbours were the labelled segments that touch it. For coarticulation, each phone's position "
+            f"was regressed on the mean positions of its previous and next phones, with {INTERVAL_PERCENT}% percentile "
+            f"intervals from {RESAMPLES:,} resamples of utterances."
+        )
+
+
+REPORT = Part(speaker=About(findings=_findings), methods=_methods)

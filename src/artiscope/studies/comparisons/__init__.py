@@ -1,0 +1,1 @@
+"""Tests of differences between conditions, contexts or groups."""

@@ -1,0 +1,58 @@
+"""Permutation tests over speakers. Positions differ from mouth to mouth, so each speaker gives an effect instead."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from artiscope.studies.comparisons.family import Tests, can_succeed
+from artiscope.studies.comparisons.moments import Moments, welch
+from artiscope.studies.comparisons.settings import Comparison
+
+CELL = ["phone", "channel", "measure"]
+# The share of the speakers by which one order of the blocks may outnumber the other, and still be counterbalanced.
+_MOST_IMBALANCE = 1 / 3
+
+
+def fewest_speakers(significance: float) -> int:
+    """For a factor within speakers. The smallest p of n speakers is 2 in 2 to the power n."""
+    return math.ceil(math.log2(2 / significance))
+
+
+def paired_tests(effects: pd.DataFrame, comparison: Comparison, random: np.random.Generator) -> Tests:
+    """For a factor within speakers: is the mean of their effects zero? The null comes from flipping their signs."""
+    values = _by_speaker(effects, "effect")
+    count = values.count().to_numpy()
+    signs = np.vstack([np.ones(len(values)), random.choice([-1, 1], (comparison.shuffles, len(values)))])
+    known = values.fillna(0).to_numpy()
+    moments = Moments.of(count, signs @ known, (known**2).sum(axis=0))
+    errors = np.sqrt(moments.variance / count)
+
+    # Drift cancels out if the blocks came in one order about as often as in the other.
+    orders = _by_speaker(effects.assign(order=effects.earlier * effects.confounded), "order")
+    is_confounded = orders.sum().abs().to_numpy() > _MOST_IMBALANCE * count
+    cells = values.columns.to_frame(False).assign(n=count, other_n=count, confounded=is_confounded, shuffled="sign")
+    is_testable = count >= fewest_speakers(comparison.significance)
+    return Tests.of(cells, moments.mean, np.where(errors > 0, errors, np.nan), (count - 1).clip(1), is_testable)
+
+
+def unpaired_tests(effects: pd.DataFrame, level: str, comparison: Comparison, random: np.random.Generator) -> Tests:
+    """For a factor between speakers: do those of `level` differ from the others? The null comes from shuffling them."""
+    values = _by_speaker(effects, "effect")
+    real = (effects.groupby("speaker")["level"].first()[values.index] == level).to_numpy()
+    values = values.loc[:, values[real].notna().any() & values[~real].notna().any()]
+    in_first = np.vstack([real, random.permuted(np.tile(real, (comparison.shuffles, 1)), axis=1)])
+    is_known = values.notna().to_numpy(float)
+    known = values.fillna(0).to_numpy()
+    first, second = (Moments.of(side @ is_known, side @ known, side @ known**2) for side in (in_first, ~in_first))
+
+    counts = first.n[0].astype(int), second.n[0].astype(int)
+    cells = values.columns.to_frame(False).assign(n=counts[0], other_n=counts[1], confounded=False, shuffled="speaker")
+    is_testable = np.array([can_succeed(*pair, comparison.significance) for pair in zip(*counts, strict=True)], bool)
+    return Tests.of(cells, *welch(first, second), (counts[0] + counts[1] - 2).clip(1), is_testable)
+
+
+def _by_speaker(effects: pd.DataFrame, column: str) -> pd.DataFrame:
+    """(speakers, cells), with the cells in the order in which they first occur."""
+    cells = pd.MultiIndex.from_frame(effects[CELL].drop_duplicates())
+    return effects.pivot(index="speaker", columns=CELL, values=column).reindex(columns=cells).astype(float)

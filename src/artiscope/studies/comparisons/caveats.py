@@ -1,0 +1,67 @@
+"""What a comparison could not test, and why."""
+
+from itertools import combinations
+
+import pandas as pd
+
+from artiscope.errors import listing
+from artiscope.studies.comparisons.across_speakers import fewest_speakers
+from artiscope.studies.comparisons.family import can_succeed
+from artiscope.studies.comparisons.settings import Comparison
+
+
+def caveats(
+    differences: pd.DataFrame, counts: pd.DataFrame, speakers: list[str], comparison: Comparison, min_tokens: int
+) -> list[str]:
+    present = counts[counts.tokens > 0]
+    has = set(zip(present.speaker, present.level, strict=True))
+    notes = []
+    for level, other in combinations(counts.level.unique(), 2):
+        rows = differences[(differences.level == level) & (differences.other == other)]
+        own = rows[rows.speaker != ""]
+        group = rows[rows.speaker == ""]
+        with_both = [name for name in speakers if (name, level) in has and (name, other) in has]
+        with_neither = [name for name in speakers if (name, level) not in has and (name, other) not in has]
+        sentences = []
+        if rows.empty:
+            sentences.append(f"Nothing could be tested: no phone has {min_tokens} tokens in both.")
+        elif too_few := [name for name in with_both if name not in set(own.speaker)]:
+            sentences.append(f"No phone has {min_tokens} tokens in both for {listing(too_few)}.")
+        if len(rows) and (rare := _rare_phones(counts, [level, other], has, min_tokens)):
+            sentences.append(f"Left out where they have under {min_tokens} tokens in a level: {listing(rare, 100)}.")
+        if lacking := [name for name in speakers if name not in with_both] if with_both else with_neither:
+            sentences.append(f"Left out, for want of {'one' if with_both else 'either'} level: {listing(lacking)}.")
+        if len(untested := own[own.p_corrected.isna()]):
+            sentences.append(
+                f"For {listing(untested.speaker.unique())}, {len(untested)} of the differences have no p-value: the "
+                "recordings are too few to shuffle, or the channel does not vary."
+            )
+        if group.p_corrected.isna().any():
+            sentences.append(_too_few_speakers(group, comparison.significance))
+        if sentences:
+            notes.append(f"{level} against {other}. {' '.join(sentences)}")
+    return notes
+
+
+def _rare_phones(counts: pd.DataFrame, levels: list[str], has: set[tuple[str, str]], min_tokens: int) -> list[str]:
+    rare = counts[counts.level.isin(levels) & (counts.tokens < min_tokens)]
+    return sorted({f"[{row.phone}]" for row in rare.itertuples() if (row.speaker, row.level) in has})
+
+
+def _too_few_speakers(group: pd.DataFrame, significance: float) -> str:
+    if (group.shuffled == "sign").all():
+        need = f"{fewest_speakers(significance)} speakers with both levels"
+        have = f"{group.n.max()}"
+    else:
+        need = f"{next(n for n in range(2, 99) if can_succeed(n, n, significance))} speakers in each level"
+        have = f"{group.n.max()} and {group.other_n.max()}"
+    untested = group[group.p_corrected.isna()]
+    if len(untested) < len(group):
+        return (
+            f"Across speakers, {len(untested)} differences have no p-value, because too few of the speakers have "
+            f"enough tokens or the channel. They are in the phones {listing(untested.phone.unique())}."
+        )
+    return (
+        f"Across speakers the differences have no p-value: with too few speakers ({have}), no test could be "
+        f"significant. That takes {need}."
+    )

@@ -1,0 +1,182 @@
+"""What each comparison found, and what it could not test."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from artiscope.ema.report import plain_names_of
+from artiscope.errors import listing
+from artiscope.page.blocks import Block, Bullets, Paragraph, Section, pictures, table
+from artiscope.page.part import Part
+from artiscope.phonetics.names import Names
+from artiscope.studies.comparisons.outputs import (
+    COMPARISON_FIGURES,
+    COMPARISON_NOTES,
+    DIFFERENCES,
+    LEVEL_AGREEMENT,
+    LEVEL_COUNTS,
+    LEVEL_ROLES,
+)
+from artiscope.studies.comparisons.settings import Comparison
+from artiscope.support.results import Results
+from artiscope.support.settings import WholeConfig
+
+_MOST_NAMED = 5
+_CELL = ["level", "other", "phone", "channel", "measure"]
+_WAYS = {"up": "higher", "down": "lower", "forward": "further forward", "backward": "further back"}
+_WAYS |= {"left": "further left", "right": "further right", "higher": "larger", "lower": "smaller"}
+_MOST_LISTED = 60
+_DRIFT = "the levels were recorded in blocks, so they cannot be told from the sensors' drift"
+_SHUFFLED = {
+    "utterance": "whole utterances",
+    "unit": "utterances, or pieces of long ones",
+    "token": "each phone's tokens",
+    "sign": "the signs of the speakers' effects",
+    "speaker": "the speakers",
+}
+_TESTS = (
+    "In each speaker, every phone with enough tokens in both levels was tested on every channel for position "
+    "(Welch's t) and spread (the log variance ratio), by permutation. Each statistic was divided by its standard "
+    "deviation under the null, and p-values and intervals were corrected by the maximum over all phones, channels, "
+    "pairs of levels and speakers. Across speakers, each speaker's effect was taken in "
+    "units of their grand standard deviation, tested by t, and corrected likewise as a family of its own. Separate "
+    "comparisons were not corrected for each other. Differences between levels that lie in blocks of the recording "
+    "order are marked as confounded with drift."
+)
+_TERMS = (
+    "A comparison sets two kinds of token, its levels, against each other. For every phone and channel it tests the "
+    "position (where the articulator is) and the spread (how much it varies). A difference is significant if chance "
+    "would rarely give one as large anywhere among all those tests; p is how rarely, and the range in brackets holds "
+    "its likely size. Across speakers, positions are in each one's standard deviations (SD), since mouths differ."
+)
+
+
+def _summary(differences: pd.DataFrame, names: Names) -> list[Block]:
+    """For the group, and then for the speakers one by one."""
+    blocks: list[Block] = []
+    for is_own, rows in differences.groupby(differences.speaker != ""):
+        lead = "In each speaker." if is_own else "Across speakers."
+        blocks.append(Paragraph(_outcome(rows, is_group=not is_own), lead, warning=bool(rows.confounded.any())))
+        found = [own for _, own in rows[rows.significant & ~rows.confounded].groupby(_CELL, sort=False)]
+        found.sort(key=lambda own: (-len(own), own.p_corrected.min(), -own.difference.abs().max()))
+        sentences = [sentence for own in found[:_MOST_NAMED] for sentence in _sentences(own, names)]
+        if len(found) > _MOST_NAMED:
+            sentences.append(f"And {len(found) - _MOST_NAMED} more: see the figures and the table.")
+        if sentences:
+            blocks.append(Bullets(list(map(Paragraph, sentences))))
+    return blocks
+
+
+def _outcome(rows: pd.DataFrame, *, is_group: bool) -> str:
+    tested = rows[rows.p_corrected.notna()]
+    if tested.empty:
+        text = f"There are too few {'speakers' if is_group else 'recordings'} for a test; the effects are given."
+    elif not tested.significant.any():
+        text = f"None of the {len(tested):,} differences is significant. That does not show that there is none."
+    else:
+        text = f"Significant: {tested.significant.sum():,} of {len(tested):,} differences."
+    if len(confounded := rows[rows.confounded]):
+        who = "" if is_group else f" for {listing(confounded.speaker.unique())}"
+        text += (
+            f" {len(confounded):,} differences, {confounded.significant.sum():,} of them significant, are "
+            f"confounded{who}: {_DRIFT}."
+        )
+    return text
+
+
+def _sentences(cell: pd.DataFrame, names: Names) -> Iterator[str]:
+    """One for the speakers in whom the difference is positive, and one for the others."""
+    for is_positive, rows in cell.groupby(cell.difference > 0):
+        row = rows.iloc[0]
+        channel = names.channel(row.channel)
+        if row.measure == "spread":
+            claim = f"{names.articulator(row.channel)} varies {'more' if is_positive else 'less'}"
+        else:
+            claim = f"{names.articulator(channel.sensor or row.channel)} is {_WAYS[channel.direction(row.difference)]}"
+        sizes = [_size(each) for each in rows.itertuples()]
+        if len(rows) > _MOST_NAMED:
+            sizes = [
+                f"{len(rows)} speakers, from {rows.difference.min():+.2f} to {rows.difference.max():+.2f} {row.unit}"
+            ]
+        yield f"In [{row.phone}], {claim} ({row.channel}) in {row.level} than in {row.other}: {'; '.join(sizes)}."
+
+
+def _size(row: Any) -> str:
+    interval = f"{row.low:+.2f} to {row.high:+.2f}, " if pd.notna(row.low) else ""
+    return f"{row.speaker} {row.difference:+.2f} {row.unit} ({interval}p = {row.p_corrected:.2g})".strip()
+
+
+def _section(results: Results, comparison: Comparison, names: Names) -> Section:
+    differences = results.table(DIFFERENCES, text=["level"])
+    blocks = _summary(differences, names)
+    blocks += [Paragraph(note) for note in results.json(COMPARISON_NOTES)]
+    counts = results.table(LEVEL_COUNTS, text=["level"]).groupby(["speaker", "level"], sort=False).tokens.sum()
+    details = table(f"The levels of {comparison.by} ({results.name(LEVEL_COUNTS)})", counts[counts > 0].reset_index())
+    own_charts = pictures(results, COMPARISON_FIGURES, only=("differences",))
+    is_short = len(own_charts) <= _MOST_NAMED
+    blocks += pictures(results, COMPARISON_FIGURES, only=("group",)) + (own_charts if is_short else [])
+    found = differences[differences.significant.astype(bool)].sort_values(["confounded", "p_corrected"], kind="stable")
+    shown = found.head(_MOST_LISTED)
+    shown = shown.assign(
+        speaker=shown.speaker.replace("", "all speakers"),
+        p_corrected=shown.p_corrected.map("{:.2g}".format),
+        confounded=shown.confounded.map({True: "yes", False: ""}),
+    )
+    columns = ["speaker", "level", "other", "phone", "channel", "measure", "difference", "low", "high", "unit"]
+    details += table(
+        f"Significant, as level minus other: {len(shown)} of {len(found)} ({results.name(DIFFERENCES)})",
+        shown[[*columns, "p_corrected", "confounded"]],
+    )
+    blocks.append(Section("The numbers", details, folded=True))
+    blocks += [] if is_short else [Section("Each speaker's chart", own_charts, folded=True)]
+    roles: list[Block] = [Paragraph(f"The roles of every level are in {results.name(LEVEL_ROLES)}.")]
+    roles += table(
+        "Percent of phones with the same list and set in two levels. Split half is the same set in two random halves "
+        "of the speaker: levels that agree about as well show no difference",
+        results.table(LEVEL_AGREEMENT, text=["level"]),
+        0,
+    )
+    roles += pictures(results, COMPARISON_FIGURES, only=("roles",))
+    return Section(f"Comparison {comparison.name}", [*blocks, Section("Roles in each level", roles, folded=True)])
+
+
+def _design(results: Results, comparison: Comparison) -> str:
+    shuffled = results.table(DIFFERENCES, text=["level"]).shuffled.unique()
+    levels = "; ".join(f"{name}: {listing(values)}" for name, values in comparison.levels.items() if values != [name])
+    limits = comparison.where | {"phone": comparison.phones, "channel": comparison.channels}
+    only = "".join(f", only where {key} is {' or '.join(values)}" for key, values in limits.items() if values)
+    return (
+        f"The comparison {comparison.name} was by {comparison.by}{f' ({levels})' if levels else ''}{only}, at the "
+        f"{comparison.significance:g} level, with {comparison.shuffles:,} shuffles of "
+        f"{' and of '.join(_SHUFFLED[kind] for kind in shuffled) or 'nothing'}."
+    )
+
+
+def _findings(results: Results, config: WholeConfig) -> list[Section]:
+    names = plain_names_of(results, config.speakers)
+    sections = [_section(results.within(comparison=each.name), each, names) for each in config.comparisons]
+    if sections:
+        sections[0].blocks.insert(0, Paragraph(_TERMS))
+    return sections
+
+
+def _warnings(results: Results, config: WholeConfig) -> Iterator[tuple[str, str]]:
+    for comparison in config.comparisons:
+        subject = f"Comparison {comparison.name}"
+        differences = results.table(DIFFERENCES, text=["level"], comparison=comparison.name)
+        if differences.empty:
+            yield subject, "Nothing could be tested; its section says why."
+        elif count := (differences.significant & differences.confounded).sum():
+            text = (
+                f"{count:,} significant differences may be only the sensors' drift: the levels were recorded in blocks."
+            )
+            yield subject, text
+
+
+def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
+    if designs := [_design(results.within(comparison=each.name), each) for each in config.comparisons]:
+        yield " ".join([*designs, _TESTS])
+
+
+REPORT = Part(warnings=_warnings, findings=_findings, methods=_methods)

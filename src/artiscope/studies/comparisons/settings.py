@@ -1,0 +1,52 @@
+"""The config's `comparisons`."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from artiscope.support import limits
+from artiscope.support.settings import (
+    Name,
+    Settings,
+    Text,
+    Texts,
+    Value,
+    Values,
+    WholeConfig,
+    as_text,
+    with_distinct_names,
+)
+
+
+class Comparison(Settings):
+    name: Name
+    by: Text
+    levels: dict[Value, Values] = {}
+    where: dict[Text, Values] = {}
+    phones: Texts = []
+    channels: Texts = []
+    shuffles: Annotated[int, Field(ge=100, le=20_000)] = 2000
+    significance: Annotated[float, Field(ge=0.001, le=0.2)] = 0.05
+
+    @field_validator("levels", mode="before")
+    @classmethod
+    def _each_value_a_level(cls, given: Any) -> Any:
+        return {str(as_text(value)): [value] for value in given} if isinstance(given, list) else given
+
+    @model_validator(mode="after")
+    def _testable(self) -> Self:
+        if len(self.levels) == 1 or len(self.levels) > limits.LEVELS:
+            raise ValueError(f"give from 2 to {limits.LEVELS} `levels`, or none to compare every value")
+        if self.shuffles * self.significance < 5:
+            raise ValueError(f"that `significance` needs at least {5 / self.significance:.0f} `shuffles`")
+        return self
+
+
+class ConfigKeys(Settings):
+    comparisons: Annotated[list[Comparison], AfterValidator(with_distinct_names)] = []
+
+    @model_validator(mode="after")
+    def _have_speakers(self: WholeConfig) -> WholeConfig:
+        if self.comparisons and not self.speakers:
+            raise ValueError("`comparisons` are of articulograph recordings. Add an entry under `speakers`")
+        return self

@@ -1,0 +1,1 @@
+"""How far the roles depend on the settings, and on which tokens were recorded."""

@@ -1,0 +1,95 @@
+"""Which critical sets survive other choices of threshold, sampling point, filter and drift correction."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from artiscope.ema.cleaning import without_faults
+from artiscope.ema.derivation import with_derived
+from artiscope.ema.drift import sensor_means, without_drift
+from artiscope.ema.frames import Frames
+from artiscope.ema.samples import Samples
+from artiscope.ema.settings import SamplingSettings, Smoothing
+from artiscope.ema.signals import Signals
+from artiscope.ema.smoothing import low_pass
+from artiscope.ema.timeline import FRAME_RATE
+from artiscope.ema.units import unit_bounds
+from artiscope.roles.estimation import estimate
+from artiscope.roles.role_table import greedy_lists
+from artiscope.roles.settings import RoleSettings
+from artiscope.roles.statistics import Statistics
+
+THRESHOLD_FACTORS = (0.8, 1.2)
+POINT_STEP = 0.1
+LOW_CUTOFF_HZ = 10.0
+
+
+def other_samples(
+    frames: Frames,
+    segments: pd.DataFrame,
+    findings: pd.DataFrame,
+    samples: Samples,
+    settings: SamplingSettings,
+    smoothing: Smoothing,
+) -> Iterator[tuple[str, Samples]]:
+    """The same tokens after each change, by its name. One that a change moves into a gap is left out."""
+    tokens = samples.rows_of(segments)
+    measured = Signals.of(without_faults(frames, findings.itertuples()), unit_bounds(frames, segments))
+    steady = without_drift(measured, sensor_means(measured, settings.drift_window))
+    usual, switched = (steady, measured) if settings.drift_correction else (measured, steady)
+
+    def sampled(source: Signals, point: float = settings.sampling_point) -> Samples:
+        signals = with_derived(source, settings)
+        moved = samples.moved_to(signals.at(tokens, point))
+        return moved.with_frames(signals.values, signals.frame_units) if len(samples.frames) else moved
+
+    for step in (-POINT_STEP, POINT_STEP):
+        if 0 <= (point := round(settings.sampling_point + step, 6)) <= 1:
+            yield f"sampling point {point:g}", sampled(usual, point)
+    cutoff = slower_cutoff(smoothing)
+    yield f"filter {cutoff:g} Hz", sampled(_filtered(usual, smoothing.model_copy(update={"cutoff_hz": cutoff})))
+    yield f"drift correction {'off' if settings.drift_correction else 'on'}", sampled(switched)
+
+
+def slower_cutoff(smoothing: Smoothing) -> float:
+    """That of the other filter which is tried, in Hz."""
+    return min(LOW_CUTOFF_HZ, smoothing.cutoff_hz / 2)
+
+
+def _filtered(signals: Signals, smoothing: Smoothing) -> Signals:
+    """The first filter passes all that this one does, so the tracks need not be read again."""
+    spans = map(signals.span, range(len(signals.utterances)))
+    return replace(signals, values=np.vstack([low_pass(signals.values[span], FRAME_RATE, smoothing) for span in spans]))
+
+
+def save_others(folder: Path, others: Iterator[tuple[str, Samples]]) -> None:
+    folder.mkdir()
+    for number, (change, samples) in enumerate(others):
+        samples.save(folder / f"{number} {change}.npz")
+
+
+def load_others(folder: Path) -> Iterator[tuple[str, Samples]]:
+    for path in sorted(folder.glob("*.npz")):
+        yield path.stem.partition(" ")[2], Samples.load(path)
+
+
+def sensitivity_table(
+    statistics: Statistics, others: Iterator[tuple[str, Samples]], method: RoleSettings, threshold: float
+) -> pd.DataFrame:
+    """Each phone's critical list after each change, and whether the set is the same. Empty if tokens get too few."""
+    changed = {}
+    for factor in THRESHOLD_FACTORS:
+        if (other := factor * threshold) >= method.dependence_threshold:
+            changed[f"threshold {other:.4g}"] = greedy_lists(statistics, other)
+    for change, samples in others:
+        changed[change] = greedy_lists(estimate(samples, statistics.dimension, method), threshold)
+    usual = greedy_lists(statistics, threshold)
+    rows = []
+    for change, lists in changed.items():
+        for phone, critical in usual.items():
+            same = set(lists[phone].split()) == set(critical.split()) if phone in lists else None
+            rows.append((change, phone, lists.get(phone), same))
+    return pd.DataFrame(rows, columns=["change", "phone", "critical", "same"])

@@ -1,0 +1,53 @@
+"""What the report says of how robust the roles are."""
+
+from collections.abc import Iterator
+
+from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.page.part import About, Part
+from artiscope.roles.report import at_headline
+from artiscope.roles.sections.findings import split_half_finding
+from artiscope.studies.sensitivity.changes import POINT_STEP, THRESHOLD_FACTORS, slower_cutoff
+from artiscope.studies.sensitivity.outputs import SENSITIVITY, SENSITIVITY_FIGURES, TOKENS_NEEDED
+from artiscope.studies.sensitivity.subsamples import DRAWS
+from artiscope.support.results import Results
+from artiscope.support.settings import Entry, WholeConfig
+
+
+def _survival(results: Results) -> str:
+    sensitivity = results.table(SENSITIVITY)
+    survives = sensitivity.same.eq(True).groupby(sensitivity.phone).all()
+    return (
+        f"For {survives.sum()} of {len(survives)} phones the set survives every change of threshold, sampling point, "
+        "filter and drift correction that was tried."
+    )
+
+
+def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+    results = at_headline(results, config)
+    sensitivity = results.table(SENSITIVITY)
+    changed = sensitivity.same.eq(False).groupby(sensitivity.change, sort=False).agg(phones="size", changed_sets="sum")
+    needed = results.table(TOKENS_NEEDED)
+    blocks: list[Block] = [Paragraph(f"{_survival(results)} {split_half_finding(results)}")]
+    blocks += table(f"Critical sets that change ({results.name(SENSITIVITY)})", changed.reset_index())
+    blocks += pictures(results, SENSITIVITY_FIGURES)
+    blocks += table(
+        "How many tokens are enough? How often so many tokens of a phone give the same set as all of them, in percent, "
+        "among the phones that have at least twice as many",
+        needed,
+        0,
+    ) or [Paragraph("No phone has enough tokens to see how a smaller sample would do.")]
+    return [Section("Sensitivity: other settings, and fewer tokens", blocks, folded=True)]
+
+
+def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
+    factors = " and ".join(f"{factor:g}" for factor in THRESHOLD_FACTORS)
+    if config.speakers:
+        yield (
+            f"For sensitivity, DFS was repeated with the threshold multiplied by {factors}, the sampling point "
+            f"{POINT_STEP:.0%} of the phone earlier and later, a filter of {slower_cutoff(config.ema):g} Hz, and drift "
+            f"correction switched. Split-half agreement is the mean over {DRAWS} random halvings of the utterances, "
+            f"and the agreement of smaller samples over {DRAWS} draws."
+        )
+
+
+REPORT = Part(speaker=About(findings=_findings), methods=_methods)

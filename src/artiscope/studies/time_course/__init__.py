@@ -1,0 +1,1 @@
+"""Phones in time: roles at five points, and when each articulator is active."""

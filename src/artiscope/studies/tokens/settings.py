@@ -1,0 +1,8 @@
+"""The user's own columns."""
+
+from artiscope.corpus.settings import MetadataSettings
+from artiscope.support.settings import Text, Value
+
+
+class SpeakerKeys(MetadataSettings):
+    attributes: dict[Text, Value] = {}

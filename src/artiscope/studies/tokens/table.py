@@ -1,0 +1,94 @@
+"""One row for each analysed token: who said it, its context, the user's own columns, and the channels."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from artiscope.corpus.metadata import column_name, read_metadata
+from artiscope.ema.midpoints import require_free_names
+from artiscope.ema.samples import Samples
+from artiscope.ema.signals import Signals
+from artiscope.errors import ArtiscopeError, FileError
+from artiscope.phonetics.channels import names_of
+from artiscope.studies.tokens.context import CONTEXT_COLUMNS, with_context
+from artiscope.studies.tokens.settings import SpeakerKeys
+from artiscope.support.files import StrPath
+from artiscope.support.resources import table_path
+from artiscope.tables import read_table
+
+OWN_COLUMNS = [
+    *("speaker", "utterance", "token", "phone", "class", "start", "end", "duration", "stress", "word", "word_position"),
+    *(*CONTEXT_COLUMNS, "rate", "unit", "order"),
+]
+_NUMBERS = ("start", "end", "duration", "rate", "unit", "order")
+
+
+class Tabulated(NamedTuple):
+    tokens: pd.DataFrame
+    without_metadata: pd.DataFrame
+    notes: list[str]
+
+
+def tabulate_tokens(
+    speaker: str,
+    segments: pd.DataFrame,
+    utterances: pd.DataFrame,
+    signals: Signals,
+    samples: Samples,
+    settings: SpeakerKeys,
+    *,
+    is_labelled_throughout: bool,
+) -> Tabulated:
+    """`segments` and `utterances` are the corpus stage's tables. The rows are in the order of recording."""
+    segments = segments[segments.utterance.isin(signals.utterances)]
+    segments = segments.assign(unit=signals.units_of(segments) + 1, order=signals.numbers(segments.utterance) + 1)
+    tokens = with_context(segments, is_labelled_throughout=is_labelled_throughout).assign(speaker=speaker)
+    tokens = tokens.loc[tokens.token.isin(samples.tokens.tolist()), OWN_COLUMNS]
+    channels = pd.DataFrame(samples.positions, index=samples.tokens, columns=names_of(samples.channels))
+    require_free_names(channels.columns, OWN_COLUMNS, speaker)
+
+    unlisted: list[str] = []
+    notes: list[str] = []
+    if settings.metadata:
+        path = table_path("metadata", settings.metadata)
+        metadata, notes = read_metadata(path, speaker, utterances)
+        unlisted = [name for name in tokens.utterance.unique() if name not in metadata.index]
+        tokens = _with_metadata(path, tokens, metadata, list(channels))
+    for key, value in settings.attributes.items():
+        if (column := column_name(key)) in [*tokens, *channels]:
+            raise ArtiscopeError(
+                f"In the config, `attributes` of '{speaker}' has {key}, which is a column of the table of tokens "
+                "already. Rename or remove it."
+            )
+        tokens[column] = value
+    return Tabulated(tokens.join(channels, on="token"), pd.DataFrame({"utterance": unlisted}), notes)
+
+
+def _with_metadata(path: Path, tokens: pd.DataFrame, metadata: pd.DataFrame, channels: list[str]) -> pd.DataFrame:
+    """The user's `order` takes the place of the order of the files' names."""
+    if taken := sorted(set(metadata) & {*OWN_COLUMNS, *channels} - {"order"}):
+        problem = f"the table of tokens has a column called {taken[0]} already"
+        raise FileError(path, problem, f"Rename yours, to {taken[0]}_condition for instance.")
+    own = metadata.reindex(tokens.utterance).set_axis(tokens.index).fillna("")
+    if "order" in own:
+        own["order"] = pd.to_numeric(own.order, errors="coerce")
+        if len(lacking := tokens.utterance[~np.isfinite(own.order)]):
+            problem = f"the column order must number every recording, and has no number for {lacking.iloc[0]}"
+            raise FileError(path, problem, "Add it, or rename the column if it is not the order of recording.")
+    return tokens.assign(**own)
+
+
+def read_token_table(path: StrPath) -> pd.DataFrame:
+    """The user's columns and the channels stay text, exactly as they were written."""
+    header = pd.read_csv(path, sep="\t", nrows=0).columns
+    return read_table(path, text=header.drop(list(_NUMBERS)))
+
+
+def gathered(tables: Sequence[pd.DataFrame], channels: Sequence[str]) -> pd.DataFrame:
+    """All speakers' tables as one, with the channels last. What a speaker lacks is empty."""
+    table = pd.concat(tables, ignore_index=True)
+    last = list(dict.fromkeys(channels))
+    return table[[*table.columns.drop(last), *last]]

@@ -1,0 +1,32 @@
+"""Dataclasses of arrays and strings, stored as `.npz` without pickles."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+
+from artiscope.phonetics.channels import Channel
+from artiscope.support.files import StrPath, atomic
+
+
+@dataclass(frozen=True)
+class ArrayFile:
+    """Fields are arrays, numbers, or lists of strings or channels."""
+
+    def save(self, path: StrPath) -> None:
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        with atomic(path) as scratch, scratch.open("wb") as stream:
+            np.savez(stream, allow_pickle=False, **arrays)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        with np.load(path) as stored:
+            return cls(**{field.name: _restored(stored[field.name], field.type) for field in fields(cls)})
+
+
+def _restored(array: np.ndarray, kind: Any) -> Any:
+    if kind is np.ndarray:
+        return array
+    if kind == list[Channel]:
+        return [Channel(*row) for row in array.tolist()]
+    return array.tolist()

@@ -1,0 +1,49 @@
+"""Reading the results that a job has declared as its inputs, by what they are and never by their position."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from artiscope.support.files import StrPath, read_json
+from artiscope.tables import read_table
+
+
+@dataclass(frozen=True)
+class Results:
+    """Patterns are those of an `outputs.py`, and keys fill them in."""
+
+    folder: Path
+    declared: frozenset[Path]
+    keys: dict[str, object] = field(default_factory=dict)
+    _tables: dict[Path, pd.DataFrame] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, folder: StrPath, inputs: Iterable[StrPath]) -> Self:
+        return cls(Path(folder), frozenset(map(Path, inputs)))
+
+    def within(self, **keys: object) -> Self:
+        """The same results, with some keys settled: those of one speaker, say."""
+        return replace(self, keys=self.keys | keys)
+
+    def name(self, pattern: str, **keys: object) -> str:
+        """The path below `results_dir`, as the docs give it."""
+        return pattern.format_map(self.keys | keys)
+
+    def path(self, pattern: str, **keys: object) -> Path:
+        path = self.folder / self.name(pattern, **keys)
+        if path not in self.declared:
+            raise LookupError(f"{path} is not among the rule's inputs, so it could be missing or stale")
+        return path
+
+    def table(self, pattern: str, *, text: Iterable[str] = (), **keys: object) -> pd.DataFrame:
+        """`text` names further columns that hold users' labels."""
+        path = self.path(pattern, **keys)
+        if path not in self._tables:
+            self._tables[path] = read_table(path, text)
+        return self._tables[path]
+
+    def json(self, pattern: str, **keys: object) -> Any:
+        return read_json(self.path(pattern, **keys))

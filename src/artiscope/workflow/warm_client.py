@@ -1,0 +1,30 @@
+"""Stands in for Python in a local job, and has `warm_start.py` run the script. It imports little, to start quickly."""
+
+import os
+import pickle
+import signal
+import socket
+import sys
+
+# Ctrl-C ends a job at once, and without a traceback.
+_ON_ITS_OWN = (
+    "import runpy, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); "
+    "runpy.run_path(sys.argv[1], run_name='__main__')"
+)
+
+
+def main(address: str, script: str) -> None:
+    with socket.socket(socket.AF_UNIX) as connection:
+        # The server's libraries were loaded for one thread, so a job with more gets a Python of its own.
+        if os.environ.get("OMP_NUM_THREADS") != "1" or connection.connect_ex(address):
+            os.execv(sys.executable, [sys.executable, "-P", "-c", _ON_ITS_OWN, script])
+        socket.send_fds(connection, [b"."], [0, 1, 2])
+        job = {"script": script, "folder": os.getcwd(), "environment": dict(os.environ)}  # noqa: PTH109
+        connection.sendall(pickle.dumps(job))
+        status = connection.recv(1)
+    sys.exit(status[0] if status else f"{script} was killed, perhaps for want of memory.")
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    main(*sys.argv[1:])

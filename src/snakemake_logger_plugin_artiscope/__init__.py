@@ -1,0 +1,5 @@
+"""Snakemake finds a logger plugin by the name of its package."""
+
+from artiscope.workflow.terminal import Terminal as LogHandler
+
+__all__ = ["LogHandler"]
