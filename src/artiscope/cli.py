@@ -18,6 +18,7 @@ from artiscope.support.resources import WORKFLOW_DIR
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command. The arguments are the process's own, unless they are given."""
     given = list(sys.argv[1:] if arguments is None else arguments)
     # Everything after `run` is Snakemake's, except for a lone request for help.
     if given[:1] == ["run"] and given[1:] not in (["-h"], ["--help"]):
@@ -79,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def run_command(arguments: Sequence[str]) -> list[str]:
+    """The call of Snakemake that `artiscope run` stands for."""
     given = ["--snakefile", str(WORKFLOW_DIR / "Snakefile"), *arguments]
     cores = [] if _sets_parallelism(given) else ["--cores=all"]
     return [sys.executable, "-m", "snakemake", *cores, *given]
@@ -97,6 +99,7 @@ def _sets_parallelism(arguments: list[str]) -> bool:
 
 
 def init(folder: Path, *, papers: bool, slurm: bool) -> None:
+    """Write a study's first files, unless any of them exists."""
     copies = {"config.yaml": "config.papers.yaml" if papers else "config.yaml"}
     if papers:
         copies |= {"data/corrections/msak0.tsv": "data/corrections/msak0.tsv"}

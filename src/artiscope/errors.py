@@ -23,6 +23,7 @@ class NotConvergedError(ArtiscopeError):
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that is most like this one in any letter case, if any is close."""
     by_folded = {name.casefold(): name for name in known}
     return next((by_folded[match] for match in difflib.get_close_matches(word.casefold(), by_folded, n=1)), None)
 
@@ -33,6 +34,7 @@ def suggestion(word: str, known: Collection[str]) -> str:
 
 
 def listing(items: Iterable[object], most: int = 40) -> str:
+    """The items for a sentence. Those beyond `most` are only counted."""
     names = [str(item) for item in items]
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return (", ".join(names[:most]) or "none") + rest

@@ -11,6 +11,7 @@ from artiscope.errors import FileError
 
 
 def front_end_settings(encoder: Encoder | None) -> dict[str, Any]:
+    """All that decides the vectors: of that encoder, or of MFCCs if there is none."""
     return describe_encoder(encoder.model, encoder.layer) if encoder else MFCC_SETTINGS
 
 

@@ -16,6 +16,7 @@ _FILES = [*_SETTINGS, "model*.safetensors", "model.safetensors.index.json"]
 
 
 def require_extra() -> None:
+    """Stop, with the command to install them, if an encoder's libraries are missing."""
     if not all(find_spec(package) for package in ("torch", "transformers", "huggingface_hub")):
         command = "uv sync --extra encoders" if IS_CHECKOUT else 'uv tool install --reinstall ".[encoders]"'
         where = "" if IS_CHECKOUT else " in a clone of artiscope"

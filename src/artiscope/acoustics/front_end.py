@@ -40,10 +40,12 @@ class Piece(NamedTuple):
 
     @property
     def own(self) -> np.ndarray:
+        """Its vectors, without the context."""
         return self.padded[self.reach : len(self.padded) - self.reach]
 
     @property
     def seconds(self) -> float:
+        """How much audio it stands for."""
         return len(self.own) * STEP_SECONDS
 
     def with_context(self, rows: np.ndarray) -> np.ndarray:
@@ -52,6 +54,7 @@ class Piece(NamedTuple):
 
 
 def frame_count(samples: int) -> int:
+    """How many whole windows fit in so many samples."""
     return max((samples - _WINDOW) // _STEP + 1, 0)
 
 

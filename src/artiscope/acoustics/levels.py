@@ -44,4 +44,5 @@ def bandwidth_of(spectrum: np.ndarray, equalised: np.ndarray, rate: int) -> int:
 
 
 def is_too_narrow(bandwidth: int, needed: int) -> bool:
+    """Whether audio that reaches `bandwidth` Hz lacks too much of what is `needed`."""
     return bandwidth < _ENOUGH_BANDWIDTH * needed

@@ -30,6 +30,7 @@ class Mfcc:
     margin_frames = _CONTEXT_FRAMES + 2 * _DELTA_FRAMES
 
     def vectors(self, samples: np.ndarray) -> np.ndarray:
+        """(frames, 39): the cepstra, their velocities and their accelerations."""
         static = _cepstra(samples)
         velocity = derivative(static)
         acceleration = derivative(velocity)

@@ -54,6 +54,7 @@ class Sound:
         return samples[first - offset : min(after, self.length) - offset]
 
     def levelled(self, first: int, after: int, bandwidth: int = FULL_BANDWIDTH) -> np.ndarray:
+        """As `as_recorded`, but with the loud speech brought to `LEVEL`."""
         return self.as_recorded(first, after, bandwidth) * np.float32(LEVEL / self.level)
 
     @property
@@ -67,6 +68,7 @@ class Sound:
         return min(self._survey[1], self.file_rate // 2)
 
     def require_bandwidth(self, path: Path, needed: int, whose: str) -> None:
+        """Raise `FileError` if the sound ends too far below the frequency that is needed."""
         if is_too_narrow(self.bandwidth, needed):
             raise FileError(
                 path,
@@ -102,6 +104,7 @@ def opened_sound(path: Path, channel: int | None = None) -> Iterator[Sound]:
 
 
 def resampled(samples: np.ndarray, old_rate: int, new_rate: int) -> np.ndarray:
+    """The same sound at another sampling rate."""
     if old_rate == new_rate or not len(samples):
         return samples
     from scipy.signal import resample_poly

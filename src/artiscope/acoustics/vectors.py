@@ -25,6 +25,7 @@ class Vectors:
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
+        """From the folder that `extract_vectors` wrote. The values stay on disk until they are read."""
         index = read_json(Path(folder, INDEX))
         hearing = Hearing(**index["hearing"])
         bounds = np.array(index["bounds"])

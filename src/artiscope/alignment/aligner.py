@@ -46,6 +46,7 @@ class Aligner:
                 self._entries[entry] = (word, phones)
 
     def align(self, sound: Sound, words: list[str], path: Path) -> Alignment:
+        """The words and phones in time. Raises `FileError` if the sound is too long, or does not fit the words."""
         if sound.seconds > limits.ALIGNED_SECONDS:
             problem = f"it lasts {sound.seconds:.0f} s, and at most {limits.ALIGNED_SECONDS} s can be aligned"
             raise FileError(path, problem, "Cut it and its transcript into sentences.")

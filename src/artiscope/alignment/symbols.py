@@ -8,5 +8,6 @@ _MOCHA = {
 
 
 def in_mocha_symbols(label: str) -> str:
+    """An ARPAbet label as MOCHA spells that phone."""
     plain = label.rstrip("012")
     return _MOCHA.get(label) or _MOCHA.get(plain) or plain.lower()

@@ -21,6 +21,7 @@ _MOST_NAMED_LABELS = 6
 
 
 def check_figures(verdicts: list[Verdict]) -> Iterator[CaptionedFigure]:
+    """One for each verdict that has evidence."""
     for verdict in verdicts:
         if verdict.evidence:
             yield _DRAWERS[verdict.check](verdict.evidence)

@@ -56,6 +56,7 @@ class LabelFit:
         return float(self.explained_by_channel(times, takes).mean())
 
     def explained_by_channel(self, times: np.ndarray, takes: np.ndarray | None = None) -> np.ndarray:
+        """The share of each channel's variance that the phones explain, beyond chance, when read at `times`."""
         z = self.z_scores(times, takes)
         between = self.counts @ _group_means(z, self.phones) ** 2
         total = np.einsum("tc,tc->c", z, z).clip(1e-12)
@@ -63,6 +64,7 @@ class LabelFit:
         return (between / total - chance) / (1 - chance)
 
     def profile(self, lags: np.ndarray = LAGS) -> np.ndarray:
+        """The variance that the phones explain with all labels moved by each lag."""
         return np.array([self.explained(self.times + lag) for lag in lags])
 
     def tells_phones_apart(self, times: np.ndarray) -> bool:

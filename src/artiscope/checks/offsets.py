@@ -32,6 +32,7 @@ class Offsets:
 
     @classmethod
     def measure(cls, session: Session, sensors: int) -> Self:
+        """How far each sensor lies from its usual place, in each stretch that has speech."""
         stretches = np.unique(session.speech.stretch)
         has_few_tokens = np.median(session.token_counts[stretches]) < TELLING_TOKENS
         # Near a target, the articulators are still on their way to it or from it.
@@ -60,6 +61,7 @@ class Offsets:
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:
+    """The length of each vector along the last axis."""
     return np.linalg.norm(vectors, axis=-1)
 
 
@@ -69,6 +71,7 @@ def noise_of(offsets: np.ndarray) -> np.ndarray:
 
 
 def running_median(offsets: np.ndarray, window: int, *, least: int = 1, center: bool = False) -> np.ndarray:
+    """Along the first axis, over `window` stretches. NaN where fewer than `least` have a value."""
     table = pd.DataFrame(offsets.reshape(len(offsets), -1))
     return table.rolling(window, min_periods=least, center=center).median().to_numpy().reshape(offsets.shape)
 

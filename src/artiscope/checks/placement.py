@@ -106,6 +106,7 @@ def _strays(session: Session, offsets: Offsets, sensors: list[str]) -> list[Find
 
 
 def placement_evidence(offsets: Offsets, sensors: list[str], step_sizes: np.ndarray) -> dict[str, Any]:
+    """What the figure of this check shows."""
     return {
         "sensors": sensors,
         "stretches": plain(offsets.stretches),

@@ -20,6 +20,7 @@ _OTHER_SCALE = 5
 
 
 def gross_fault(session: Session, faults: dict[int, Finding]) -> tuple[str, str]:
+    """The summary and the fix, for a session in which too many recordings are out of place."""
     stretches = np.array(list(faults))
     kinds = listing(dict.fromkeys(f"{fault.sensor} {fault.check}" for fault in faults.values()), 6)
     summary = f"Too many recordings differ from the rest to be left out unasked ({kinds}): {named(session, stretches)}."
@@ -48,6 +49,8 @@ def scale_fault(session: Session, stretches: np.ndarray, sensors: int) -> tuple[
 
 
 def shift_fault(session: Session, offsets: Offsets, sensors: list[str]) -> tuple[str, str] | None:
+    """The summary and the fix, if sensors have moved during the session."""
+
     def described(shift: Shift) -> str:
         return listing(f"{sensor} by {size:.1f} mm" for sensor, size in zip(sensors, shift.sizes, strict=True) if size)
 

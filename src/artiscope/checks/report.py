@@ -7,6 +7,7 @@ from artiscope.support.results import Results
 
 
 def session_checks(results: Results, checks: str, figures: str) -> Section:
+    """Each check's verdict with its figure. `checks` and `figures` are the patterns of those results."""
     verdicts = results.table(checks)
     blocks: list[Block] = []
     for row in verdicts.itertuples():

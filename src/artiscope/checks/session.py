@@ -36,6 +36,7 @@ class Session:
         tokens: pd.DataFrame,
         speakers: list[str] | None = None,
     ) -> Self:
+        """From frames laid end to end, and the table of tokens."""
         numbers = pd.Index(takes).get_indexer(tokens.utterance)
         placed = tokens.assign(take_number=numbers, time=(tokens.start + tokens.end) / 2)[numbers >= 0]
         return cls(takes, np.array(speakers or [""] * len(takes)), bounds, first_times, values, placed)
@@ -80,6 +81,7 @@ class Session:
 
     @cached_property
     def speech_values(self) -> np.ndarray:
+        """The values at the middle of each speech token."""
         return self.at(self.speech.take_number.to_numpy(), self.speech.time.to_numpy())
 
     @cached_property
@@ -95,6 +97,7 @@ class Session:
 
     @property
     def durations(self) -> np.ndarray:
+        """Each take's, in seconds."""
         return np.diff(self.bounds) * STEP_SECONDS
 
     @cached_property
@@ -114,4 +117,5 @@ class Session:
 
     @cached_property
     def stretch_of_frame(self) -> np.ndarray:
+        """The number of each frame's stretch."""
         return np.repeat(np.arange(len(self.stretches)), self.stretches.frames)

@@ -33,9 +33,11 @@ class Clock(NamedTuple):
     offset: float = 0.0
 
     def applied(self, times: np.ndarray) -> np.ndarray:
+        """Label times, on the recording's clock."""
         return self.stretch * times + self.offset
 
     def then(self, further: "Clock") -> "Clock":
+        """The one clock that does what this and then `further` do."""
         return Clock(further.stretch * self.stretch, further.stretch * self.offset + further.offset)
 
 

@@ -39,6 +39,7 @@ class Verdict:
 
     @classmethod
     def load_all(cls, path: StrPath) -> list[Self]:
+        """Read what `save_verdicts` wrote."""
         return [cls(**each) for each in read_json(path)]
 
 
@@ -75,9 +76,11 @@ def plain(values: Any) -> list[Any]:
 
 
 def save_verdicts(path: StrPath, verdicts: list[Verdict]) -> None:
+    """With their evidence, for the figures."""
     write_json(path, [asdict(verdict) for verdict in verdicts])
 
 
 def verdict_table(verdicts: list[Verdict]) -> pd.DataFrame:
+    """A row for each check, without its evidence."""
     rows = [(verdict.check, verdict.outcome, verdict.summary) for verdict in verdicts]
     return pd.DataFrame(rows, columns=["check", "outcome", "summary"])

@@ -36,6 +36,7 @@ def _span(session: Session, first: int, last: int) -> str:
 
 
 def yaml_list(items: Iterable[str]) -> str:
+    """The items as a list that can be pasted into a config."""
     return json.dumps(list(items), ensure_ascii=False)
 
 

@@ -24,6 +24,7 @@ def describe(
     synthetic: bool,
     threads: int,
 ) -> ModelDescription:
+    """All that prediction needs besides the model, with cut points for a system that gives scores."""
     values = fitted.scale.values
     cuts: dict[str, list[float]] = {}
     if fitted.system.gives_scores:

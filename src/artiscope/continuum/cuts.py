@@ -12,6 +12,7 @@ import numpy as np
 
 
 def classify(scores: np.ndarray, cuts: np.ndarray | list[float]) -> np.ndarray:
+    """Each score's class, from 0. A score on a cut belongs to the class above."""
     return np.searchsorted(cuts, scores, side="right")
 
 

@@ -56,6 +56,7 @@ class ModelDescription(BaseModel, allow_inf_nan=False):
 
     @property
     def hearing(self) -> Hearing:
+        """How audio must be turned into vectors for this model."""
         return Hearing(self.front_end, self.bandwidth_hz or FULL_BANDWIDTH, self.is_levelled)
 
     @property
@@ -68,6 +69,7 @@ class ModelDescription(BaseModel, allow_inf_nan=False):
 
 
 def load_described(model_path: Path) -> tuple[Model, ModelDescription]:
+    """A model with its description, in any format version, after checking that they belong together."""
     path = model_path.with_suffix(".json")
     try:
         stored = json.loads(read_bytes(path))

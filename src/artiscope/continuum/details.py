@@ -10,6 +10,7 @@ from artiscope.support.results import Results
 
 
 def continuum_findings(results: Results, feature: str) -> list[str]:
+    """Sentences that set each system against the restricted baseline, for one feature."""
     rows = (
         results.table(ACCURACY)
         .query("feature == @feature and protocol == 'held_out' and value == 'no_nil'")
@@ -50,6 +51,7 @@ def _difference(row: pd.Series) -> str:
 
 
 def continuum_results(results: Results, features: list[str]) -> Section:
+    """The accuracies, the paper's tables and figures, and the fits."""
     accuracy = results.table(ACCURACY)
     blocks = pictures(results, CONTINUUM_FIGURES, only=("accuracy",))
     for feature in features:

@@ -36,6 +36,7 @@ class FeatureResults:
 
     @classmethod
     def read(cls, results: Results, feature: str, scale: Scale) -> Self:
+        """From one corpus's results."""
         by_system = {system: results.within(feature=feature, system=system) for system in SYSTEMS}
         return cls(
             feature=feature,
@@ -75,6 +76,7 @@ class _Answers(NamedTuple):
 
 
 def evaluate(features: Sequence[FeatureResults], seed: int) -> Evaluation:
+    """The tables for all features. `seed` drives the resamples of the test speakers."""
     evaluations = [_evaluate_feature(results, seed) for results in features]
     return Evaluation(*(pd.concat(same_kind) for same_kind in zip(*evaluations, strict=True)))
 

@@ -22,6 +22,7 @@ class FeatureTable:
 
     @classmethod
     def read(cls, name_or_path: str) -> "FeatureTable":
+        """A shipped table by its name, or the user's by its path."""
         path = table_path("features", name_or_path)
         columns, rows = read_phone_table(path)
         columns = [column for column in columns if column not in _REMARKS]

@@ -32,6 +32,7 @@ class FeatureSystem:
         return {values[0]: -1, values[-1]: 1} if self.system.gives_scores else {}
 
     def training_set(self, frames: AudioFrames, split: Split) -> tuple[np.ndarray, np.ndarray]:
+        """The scaled vectors that the system learns from, and their classes or target scores."""
         values = self.scale.values
         classes = frames.labels.classes(self.feature, self.scale, split.training)
         if absent := [value for index, value in enumerate(values) if index not in classes]:
@@ -77,6 +78,7 @@ class FeatureSystem:
         return model, {**parameters, "engine": model.engine, **sizes}
 
     def score(self, model: Model, frames: AudioFrames, split: Split, rows: np.ndarray, threads: int) -> Scores:
+        """The model's output for those frames. Only the baseline is given frames off the continuum."""
         count = len(self.scale.values)
         truth = frames.labels.classes(self.feature, self.scale, rows)
         on_continuum = truth < count
@@ -95,6 +97,7 @@ class FeatureSystem:
 
 
 def decision_values(model: Model, frames: AudioFrames, split: Split, rows: np.ndarray, threads: int) -> np.ndarray:
+    """(rows, pairs of classes), a chunk of frames at a time."""
     return np.vstack([model.decision_values(split.scaled(frames, part), threads=threads) for part in in_chunks(rows)])
 
 

@@ -39,8 +39,10 @@ class AudioFrames:
 
     @classmethod
     def load(cls, vectors: StrPath, labels: StrPath) -> Self:
+        """From the folder of vectors and the file of labels."""
         return cls(Vectors.load(vectors), FrameLabels.load(labels))
 
 
 def class_names(scale: Scale) -> list[str]:
+    """The values on the continuum in order, and then those off it."""
     return [*scale.values, *OFF_CONTINUUM]

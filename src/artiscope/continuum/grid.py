@@ -41,6 +41,7 @@ def choose_parameters(trials: Sequence[Mapping[str, Any]]) -> dict[str, float]:
 
 
 def grid_table(trials: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+    """A row for each grid point, with the chosen one marked."""
     table = pd.DataFrame(trials)
     chosen = pd.Series(choose_parameters(trials))
     return table.assign(chosen=(table[chosen.index] == chosen).all(axis=1))

@@ -23,6 +23,7 @@ def label_frames(
     spelling: Spelling,
     ledger: Ledger,
 ) -> AudioFrames:
+    """A frame belongs to the token under its centre, unless that is noise or a check has removed the frame."""
     feature_values = {spelling.normal(phone): row for phone, row in table.rows.items()}
     require_known(table.path, feature_values, phones_with_files(tokens[tokens.kind == "speech"], utterances))
     phones = sorted(set(tokens.phone[tokens.kind != "ignored"]))

@@ -63,6 +63,7 @@ def grid_points(config: WholeConfig, corpus: str, feature: str, system: str) -> 
 
 
 def training_needs(counts: StrPath, feature: str, system: str, settings: Continuum) -> Needs:
+    """For one fit. `counts` is the file with the training frames of each value."""
     known: Any = read_json(counts) if Path(counts).exists() else {"width": 0, "frames": {}}
     by_value = known["frames"].get(column_key(feature), {})
     width = known["width"]
@@ -78,6 +79,7 @@ def training_needs(counts: StrPath, feature: str, system: str, settings: Continu
 
 
 def scoring_needs(model: StrPath, vectors: StrPath, settings: Continuum) -> Needs:
+    """For applying one model to a corpus."""
     model_mb = input_mb([model])
     frames_mb = input_mb([vectors])
     threads = min(settings.threads, int(model_mb // 20) + 1)

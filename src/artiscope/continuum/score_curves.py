@@ -14,6 +14,7 @@ _MOST_CURVE_POINTS = 2000
 
 
 def score_summary(scores: Mapping[str, Scores], values: list[str]) -> pd.DataFrame:
+    """The mean, median and standard deviation of each value's scores, for each system."""
     rows = []
     for system, groups in _by_value(scores, values):
         for value, group in groups.items():
@@ -23,6 +24,7 @@ def score_summary(scores: Mapping[str, Scores], values: list[str]) -> pd.DataFra
 
 
 def score_histograms(scores: Mapping[str, Scores], values: list[str]) -> pd.DataFrame:
+    """Each value's frames in bins of score, which a system's values share."""
     tables = []
     for system, groups in _by_value(scores, values):
         edges = np.histogram_bin_edges(scores[system].output, _BINS)

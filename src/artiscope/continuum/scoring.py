@@ -47,6 +47,7 @@ class Continuums:
         return cls(models, descriptions, open_front_end(descriptions[0].front_end, threads, encoder), threads)
 
     def require_audible(self, sound: Sound, path: Path) -> None:
+        """Raise `FileError` if the sound lacks frequencies that the models were trained on."""
         sound.require_bandwidth(path, self.descriptions[0].bandwidth_hz or 0, "the models were trained up to")
 
     def outputs(self, sound: Sound, wanted: np.ndarray | None = None) -> np.ndarray:

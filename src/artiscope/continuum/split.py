@@ -26,10 +26,12 @@ class Split(ArrayFile):
     high: np.ndarray
 
     def scaled(self, frames: AudioFrames, rows: np.ndarray) -> np.ndarray:
+        """Those frames' vectors with their context, as a model sees them."""
         return rescale(frames.vectors.with_context(rows), self.low, self.high)
 
 
 def split_frames(corpus: str, frames: AudioFrames, settings: SplitSettings, max_training: int, seed: int) -> Split:
+    """Divide the labelled frames by speaker. Training frames beyond `max_training` are left out at random."""
     random = np.random.default_rng(seed)
     try:
         sets = assign_speakers(frames.labels.speakers, frames.labels.speaker_parts, settings, random)
@@ -47,6 +49,7 @@ def split_frames(corpus: str, frames: AudioFrames, settings: SplitSettings, max_
 
 
 def in_chunks(rows: np.ndarray) -> list[np.ndarray]:
+    """The rows in parts that are small enough to hold with their context."""
     return np.array_split(rows, len(rows) // _CHUNK_FRAMES + 1)
 
 
@@ -87,6 +90,7 @@ def _named(names: list[str], speakers: list[str], key: str) -> set[str]:
 
 
 def speaker_table(frames: AudioFrames, split: Split) -> pd.DataFrame:
+    """Each speaker's set, with the utterances and frames that are used."""
     used = frames.labels.speaker_of[np.concatenate([split.training, split.calibration, split.test])]
     count = len(frames.labels.speakers)
     firsts = frames.vectors.bounds[:-1]

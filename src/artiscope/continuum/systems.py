@@ -17,6 +17,7 @@ class System:
         return self.trained_on != "all frames"
 
     def training_classes(self, values: list[str], off_continuum: list[str]) -> list[str]:
+        """The classes whose frames this system learns from."""
         if self.trained_on == "the two ends":
             return [values[0], values[-1]]
         return values if self.trained_on == "the continuum" else [*values, *off_continuum]

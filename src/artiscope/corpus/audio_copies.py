@@ -68,6 +68,7 @@ def sketch(sound: Audio) -> np.ndarray:
 
 
 def require_no_shared_audio(root: Path, sketches: dict[Recording, np.ndarray]) -> None:
+    """Stop if two speakers have the same sound, which would put it in both training and test."""
     # Copies peak at the same points, so only the recordings in one small group need comparing.
     groups: dict[tuple[int, int], list[Recording]] = defaultdict(list)
     pairs = []

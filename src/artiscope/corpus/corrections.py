@@ -28,6 +28,7 @@ class Correction:
     reason: str
 
     def error(self, problem: str, fix: str = "Correct or remove the row.") -> FileError:
+        """An error that names this row's file and line."""
         return FileError(self.path, f"line {self.line} {problem}", fix)
 
 

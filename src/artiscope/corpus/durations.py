@@ -22,6 +22,7 @@ class Durations(NamedTuple):
 
     @property
     def are_far_apart(self) -> bool:
+        """Whether the two differ as much as a truncated file or another unit of time would make them."""
         too_long = self.label_end > _UNIT_RATIO * max(self.recording_end, _SHORTEST_SECONDS)
         too_short = self.label_end < self.recording_end / _UNIT_RATIO / 10
         too_short_for_speech = self.label_end < min(self.recording_end / _UNIT_RATIO, 0.1)
@@ -56,6 +57,7 @@ def require_same_rate(session: list[Durations]) -> None:
 
 
 def require_comparable(durations: Durations) -> None:
+    """Raise `FileError` if a recording and its labels differ far in length."""
     if durations.are_far_apart:
         raise FileError(
             durations.recording,

@@ -25,6 +25,7 @@ class Candidate:
 
     @property
     def suffix(self) -> str:
+        """Its file's, in lower case."""
         return self.file.path.suffix.lower()
 
 
@@ -35,6 +36,7 @@ class LabelIndex:
 
 
 def index_labels(root: Path, files: list[Path]) -> LabelIndex:
+    """The labels among the files below `root`, by stem."""
     index = LabelIndex()
     words = {_without_suffix(file): file for file in files if file.suffix.lower() == ".wrd"}
     for file in files:

@@ -29,6 +29,7 @@ class Aligned:
         self._rows = {row.recording: row for row in table.itertuples()}
 
     def labels_of(self, recording: Recording, root: Path) -> LabelFile | None:
+        """None if the aligner did not try the recording. Raises `FileError` if it tried and failed."""
         row = self._rows.get(stored_path(recording.path, root))
         if row and row.reason:
             problem, _, fix = row.reason.partition(": ")[2].rpartition(". ")
@@ -36,6 +37,7 @@ class Aligned:
         return LabelFile(path_in(self._folder, row.textgrid)) if row else None
 
     def summary(self) -> list[str]:
+        """A note that the labels are automatic, if any are."""
         count = sum(not row.reason for row in self._rows.values())
         text = (
             f"The labels of {count} recordings are from forced alignment (pocketsphinx, American English), and nobody "
@@ -58,6 +60,7 @@ class LabelFinder:
         ]
 
     def labels_of(self, recording: Recording) -> LabelFile:
+        """Raises `FileError`, with the reason, if the recording has none."""
         # The aligner has tried only the recordings that have no others.
         if self._aligned and (file := self._aligned.labels_of(recording, self._selection.root)):
             return file

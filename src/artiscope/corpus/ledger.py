@@ -28,18 +28,22 @@ class Ledger:
     warnings: list[str] = field(default_factory=list)
 
     def warn(self, text: str) -> None:
+        """Keep a warning for the report, and log it."""
         log.warning("%s: %s", self.subject, text)
         self.warnings.append(text)
 
     def exclude_broken(self, utterance: str, error: FileError) -> None:
+        """Leave an utterance out for what the error says."""
         log.warning("%s: left out %s", self.subject, error.reason)
         self.excluded[utterance] = error.reason
 
     def left_out_unasked(self) -> list[str]:
+        """The utterances that are left out as faulty or incomplete, and not by the config."""
         asked = (BY_CORRECTIONS, BY_FILES, AS_BITE_PLANE)
         return [name for name, reason in self.excluded.items() if not reason.startswith(asked)]
 
     def nothing_usable(self, root: Path | str) -> ArtiscopeError:
+        """The error for when every recording is left out, with their reasons."""
         counted = Counter(self.excluded.values())
         first = {reason: name for name, reason in reversed(self.excluded.items())}
         lines = [
@@ -52,11 +56,14 @@ class Ledger:
         )
 
     def table(self) -> pd.DataFrame:
+        """Each utterance that is left out, with its reason."""
         return pd.DataFrame(sorted(self.excluded.items()), columns=["utterance", "reason"])
 
     def save(self, path: StrPath) -> None:
+        """For the next step to go on with."""
         write_json(path, asdict(self))
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
+        """Read what `save` wrote."""
         return cls(**read_json(path))

@@ -22,15 +22,18 @@ class Extent(NamedTuple):
 
 
 def matrix_layout(settings: MatrixSettings) -> MatrixLayout | None:
+    """What the config says of bare matrices, if anything."""
     return MatrixLayout(settings.columns, settings.track_rate) if settings.track_rate else None
 
 
 def track_extent(path: Path, layout: MatrixLayout | None) -> Extent:
+    """The times of a track's first and last sample."""
     times = read_track(path, layout).times
     return Extent(float(times[0]), float(times[-1]))
 
 
 def audio_extent(path: Path, channel: int | None) -> Extent:
+    """A sound's length and rate, with what the checks for damage and copies need."""
     sound = read_audio(path, channel)
     outline = sketch(sound) if len(sound.samples) else None
     return Extent(0.0, sound.seconds, sound.rate, scrambled_seconds(*sound), outline)

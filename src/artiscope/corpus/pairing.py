@@ -44,6 +44,7 @@ class Pairing:
         self._alternatives = cache(self._alternative_label_folders)
 
     def labels_of(self, recording: Recording) -> Candidate | None:
+        """Its best timed labels in this index, if any. Raises an error if it is in doubt which are its own."""
         candidates = [candidate for candidate in self._open_to(recording) if candidate.is_timed]
         candidates = _without_word_labels(candidates)
         if not candidates:
@@ -60,6 +61,7 @@ class Pairing:
         return best
 
     def why_unlabelled(self, recording: Recording) -> FileError:
+        """The error for a recording that has no labels here."""
         if transcripts := self._open_to(recording):
             problem = f"it has no labels, only a plain transcript in {transcripts[0].place}"
             return FileError(recording.path, problem, "Give time-aligned phone labels, or set `align: english`.")
@@ -159,6 +161,7 @@ def _rival_folders(recordings: list[Recording]) -> dict[Folder, set[Folder]]:
 
 
 def closeness(label_folder: Folder, folder: Folder) -> Closeness:
+    """How alike two folders' paths are: whether they are one, and then how many words they share."""
     return label_folder == folder, len(_words(label_folder) & _words(folder))
 
 

@@ -31,6 +31,7 @@ class Recording:
 
     @property
     def short_name(self) -> str:
+        """Its stem, after its speaker's name in an audio corpus."""
         return f"{self.speaker}/{self.stem}" if self.speaker else self.stem
 
     @property
@@ -52,6 +53,7 @@ def readable(name: str) -> str:
 
 
 def folder_of(path: Path, root: Path) -> Folder:
+    """The folders from `root` down to the file."""
     return path.relative_to(root).parts[:-1]
 
 
@@ -61,15 +63,18 @@ def natural_key(name: str) -> list[str | int]:
 
 
 def matches(texts: Iterable[str], patterns: Iterable[str]) -> bool:
+    """Whether any of the texts fits any of the patterns, in any letter case."""
     folded = [pattern.casefold() for pattern in patterns]
     return any(text == pattern or fnmatchcase(text, pattern) for text in map(str.casefold, texts) for pattern in folded)
 
 
 def passes(texts: list[str], rule: Filter) -> bool:
+    """Whether the filter lets through something that is known by those texts."""
     return (not rule.include or matches(texts, rule.include)) and not matches(texts, rule.exclude)
 
 
 def warn_of_idle_patterns(key: str, rule: Filter, texts: list[str], ledger: Ledger) -> None:
+    """Warn of each pattern under the config's `key` that fits none of the texts."""
     for part, patterns in (("include", rule.include), ("exclude", rule.exclude)):
         if idle := [pattern for pattern in patterns if not matches(texts, [pattern])]:
             ledger.warn(f"`{key}.{part}` lists {listing(idle)}, which matches nothing.")
@@ -94,6 +99,7 @@ def name_recordings(recordings: list[Recording], root: Path, subject: str) -> di
 
 
 def shared_name_error(root: Path, subject: str, recordings: list[Recording], detail: str = "") -> ArtiscopeError:
+    """The error for recordings that cannot be told apart by name."""
     places = listing((recording.place for recording in recordings), 6)
     return ArtiscopeError(
         f"{root}: recordings of '{subject}' share a name{detail}: {places}. Choose among them with "

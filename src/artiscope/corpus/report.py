@@ -17,19 +17,23 @@ _NAMES_SHOWN = 12
 
 
 def remarks(ledger: Ledger) -> list[Block]:
+    """The ledger's warnings, and then its notes."""
     return [*(Paragraph(text, warning=True) for text in ledger.warnings), *map(Paragraph, ledger.notes)]
 
 
 def by_reason(excluded: pd.DataFrame) -> pd.DataFrame:
+    """The table of utterances that are left out, with one row for each reason."""
     grouped = excluded.groupby("reason", sort=False).utterance.agg(count="size", utterances=some_names)
     return grouped.reset_index()[["utterances", "count", "reason"]]
 
 
 def some_names(names: pd.Series) -> str:
+    """The first few, for a cell or a sentence."""
     return ", ".join(names.head(_NAMES_SHOWN)) + (", …" if len(names) > _NAMES_SHOWN else "")
 
 
 def label_sentences(results: Results, entry: Entry) -> Iterator[str]:
+    """For the methods: one for each setting that changed the entry's labels or its choice of recordings."""
     if entry.align and (results.table(ALIGNMENTS, aligned=entry.name).reason == "").any():
         own = ", and further pronunciations of our own" if entry.pronunciations else ""
         yield (
@@ -70,6 +74,7 @@ def _clock(settings: LabelSettings) -> Iterator[str]:
 
 
 def filter_sentences(things: str, include: Sequence[str], exclude: Sequence[str]) -> Iterator[str]:
+    """For the methods: which `things` a filter has kept and left out."""
     if include:
         yield f"Only {things} that match {listing(include)} were used."
     if exclude:
@@ -77,6 +82,7 @@ def filter_sentences(things: str, include: Sequence[str], exclude: Sequence[str]
 
 
 def exclusions(ledger: Ledger) -> str:
+    """A clause that counts the recordings left out, by cause."""
     reasons = list(ledger.excluded.values())
     counts = {
         "by corrections": sum(reason.startswith(BY_CORRECTIONS) for reason in reasons),

@@ -44,10 +44,12 @@ class Selection:
         return name
 
     def leave_out_recording(self, recording: Recording, reason: str) -> None:
+        """The same, for a recording."""
         self.left_out[self.leave_out(recording.short_name, recording.place, reason)] = recording
 
 
 def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: str | None, ledger: Ledger) -> Selection:
+    """The tracks below `root` that the config chooses. A bite plate's is kept apart."""
     files = track_files(root, settings).files()
     suffixes = track_suffixes(settings)
     paths = [file for file in files if file.suffix.lower() in suffixes]
@@ -69,6 +71,7 @@ def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: st
 
 
 def select_audio(root: Path, settings: AudioSettings, ledger: Ledger) -> Selection:
+    """The audio below `root` that the config chooses, with one file for each utterance."""
     files = audio_files(root).files()
     takes = find_audio(root, files, settings.speaker_folder, ledger)
     wanted = _filtered(takes, settings.files, ledger)

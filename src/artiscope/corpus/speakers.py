@@ -20,6 +20,7 @@ _NUMBERED_OCCASION = re.compile(r"(session|ses|day|block|batch|part|fold|split|s
 
 
 def find_audio(root: Path, files: list[Path], speaker_folder: int | None, ledger: Ledger) -> list[Recording]:
+    """Each audio file as a recording of the speaker whose folder it is in."""
     audio = [file for file in files if file.suffix.lower() in AUDIO_SUFFIXES]
     if not audio:
         raise FileError(root, f"it holds no audio ({listing(AUDIO_SUFFIXES)})", "Check `source` in the config.")

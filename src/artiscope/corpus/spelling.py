@@ -34,6 +34,7 @@ class Spelling:
         return {self.normal(label).casefold() for label in labels}
 
     def normal(self, label: str) -> str:
+        """A label in its one spelling: composed, without trigraphs, and for ARPAbet without case or stress."""
         label = unicodedata.normalize("NFC", without_trigraphs(" ".join(label.split())))
         if not self.is_arpabet:
             return label
@@ -43,18 +44,23 @@ class Spelling:
         return UNSTRESSED.get(vowel[1], vowel[1]) if vowel[2] == "0" else vowel[1]
 
     def phone(self, normal_label: str) -> str:
+        """The phone that `phone_map` makes of a label."""
         return self.phone_map.get(normal_label, normal_label)
 
     def is_silence(self, phone: str) -> bool:
+        """Whether it marks a pause."""
         return phone.casefold() in self._silence
 
     def is_ignored(self, phone: str) -> bool:
+        """Whether it marks noise or unknown speech."""
         return phone.casefold() in self._ignored
 
     def is_stated_speech(self, phone: str) -> bool:
+        """Whether the config lists it in `speech`."""
         return phone.casefold() in self._speech
 
     def is_speech(self, phone: str) -> bool:
+        """Whether it is a phone, and no mark."""
         return not (self.is_silence(phone) or self.is_ignored(phone))
 
 

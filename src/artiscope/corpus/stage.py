@@ -31,6 +31,7 @@ def index_tracks(
     bite_recording: str | None,
     aligned: Aligned | None = None,
 ) -> CorpusTables:
+    """The utterances, tokens and phones of an articulograph speaker."""
     selection = select_tracks(root, settings, bite_recording, ledger)
     utterances = label_recordings(selection, settings, partial(track_extent, layout=matrix_layout(settings)), aligned)
     spelling = Spelling(settings)
@@ -39,6 +40,7 @@ def index_tracks(
 
 
 def index_audio(root: Path, settings: AudioSettings, ledger: Ledger, aligned: Aligned | None = None) -> CorpusTables:
+    """The utterances, tokens and phones of an audio corpus."""
     selection = select_audio(root, settings, ledger)
     utterances = label_recordings(selection, settings, partial(audio_extent, channel=settings.audio_channel), aligned)
     utterances = _without_scrambled(utterances, settings, ledger)

@@ -24,10 +24,12 @@ class CorpusTables:
 
 
 def paired(utterances: pd.DataFrame) -> pd.DataFrame:
+    """The utterances that have both a recording and labels."""
     return utterances[utterances.status == PAIRED]
 
 
 def usable_speech(tokens: pd.DataFrame) -> pd.DataFrame:
+    """The tokens that are phones, and have no reason to be left out."""
     return tokens[(tokens.kind == "speech") & (tokens.reason == "")]
 
 
@@ -44,4 +46,5 @@ def stored_path(path: Path, root: Path) -> str:
 
 
 def path_in(root: Path, stored: str) -> Path:
+    """The file that `stored_path` has named."""
     return root / os.fsdecode(unquote_to_bytes(stored))

@@ -44,6 +44,7 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
 
 
 def word_at(words: list[Segment], time: float) -> Segment | None:
+    """The word that is being said at that time, if any. `words` are in order."""
     index = bisect_right(words, time, key=lambda word: word.start) - 1
     return words[index] if index >= 0 and time < words[index].end else None
 
@@ -58,6 +59,7 @@ def _word_positions(own_words: list[Segment | None], is_spoken: list[bool]) -> d
 
 
 def with_word_filter(tokens: pd.DataFrame, rule: Filter, ledger: Ledger) -> pd.DataFrame:
+    """The tokens, with a reason for each one in a word that the filter leaves out."""
     spoken = tokens.kind != "silence"
     words = list(tokens.word[spoken].unique())
     warn_of_idle_patterns("words", rule, words, ledger)

@@ -37,6 +37,7 @@ class Utterance:
 
     @property
     def durations(self) -> durations.Durations:
+        """How long its labels and its recording are."""
         return durations.Durations(self.label_path, self.label_end, self.recording.path, self.extent.end)
 
 

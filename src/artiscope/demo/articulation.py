@@ -114,6 +114,7 @@ def target_of(critical: dict[str, int], random: np.random.Generator) -> np.ndarr
 
 
 def est_file(times: np.ndarray, track: np.ndarray) -> bytes:
+    """A track as the bytes of a MOCHA file."""
     rows = np.zeros((len(times), 2 + len(MOCHA_CHANNELS)), "<f4")
     rows[:, 0] = times
     rows[:, 1] = 1

@@ -12,6 +12,7 @@ from artiscope.support.files import StrPath, atomic
 
 
 def generate(source: str, target: StrPath, seed: int) -> None:
+    """Write the synthetic source of that name to the new folder `target`."""
     speaker = re.fullmatch(r"demo:speaker-(\d+)", source)
     if not speaker and source not in ("demo:voices", "demo:word-list"):
         raise FileError(

@@ -62,6 +62,7 @@ def consonant(phone: str, length: int, size: float, random: np.random.Generator)
 
 
 def write_audio(path: Path, sounds: list[np.ndarray], random: np.random.Generator) -> None:
+    """The sounds end to end, with a little noise, as a WAV file."""
     audio = np.concatenate(sounds)
     soundfile.write(path, audio + random.normal(0, 0.002, len(audio)), RATE, "PCM_16")
 

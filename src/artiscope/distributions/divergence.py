@@ -31,6 +31,7 @@ def divergence(first: Gaussian, second: Gaussian) -> np.ndarray:
 
 
 def positive_definite(covariance: np.ndarray) -> np.ndarray:
+    """For each covariance (..., K, K), whether it has a real spread in every direction."""
     values = np.linalg.eigvalsh(covariance)
     return values[..., 0] > _SINGULAR * np.abs(values[..., -1])
 

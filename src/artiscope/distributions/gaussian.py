@@ -38,6 +38,7 @@ def block_diagonal(blocks: np.ndarray) -> np.ndarray:
 
 
 def fit(positions: np.ndarray, weights: np.ndarray) -> Gaussian:
+    """The maximum-likelihood Gaussian of the rows, each counted as often as its weight says."""
     count = weights.sum()
     shares = weights / (count or 1)
     mean = shares @ positions

@@ -34,9 +34,11 @@ class Resampler:
         self.unit_count = len(present)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
+        """Of each column of `values`, which has a row for each token."""
         return self._weights @ sums_by_block(values, self._units)[1]
 
     def covariance(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Of each column of `first` with the same column of `second`, by maximum likelihood."""
         return self.mean(first * second) - self.mean(first) * self.mean(second)
 
 

@@ -46,4 +46,5 @@ def _write_slim_copy(path: Path) -> None:
 
 @cache
 def glyphs() -> set[int]:
+    """The code points that the font can draw."""
     return set(font_manager.get_font(font_manager.findfont(_WHOLE)).get_charmap())

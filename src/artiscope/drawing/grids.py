@@ -39,6 +39,7 @@ class Scale(NamedTuple):
     high: float
 
     def fills(self, values: pd.Series | np.ndarray) -> list[str]:
+        """Each value's colour; grey for NaN."""
         shares = ((np.asarray(values, float) - self.low) / (self.high - self.low)).clip(0, 1)
         colours = colormaps[self.colours](shares, bytes=True)[:, :3]
         return [

@@ -33,6 +33,7 @@ def em() -> float:
 
 
 def text_width(text: str, size: float = 1.0) -> float:
+    """In inches, at `size` times the font's size."""
     return size * em() * _width_in_ems(text)
 
 
@@ -56,6 +57,7 @@ class Sheet:
         self._lines: dict[tuple[Any, float, Any], list[ArrayLike]] = defaultdict(list)
 
     def box(self, left: float, top: float, width: float, height: float, fill: str) -> None:
+        """A filled rectangle."""
         self._shapes[0].append((_corners(left, top, width, height)[:4], fill))
 
     def arrow(self, x: float, y: float, length: float, degrees: float, colour: str) -> None:
@@ -65,14 +67,17 @@ class Sheet:
         self._shapes[1].append((length * _ARROW @ [[cosine, -sine], [-sine, -cosine]] + [x, y], colour))
 
     def line(self, points: ArrayLike, colour: Any = "black", width: float = 0.6, dashes: Any = "-") -> None:
+        """Through the points (points, 2). Its width is in points."""
         self._lines[colour, width, dashes].append(points)
 
     def outline(
         self, left: float, top: float, width: float, height: float, colour: str = "black", line: float = 0.6
     ) -> None:
+        """A rectangle's edges."""
         self.line(_corners(left, top, width, height), colour, line)
 
     def dots(self, points: np.ndarray, colour: str, size: float, marker: str = ".") -> None:
+        """A marker at each of the points (points, 2)."""
         look: dict[str, Any] = {
             "color": colour,
             "markersize": size,
@@ -92,6 +97,7 @@ class Sheet:
         va: str = "center_baseline",
         **look: Any,
     ) -> None:
+        """At `size` times the font's size. The other arguments are matplotlib's."""
         self._figure.text(
             x, y, text, size=size * style.settings.font_size, ha=ha, va=va, transform=self._to_page, **look
         )
@@ -114,6 +120,7 @@ class Sheet:
         return top
 
     def finished(self, height: float) -> Figure:
+        """The figure, once all is drawn and its height is known."""
         self._figure.set_size_inches(self.width, height)
         self._flip.scale(1, -1).translate(0, height)
         for layer, shapes in sorted(self._shapes.items()):
@@ -143,6 +150,7 @@ class Plot:
     y_limits: Limits
 
     def place(self, points: ArrayLike) -> np.ndarray:
+        """Where points of the panel's own coordinates lie on the sheet."""
         (x_low, x_high) = self.x_limits
         (y_low, y_high) = self.y_limits
         shares = (np.asarray(points, float) - [x_low, y_high]) / [x_high - x_low, y_low - y_high]
@@ -157,6 +165,7 @@ class Plot:
         y_ticks: bool = True,
         names_y: bool = True,
     ) -> None:
+        """Draw the title, the axes and their ticks. `names_x` and `names_y` say whether those get numbers."""
         sheet = self.sheet
         bottom = self.top + self.height
         tick = 0.3 * em()

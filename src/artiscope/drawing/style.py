@@ -90,6 +90,7 @@ class CaptionedFigure(NamedTuple):
 def panels(
     rows: int, columns: int, height: float, width: float = PAGE_WIDTH, **sharing: Any
 ) -> tuple[Figure, np.ndarray]:
+    """A figure, and its axes as (rows, columns). Sizes are in inches, under the usual font."""
     figure = Figure(figsize=(width_for(width), scaled(height)), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
 
@@ -142,6 +143,7 @@ def draw_ellipse(axes: Axes, mean: np.ndarray, covariance: np.ndarray, **style: 
 
 
 def label_midsagittal(figure: Figure, axes: Sequence[Axes]) -> None:
+    """Give side views of the mouth their true shape, and name the axes."""
     for panel in axes:
         panel.set_aspect("equal")
     figure.supxlabel("x (mm, front to back)")

@@ -18,6 +18,7 @@ _MAD_TO_SD = 1.4826
 
 
 def can_check_alignments(tokens: pd.DataFrame) -> bool:
+    """Whether enough units have enough tokens to tell what is usual."""
     return (tokens.unit.value_counts() >= FEWEST_TOKENS).sum() >= FEWEST_UTTERANCES
 
 

@@ -18,12 +18,14 @@ class Centring(ArrayFile):
     shifts: np.ndarray  # (utterances, channels): how far each one's session lies from the first
 
     def applied(self, frames: Frames) -> Frames:
+        """The frames with every session moved to where the first lies."""
         if not self.shifts.any():
             return frames
         return frames.with_values(frames.by_channel - self.shifts[frames.owners])
 
 
 def as_session(frames: Frames, tokens: pd.DataFrame) -> Session:
+    """The frames and their labels, as the checks take them."""
     return Session.of(frames.utterances, frames.bounds, frames.first_frames / FRAME_RATE, frames.by_channel, tokens)
 
 

@@ -29,6 +29,7 @@ def sensor_means(signals: Signals, window: int) -> pd.DataFrame:
 
 
 def without_drift(signals: Signals, means: pd.DataFrame) -> Signals:
+    """The signals with each unit moved by the `trend` of `sensor_means`, about its average."""
     trend = means.trend.to_numpy().reshape(-1, len(signals.channels))
     offsets = (trend - np.nanmean(trend, axis=0))[signals.frame_units]
     return replace(signals, values=signals.values - offsets)

@@ -56,6 +56,7 @@ def extract_frames(
     smoothing: Smoothing,
     ledger: Ledger,
 ) -> Frames:
+    """Read, smooth and orient the paired tracks. One that cannot be used goes in the ledger."""
     references = [settings.sensors.get(name, name) for name in settings.reference_sensors]
     wanted = [*settings.sensors.values(), *references] if settings.sensors else None
     takes = _read_takes(root, utterances, wanted, settings, smoothing, ledger)

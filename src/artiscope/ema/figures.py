@@ -27,6 +27,7 @@ _DOT = 0.02 * np.eye(2)
 def recording_figures(
     portrait: Portrait, phones: pd.DataFrame, sensor_means: pd.DataFrame, examples: Sequence[str]
 ) -> Iterator[CaptionedFigure]:
+    """The outlines of the mouth and one channel's distributions, if there are sensors; and the drift."""
     symbols = style.symbols(phones)
     if portrait.channels:
         for name, sheet in style.pages("outlines", list(style.shown_phones(phones).phone), _PHONES_PER_SHEET):

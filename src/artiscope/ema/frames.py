@@ -23,6 +23,7 @@ class Frames(Timeline):
 
     @property
     def channels(self) -> list[Channel]:
+        """The columns of `by_channel`."""
         return coordinates(self.sensors, self.positions.shape[2]) + [Channel(name) for name in self.columns]
 
     @property
@@ -32,10 +33,12 @@ class Frames(Timeline):
         return np.hstack([positions, self.column_values]) if self.columns else positions
 
     def with_values(self, by_channel: np.ndarray) -> Self:
+        """The same frames with other values, laid out as `by_channel`."""
         positions, column_values = np.hsplit(by_channel, [by_channel.shape[1] - len(self.columns)])
         return replace(self, positions=positions.reshape(self.positions.shape), column_values=column_values)
 
     def without_columns(self) -> Self:
+        """The sensors alone."""
         return replace(self, columns=[], column_values=self.column_values[:, :0])
 
     def sample(self, utterances: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -47,6 +47,7 @@ def sample_midpoints(
     grand: Grand,
     ledger: Ledger,
 ) -> Midpoints:
+    """Read each token at the sampling point of the cleaned signals. One that has no position gets a reason."""
     tokens = segments[segments.kind != "silence"]
     tokens = tokens[tokens.utterance.isin(set(frames.utterances) - ledger.excluded.keys())].copy()
     if tokens.empty:
@@ -113,6 +114,7 @@ def sampling_summary(midpoints: Midpoints, settings: SamplingSettings) -> dict[s
 
 
 def require_free_names(channels: Iterable[str], columns: Iterable[str], subject: str) -> None:
+    """Stop if a channel has the name of one of a table's other columns."""
     if taken := sorted(set(channels) & set(columns)):
         raise ArtiscopeError(
             f"Speaker '{subject}' has a channel called {taken[0]}, which is also a column of the token tables. Give "

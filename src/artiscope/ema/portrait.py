@@ -36,13 +36,16 @@ class Portrait(ArrayFile):
 
     @property
     def grand(self) -> Gaussian:
+        """The grand distribution on these channels."""
         return Gaussian(self.grand_mean, self.grand_covariance, len(self.grand_positions))
 
     def tokens_of(self, phone: str) -> np.ndarray:
+        """A phone's positions, as (tokens, channels)."""
         index = self.phones.index(phone)
         return self.positions[self.bounds[index] : self.bounds[index + 1]]
 
     def distribution_of(self, phone: str) -> Gaussian:
+        """A phone's Gaussian on these channels."""
         index = self.phones.index(phone)
         return Gaussian(self.means[index], self.covariances[index], len(self.tokens_of(phone)))
 

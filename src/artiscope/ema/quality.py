@@ -130,6 +130,7 @@ def _centring(
 
 
 def alignment_findings(frames: Frames, tokens: pd.DataFrame, earlier: list[Finding], ledger: Ledger) -> list[Finding]:
+    """The units whose labels seem misplaced, among those that `earlier` findings have not dropped."""
     broken = {finding.utterance for finding in earlier if finding.action == "drop"}
     bounds = unit_bounds(frames, tokens)
     tokens = usable_speech(tokens)

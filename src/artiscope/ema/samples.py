@@ -40,6 +40,7 @@ class Samples(ArrayFile):
         tokens: Iterable[str] | None = None,
         replaced: Sequence[str] = (),
     ) -> Self:
+        """From a row for each token. They are checked, and sorted by phone: in `order`, or else by name."""
         labels = [str(phone) for phone in phones]
         _check(positions, len(labels), channels, replaced)
         present = set(labels)
@@ -63,6 +64,7 @@ class Samples(ArrayFile):
         )
 
     def with_frames(self, frames: np.ndarray, units: np.ndarray) -> Self:
+        """With the complete ones among those frames as the grand distribution."""
         present = np.isfinite(frames).all(axis=1)
         return replace(self, frames=frames[present], frame_units=units[present])
 
@@ -75,6 +77,7 @@ class Samples(ArrayFile):
         )
 
     def span(self, phone: int) -> slice:
+        """The rows of one phone's tokens."""
         return slice(self.bounds[phone], self.bounds[phone + 1])
 
     def rows_of(self, tokens: pd.DataFrame) -> pd.DataFrame:

@@ -23,6 +23,7 @@ class Timeline(ArrayFile):
         return np.repeat(np.arange(len(self.utterances)), np.diff(self.bounds))
 
     def span(self, utterance: int) -> slice:
+        """The rows of one utterance's frames."""
         return slice(self.bounds[utterance], self.bounds[utterance + 1])
 
     def numbers(self, names: pd.Series) -> np.ndarray:
@@ -30,6 +31,7 @@ class Timeline(ArrayFile):
         return pd.Index(self.utterances).get_indexer(names)
 
     def nearest_frames(self, utterances: np.ndarray | int, times: np.ndarray) -> np.ndarray:
+        """The row nearest each time, within its utterance."""
         local = np.round(times * FRAME_RATE).astype(int) - self.first_frames[utterances]
         return (self.bounds[utterances] + local).clip(self.bounds[utterances], self.bounds[utterances + 1] - 1)
 

@@ -38,6 +38,7 @@ class Audio(NamedTuple):
 
     @property
     def seconds(self) -> float:
+        """How long it lasts."""
         return len(self.samples) / self.rate
 
 

@@ -15,6 +15,7 @@ _AG500_LAYOUT = (0, 12, 200.0)
 
 
 def read_carstens(path: Path) -> Track:
+    """The positions in a `.pos` file of an AG500 or AG501."""
     content = read_bytes(path)
     offset, sensors, rate = _layout(path, content) if content.startswith(b"AG50") else _AG500_LAYOUT
     frames, spare = divmod(len(content) - offset, 4 * _VALUES_PER_SENSOR * sensors)

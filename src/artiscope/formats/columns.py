@@ -22,10 +22,12 @@ def with_separated_axes(names: Sequence[str]) -> list[str]:
 
 
 def is_wanted(name: str, wanted: Sequence[str]) -> bool:
+    """Whether the name is among those, in any letter case."""
     return name.casefold() in map(str.casefold, wanted)
 
 
 def require_columns(path: Path, names: Sequence[str], wanted: Sequence[str]) -> None:
+    """Raise `FileError` unless each wanted name is a column that is no sensor's coordinate."""
     others = [name for name in names if name and not coordinate_of(name)]
     for name in wanted:
         if not is_wanted(name, others):

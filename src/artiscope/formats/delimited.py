@@ -24,6 +24,7 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
 def column_key(name: str) -> str:
+    """A heading without its letter case, and with one kind of separator."""
     return re.sub(r"[\s_-]+", "-", name.strip().casefold())
 
 
@@ -93,6 +94,7 @@ def as_number(cell: str) -> float:
 
 
 def is_number(cell: str) -> bool:
+    """Whether `as_number` can read the cell."""
     try:
         as_number(cell)
     except ValueError:
@@ -101,6 +103,7 @@ def is_number(cell: str) -> bool:
 
 
 def parse_number(path: Path, line: int, cell: str) -> float:
+    """The cell's number, or else a `FileError` that names its line."""
     try:
         return as_number(cell)
     except ValueError:

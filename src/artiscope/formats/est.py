@@ -17,6 +17,7 @@ _BYTE_ORDERS = {"01": "<f4", "10": ">f4"}
 
 
 def read_est(path: Path) -> Track:
+    """An Edinburgh Speech Tools track, or MOCHA's columns as text without a header."""
     content = read_bytes(path)
     if not content.startswith(b"EST_File"):
         return _track(path, MOCHA_CHANNELS, read_headerless(path, read_text(path), 22), flagged=True)

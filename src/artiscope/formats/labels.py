@@ -29,6 +29,7 @@ def read_labels(
     label_rate: float | None = None,
     audio_rate: float | None = None,
 ) -> Labels:
+    """The phones, and any words, of a label file in any format. Times are in seconds."""
     path = file.path
     suffix = file.path.suffix.lower()
     if file.mlf_entry is not None:

@@ -19,6 +19,7 @@ class MatrixLayout(NamedTuple):
 
 
 def read_npy(path: Path, layout: MatrixLayout | None, wanted: Sequence[str]) -> Track:
+    """A bare matrix in a NumPy file, whose columns and rate `layout` gives."""
     require_size(path, limits.TRACK_FILE_BYTES)
     try:
         # Mapped, so that a damaged shape in the header cannot claim the memory.

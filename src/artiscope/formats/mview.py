@@ -18,6 +18,7 @@ _MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 
 def mview_entries(variables: list[Any]) -> Entries | None:
+    """The array of structs among a MATLAB file's variables, if it is an MVIEW file."""
     for variable in variables:
         if isinstance(variable, list) and variable and isinstance(variable[0], dict) and "SIGNAL" in variable[0]:
             return variable
@@ -25,6 +26,7 @@ def mview_entries(variables: list[Any]) -> Entries | None:
 
 
 def mview_track(path: Path, entries: Entries) -> Track:
+    """The sensors among an MVIEW file's entries."""
     try:
         signals = [entry for entry in entries if entry["NAME"].upper() != "AUDIO"]
         sensors = [entry for entry in signals if np.ndim(entry["SIGNAL"]) == 2]
@@ -39,6 +41,7 @@ def mview_track(path: Path, entries: Entries) -> Track:
 
 
 def read_mview_labels(path: Path) -> Labels:
+    """The phones and words that an MVIEW file holds with its audio."""
     audio, *_ = mview_entries(load_matlab(path)) or [{}]
     try:
         return Labels(_segments(audio["PHONES"]), _segments(audio.get("WORDS", [])) or None)
@@ -49,6 +52,7 @@ def read_mview_labels(path: Path) -> Labels:
 
 
 def has_mview_labels(path: Path) -> bool:
+    """Whether an MVIEW file holds any phones."""
     audio, *_ = mview_entries(load_matlab(path)) or [{}]
     return bool(np.size(audio.get("PHONES", [])))
 

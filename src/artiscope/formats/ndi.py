@@ -12,6 +12,7 @@ from artiscope.formats.records import Track
 
 
 def is_ndi_header(header: list[str]) -> bool:
+    """Whether a table's headings are those of an NDI export."""
     folded = [name.casefold() for name in header]
     return "x[mm]" in folded or {"state", "tx"} <= set(folded)
 

@@ -69,6 +69,7 @@ def group_channels(path: Path, names: list[str], values: np.ndarray) -> tuple[li
 
 
 def validate_track(path: Path, track: Track) -> None:
+    """Raise `FileError` if a track is too short, past a limit, or otherwise unfit to be read."""
     if len(track.times) < 2:
         raise FileError(path, "it holds fewer than two samples")
     if len(track.columns) > limits.SENSORS:

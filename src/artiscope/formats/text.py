@@ -15,6 +15,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 
 
 def require_present(path: Path) -> None:
+    """Raise `FileError` for a link that leads nowhere."""
     if is_broken_link(path):
         raise FileError(
             path, f"it is a link to {path.readlink()}, which is missing", "Connect the drive that holds it."
@@ -22,12 +23,14 @@ def require_present(path: Path) -> None:
 
 
 def require_size(path: Path, limit: int) -> None:
+    """Raise `FileError` for a file of over `limit` bytes."""
     require_present(path)
     if path.exists() and path.stat().st_size > limit:
         raise FileError(path, f"it is larger than the limit of {limit / 1e6:.0f} MB", "Split it.")
 
 
 def read_bytes(path: Path, limit: int = limits.TRACK_FILE_BYTES) -> bytes:
+    """A file's content, or else a `FileError` with the cause."""
     try:
         require_size(path, limit)
         return path.read_bytes()

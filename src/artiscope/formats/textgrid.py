@@ -23,6 +23,7 @@ Tier = tuple[str, list[Segment]]
 
 
 def read_textgrid(path: Path, phone_tier: str | None = None, word_tier: str | None = None) -> Labels:
+    """Its phones and words. A tier that is not named is found by its usual names."""
     tiers = read_interval_tiers(path)
     words = _matching(tiers, word_tier, _WORD_TIERS)
     phones = _matching(tiers, phone_tier, _PHONE_TIERS)
@@ -41,6 +42,7 @@ def read_textgrid(path: Path, phone_tier: str | None = None, word_tier: str | No
 
 
 def read_interval_tiers(path: Path) -> list[Tier]:
+    """Those of a TextGrid in either of Praat's text formats."""
     if read_bytes(path).startswith(b"ooBinaryFile"):
         raise FileError(path, "it is a binary TextGrid", _SAVE_AS_TEXT)
     values = deque(_values(read_text(path)))

@@ -19,6 +19,7 @@ class PointTier(NamedTuple):
 
 
 def write_textgrid(path: StrPath, seconds: float, tiers: Sequence[IntervalTier | PointTier]) -> None:
+    """In Praat's long text format, for a recording of that length."""
     span = f"xmin = 0\nxmax = {_number(seconds)}\n"
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write(f'File type = "ooTextFile"\nObject class = "TextGrid"\n\n{span}')

@@ -8,6 +8,7 @@ from artiscope.support.resources import TRIGRAPH_TABLE
 
 
 def without_trigraphs(label: str) -> str:
+    """The label with each of Praat's backslash codes replaced by its character."""
     return re.sub(r"\\[^\\]{2}", lambda match: _characters().get(match[0], match[0]), label)
 
 

@@ -13,6 +13,7 @@ _MISTRACK = 1_000_000
 
 
 def read_xrmb(path: Path) -> Track:
+    """The pellets of an X-ray microbeam file. Mistracked samples become NaN."""
     rows = read_headerless(path, read_text(path), 1 + 2 * len(_PELLETS))
     positions = rows[:, 1:].reshape(len(rows), len(_PELLETS), 2)
     positions[(positions == _MISTRACK).any(axis=2)] = np.nan

@@ -17,6 +17,7 @@ class Channel(NamedTuple):
 
     @classmethod
     def coordinate(cls, sensor: str, axis: str) -> Self:
+        """One axis of a sensor."""
         return cls(sensor + axis, sensor, axis)
 
     @classmethod
@@ -27,6 +28,7 @@ class Channel(NamedTuple):
         return cls(name, sensor, axis) if sensor and axis in AXES else cls(name)
 
     def direction(self, shift: float) -> str:
+        """The word for a rise or a fall of this channel, such as "up"."""
         falling, rising = _DIRECTIONS[self.axis]
         return rising if shift > 0 else falling
 
@@ -37,8 +39,10 @@ def coordinates(sensors: Iterable[str], dimension: int) -> list[Channel]:
 
 
 def names_of(channels: Iterable[Channel]) -> list[str]:
+    """The channels' names."""
     return [channel.name for channel in channels]
 
 
 def sensors_of(channels: Iterable[Channel]) -> list[str]:
+    """The sensors that the channels are coordinates of, each once and in order."""
     return list(dict.fromkeys(channel.sensor for channel in channels if channel.sensor))

@@ -27,6 +27,7 @@ class Names:
         return cls(named, derived)
 
     def channel(self, name: str) -> Channel:
+        """The channel of that name: a coordinate only if its sensor is one of these."""
         return next((each for each in coordinates(self.sensors, 3) if each.name == name), Channel(name))
 
     def articulator(self, name: str) -> str:
@@ -37,6 +38,7 @@ class Names:
 
     @property
     def key(self) -> str:
+        """Sentences that explain the sensors' and channels' names."""
         named = [f"{sensor} is the {name}" for sensor, name in self.sensors.items() if name != f"sensor {sensor}"]
         sentences = [f"Of the sensors, {', '.join(named)}."] if named else []
         if self.sensors:

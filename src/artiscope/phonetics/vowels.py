@@ -21,6 +21,7 @@ def vowels_among(phones: Iterable[str]) -> set[str]:
 
 
 def monophthongs_among(phones: Iterable[str]) -> set[str]:
+    """The vowels that are no diphthongs."""
     labels = list(phones)
     if is_arpabet(labels):
         return {phone for phone in vowels_among(labels) if _plain(phone) not in _DIPHTHONGS}

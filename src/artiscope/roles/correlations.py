@@ -22,6 +22,7 @@ class Canonical(NamedTuple):
 
 
 def canonical_correlations(grand: Gaussian, dimension: int, pruning: Pruning) -> Canonical:
+    """Those of each pair of articulators, from the SVD of their whitened cross-covariance."""
     count = len(grand.mean) // dimension
     variances, axes = np.linalg.eigh(grand.marginals(dimension).covariance)
     roots, whiteners = ((axes * variances[:, None, :] ** power) @ axes.swapaxes(1, 2) for power in (0.5, -0.5))
@@ -49,6 +50,7 @@ def _p_values(correlations: np.ndarray, n: np.ndarray | float) -> np.ndarray:
 
 
 def pruned_covariance(grand: Gaussian, dimension: int, pruning: Pruning) -> np.ndarray:
+    """The grand covariance without its weak and insignificant correlations."""
     roots, left, _, right, pruned = canonical_correlations(grand, dimension, pruning)
     blocks = roots[:, None] @ (left * pruned[:, :, None, :]) @ right @ roots[None, :]
     covariance = blocks.swapaxes(1, 2).reshape(grand.covariance.shape)

@@ -14,5 +14,6 @@ def greedy_search(phone: Phone, threshold: float) -> PhoneModel:
 
 
 def greedy_orders(phones: Mapping[str, Phone], threshold: float) -> Orders:
+    """Each phone's list at every level, down to the threshold."""
     lists = {name: list(greedy_search(phone, threshold).critical) for name, phone in phones.items()}
     return {name: [critical[:level] for level in range(len(critical) + 1)] for name, critical in lists.items()}

@@ -35,6 +35,7 @@ class PhoneModel:
 
     @property
     def max_divergence(self) -> float:
+        """That of the articulator which the model fits worst."""
         return float(self.divergences.max())
 
 
@@ -86,6 +87,7 @@ class Phone:
         return PhoneModel(critical, chosen_at, distributions, divergences, dependent)
 
     def follow(self, order: Iterable[int], *, update_dependents: bool = True) -> PhoneModel:
+        """The model after a step for each articulator of `order`."""
         model = self.initial()
         for articulator in order:
             model = self.step(model, articulator, update_dependents=update_dependents)

@@ -25,6 +25,7 @@ def answer(phone: Phone, orders: list[list[int]], threshold: float) -> PhoneMode
 
 
 def role_table(statistics: Statistics, orders: Orders, threshold: float, shifts: pd.DataFrame) -> pd.DataFrame:
+    """A row for each phone and articulator. A phone that was not searched has too few tokens."""
     directions = defaultdict(list)
     for shift in shifts[shifts.direction != "none"].itertuples():
         directions[shift.phone, shift.articulator].append(shift.direction)

@@ -30,6 +30,7 @@ def projected_states(articulators: int, depth: int) -> list[int]:
 
 
 def projected_mb(articulators: int, dimension: int, depth: int, memory_mb: int) -> float:
+    """The memory for a search to that depth, which holds two levels at a time."""
     states = [0, *projected_states(articulators, depth)]
     at_once = max((states[level] + states[level + 1] for level in range(depth)), default=0)
     return (table_bytes(articulators, dimension, depth, memory_mb) + at_once * state_bytes(articulators, depth)) / 1e6

@@ -37,6 +37,7 @@ class Sets:
         self._levels = [Level(np.zeros(1, self.bits.dtype), np.empty((1, 0), np.int16), np.empty((0, 0), np.int32))]
 
     def level(self, level: int) -> Level:
+        """All sets of that many articulators. Levels are built when they are first needed."""
         while len(self._levels) <= level:
             self._levels.append(self._grow(self._levels[-1]))
         return self._levels[level]
@@ -46,6 +47,7 @@ class Sets:
         return np.concatenate([flags[part] @ self.bits for part in chunks(*flags.shape)])
 
     def flags(self, masks: np.ndarray) -> np.ndarray:
+        """Bit masks as Boolean rows (rows, articulators)."""
         return (masks[:, None] & self.bits) != 0
 
     def divergences(self, phone: Phone, level: int) -> np.ndarray:

@@ -10,6 +10,7 @@ DEPENDENT_MARK = "·"
 
 
 def role_fill(role: str, divergence: float, threshold: float, *, is_doubtful: bool = False) -> str:
+    """A cell's colour."""
     if role == "too_few_tokens":
         return TOO_FEW
     if role == "critical":

@@ -28,6 +28,7 @@ class Stability(NamedTuple):
 def assess_stability(
     samples: Samples, dimension: int, method: RoleSettings, threshold: float, *, resamples: int, seed: int
 ) -> Stability:
+    """How often each role recurs in resamples of the units, and how often as many random tokens get one."""
     statistics = estimate(samples, dimension, method)
     random = np.random.default_rng(seed)
     searched = statistics.searched()

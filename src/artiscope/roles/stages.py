@@ -37,10 +37,12 @@ class Stages(ArrayFile):
         return self.ellipses(self.phones[0], 0)
 
     def ellipses(self, phone: str, stage: str | int) -> Ellipses:
+        """A phone's model at one stage."""
         row = self._row(phone, stage)
         return self.means[row], self.covariances[row]
 
     def max_divergence(self, phone: str, stage: str | int) -> float:
+        """The largest divergence that is left at that stage."""
         return float(self.max_divergences[self._row(phone, stage)])
 
     def _row(self, phone: str, stage: str | int) -> int:
@@ -48,6 +50,7 @@ class Stages(ArrayFile):
 
 
 def greedy_stages(statistics: Statistics, orders: Orders) -> Stages:
+    """Each searched phone itself, and its model after each of the first steps of its list."""
     rows = []
     for name, phone in statistics.searched().items():
         order = orders[name][-1][:MOST_STEPS]

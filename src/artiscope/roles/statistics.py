@@ -29,19 +29,23 @@ class Statistics(ArrayFile):
 
     @property
     def dimension(self) -> int:
+        """The number of channels that an articulator has."""
         return len(self.channels) // len(self.articulators)
 
     @property
     def grand(self) -> Gaussian:
+        """The pruned grand distribution."""
         return Gaussian(self.grand_mean, self.grand_covariance, self.grand_count)
 
     def phone(self, name: str) -> Phone:
+        """One phone, ready to be searched."""
         index = self.phones.index(name)
         joint = Gaussian(self.means[index], self.covariances[index], self.counts[index])
         return Phone(self.grand, joint, self.dimension, self.dependence_threshold)
 
     @property
     def is_frequent(self) -> np.ndarray:
+        """For each phone, whether it has enough distinct tokens for roles."""
         return self.distinct_counts >= self.min_tokens
 
     def frequent(self) -> dict[str, Phone]:

@@ -10,6 +10,7 @@ SWEEP = [tenths / 10 for tenths in range(1, 51)]
 
 
 def level_table(statistics: Statistics, searches: dict[str, Orders]) -> pd.DataFrame:
+    """A row for each phone, search and level, with its list and how well that fits."""
     rows = []
     for name, phone in statistics.searched().items():
         known: dict[tuple[int, ...], PhoneModel] = {(): phone.initial()}
@@ -38,6 +39,7 @@ def answers(levels: pd.DataFrame, method: str, threshold: float) -> pd.DataFrame
 
 
 def grand_rows(levels: pd.DataFrame) -> pd.DataFrame:
+    """Each phone's row before any articulator is critical, indexed by phone."""
     return levels[(levels.method == "dfs") & (levels.level == 0)].set_index("phone")
 
 

@@ -11,10 +11,12 @@ _LOGIN = re.compile(r"[^/?#]*:.*@|[^/?#]*@", re.DOTALL)
 
 
 def is_url(source: str) -> bool:
+    """Whether the source is to be downloaded."""
     return source.lower().startswith(("http://", "https://"))
 
 
 def is_demo(source: str) -> bool:
+    """Whether the source is synthetic, and is to be generated."""
     return source.startswith(DEMO_PREFIX)
 
 
@@ -38,6 +40,7 @@ def without_login(source: str) -> str:
 
 
 def is_local(source: str) -> bool:
+    """Whether the source is a folder or an archive on disk."""
     return not (is_url(source) or is_demo(source))
 
 

@@ -105,8 +105,10 @@ def list_files(folder: Path) -> list[Path]:
 
 
 def is_broken_link(path: Path) -> bool:
+    """Whether it is a link to something that is not there."""
     return path.is_symlink() and not os.path.exists(path)  # noqa: PTH110 (never raises)
 
 
 def total_bytes(files: list[Path]) -> int:
+    """The files' sizes together."""
     return sum(file.stat().st_size for file in files if not is_broken_link(file))

@@ -23,6 +23,7 @@ class Needs(NamedTuple):
 
 
 def input_mb(inputs: Iterable[StrPath]) -> float:
+    """The size of a job's inputs. A source counts as its recordings, wherever they are."""
     total = 0
     for path in map(Path, inputs):
         if (path / MANIFEST).is_file():
@@ -35,8 +36,10 @@ def input_mb(inputs: Iterable[StrPath]) -> float:
 
 
 def memory_for(inputs: Iterable[StrPath], copies: float) -> int:
+    """For a job that holds so many copies of its inputs."""
     return math.ceil(BASE_MB + copies * input_mb(inputs))
 
 
 def minutes_for(inputs: Iterable[StrPath], seconds_per_mb: float) -> int:
+    """For a job that takes so long over each MB of its inputs."""
     return math.ceil(BASE_MINUTES + seconds_per_mb * input_mb(inputs) / 60)

@@ -14,12 +14,14 @@ class ArrayFile:
     """Fields are arrays, numbers, or lists of strings or channels."""
 
     def save(self, path: StrPath) -> None:
+        """Write every field."""
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         with atomic(path) as scratch, scratch.open("wb") as stream:
             np.savez(stream, allow_pickle=False, **arrays)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
+        """Read what `save` wrote."""
         with np.load(path) as stored:
             return cls(**{field.name: _restored(stored[field.name], field.type) for field in fields(cls)})
 

@@ -15,10 +15,12 @@ KeyValues = dict[str, Iterable[Any] | Callable[[Keys], Iterable[Any]]]
 
 
 def is_intermediate(pattern: str) -> bool:
+    """Whether a result serves only later jobs, and is built only when one needs it."""
     return is_source(pattern) or "/work/" in pattern
 
 
 def is_source(pattern: str) -> bool:
+    """Whether a result is a fetched or generated source."""
     return PurePosixPath(pattern).parts[0] == "sources"
 
 

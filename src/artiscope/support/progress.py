@@ -17,6 +17,7 @@ class Progress:
         self._last_told = time.monotonic()
 
     def advance(self, amount: float) -> None:
+        """Count so much more as done, and say so if it has been a while."""
         self._done += amount
         if time.monotonic() - self._last_told > _EVERY_SECONDS:
             self._last_told = time.monotonic()

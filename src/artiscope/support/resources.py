@@ -14,4 +14,5 @@ def shipped(kind: str) -> dict[str, Path]:
 
 
 def table_path(kind: str, name_or_path: str) -> Path:
+    """The shipped table of that name, or else the path as it is."""
     return shipped(kind).get(name_or_path, Path(name_or_path))

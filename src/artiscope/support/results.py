@@ -22,6 +22,7 @@ class Results:
 
     @classmethod
     def of(cls, folder: StrPath, inputs: Iterable[StrPath]) -> Self:
+        """Those `inputs`, which lie in the results `folder`."""
         return cls(Path(folder), frozenset(map(Path, inputs)))
 
     def within(self, **keys: object) -> Self:
@@ -33,6 +34,7 @@ class Results:
         return pattern.format_map(self.keys | keys)
 
     def path(self, pattern: str, **keys: object) -> Path:
+        """Where a result is. It must be one that the rule has declared."""
         path = self.folder / self.name(pattern, **keys)
         if path not in self.declared:
             raise LookupError(f"{path} is not among the rule's inputs, so it could be missing or stale")
@@ -46,4 +48,5 @@ class Results:
         return self._tables[path]
 
     def json(self, pattern: str, **keys: object) -> Any:
+        """A result that is a JSON file."""
         return read_json(self.path(pattern, **keys))

@@ -30,10 +30,12 @@ def as_text(value: Any) -> Any:
 
 
 def lowered(value: Any) -> Any:
+    """A word in any letter case means the same."""
     return value.strip().lower() if isinstance(value, str) else value
 
 
 def listed(value: Any) -> Any:
+    """One value may stand for a list of one."""
     return [value] if isinstance(value, str | int | float) else value
 
 
@@ -44,6 +46,7 @@ def _not_boolean(value: Any) -> Any:
 
 
 def distinct(values: list[Any]) -> list[Any]:
+    """Each value once, in order."""
     return list(dict.fromkeys(values))
 
 

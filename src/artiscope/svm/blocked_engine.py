@@ -12,6 +12,7 @@ from artiscope.svm.solver import solve
 
 
 def train_blocked(problem: Problem, kernel: Kernel, threads: int, cache_bytes: int) -> Model:
+    """Fit the problem with the blocked solver."""
     fit = _fit_regression if problem.kind == "svr" else _fit_classes
     with Workers(threads) as workers:
         # The cache is released before the support vectors are copied out.

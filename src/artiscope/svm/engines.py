@@ -13,6 +13,7 @@ _LEAST_WIDTH = 30
 
 
 def engine_for(asked: Engine, rows: int, width: int) -> Engine:
+    """The engine that was asked for. `auto` is LIBSVM only where that takes a few seconds."""
     if asked != "auto":
         return asked
     is_small = rows**2 * max(width, _LEAST_WIDTH) <= _LIBSVM_WORK

@@ -31,6 +31,7 @@ class Kernel:
 
     @classmethod
     def around(cls, features: np.ndarray, gamma: float, c: float) -> "Kernel":
+        """The kernel for those features, centred on their mean, in a precision that suits gamma and c."""
         centre = features.mean(axis=0, dtype=float)
         reach = max(
             np.square(features[start : start + _CHUNK_ROWS] - centre).sum(axis=1).max()
@@ -40,6 +41,7 @@ class Kernel:
         return cls(gamma, centre, np.float32 if coarse_enough else np.float64)
 
     def embed(self, features: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+        """Those rows of the features, as the points whose products `block` takes."""
         rows = np.arange(len(features)) if rows is None else rows
         points = np.ones((len(rows), features.shape[1] + 2), self.dtype)
         for start in range(0, len(rows), _CHUNK_ROWS):
@@ -57,6 +59,7 @@ def as_rows(points: np.ndarray, chosen: np.ndarray) -> np.ndarray:
 
 
 def block(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """The kernel values between two sets of points."""
     values = rows @ columns.T
     return np.exp(values, out=values)
 
@@ -78,6 +81,7 @@ class Workers(AbstractContextManager["Workers"]):
         self._limits.restore_original_limits()
 
     def spread(self, task: Callable[[slice], None], length: int, tile: int = TILE_COLUMNS) -> None:
+        """Call `task` on each tile of the range up to `length`, on all the threads."""
         starts = iter(range(0, length, tile))
 
         def drain() -> None:

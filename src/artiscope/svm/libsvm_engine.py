@@ -34,6 +34,7 @@ class _Transcript:
 
 
 def train_libsvm(problem: Problem, threads: int, cache_bytes: int) -> Model:
+    """Fit the problem with LIBSVM itself."""
     parameters = svm.svm_parameter(
         f"-q -s {0 if problem.kind == 'svc' else 3} -t 2 -g {problem.gamma!r} -c {problem.c!r} "
         f"-p {problem.epsilon!r} -e {TOLERANCE} -m {max(cache_bytes / 2**20, 1)}"

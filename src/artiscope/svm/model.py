@@ -82,6 +82,7 @@ class Model(Solution):
 
 
 def as_features(features: ArrayLike) -> np.ndarray:
+    """An array (rows, width) of floats, or else an error that says what is wrong with it."""
     array = np.asarray(features)
     if array.dtype != np.float32:
         array = array.astype(float, copy=False)

@@ -21,6 +21,7 @@ _CHUNK_LINES = 2000
 
 
 def write_model(path: StrPath, model: Solution) -> None:
+    """In LIBSVM's text format."""
     header: dict[str, list[Any]] = {
         "svm_type": [_SVM_TYPES[model.kind]],
         "kernel_type": ["rbf"],
@@ -42,6 +43,7 @@ def write_model(path: StrPath, model: Solution) -> None:
 
 
 def read_model(path: StrPath) -> Solution:
+    """From LIBSVM's text format."""
     try:
         with Path(path).open(encoding="ascii") as stream:
             return _parse(stream)

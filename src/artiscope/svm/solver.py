@@ -39,14 +39,17 @@ class Variables:
     epsilon: float
 
     def subset(self, chosen: np.ndarray) -> "Variables":
+        """A copy with only the chosen variables."""
         arrays = (self.coefficients, self.residuals, self.lower, self.upper)
         coefficients, residuals, lower, upper = (array[chosen] for array in arrays)
         return Variables(coefficients, residuals, lower, upper, self.epsilon)
 
     def slopes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The gain from raising, and the cost of lowering, each coefficient."""
         return loops.slopes(self.residuals, self.coefficients, self.lower, self.upper, self.epsilon)
 
     def free(self) -> np.ndarray:
+        """True for each coefficient that is neither zero nor at a bound."""
         return (self.coefficients != 0) & (self.coefficients > self.lower) & (self.coefficients < self.upper)
 
 
@@ -59,6 +62,7 @@ class Progress:
     reported: float = 0.0
 
     def note(self, gap: float, active: int) -> None:
+        """Log how far the fit has come, if it has been a while."""
         elapsed = time.monotonic() - self.started
         if elapsed - self.reported >= PROGRESS_SECONDS:
             self.reported = elapsed

@@ -26,6 +26,7 @@ class Checksums:
             self._remembered = dict(read_json(self._memo))
 
     def of(self, file: Path) -> str:
+        """A file's SHA-256."""
         name = str(file.absolute())
         status = file.stat()
         state = [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]

@@ -22,22 +22,26 @@ class _Module(NamedTuple):
 
 
 def script_of(rule: str) -> Path:
+    """A rule's script has its name."""
     return WORKFLOW_DIR / "scripts" / f"{rule}.py"
 
 
 @cache
 def code_digest(script: Path) -> str:
+    """Changes with the code that a script runs, but not with its comments, docstrings or layout."""
     syntaxes = sorted(_parsed(module).syntax for module in imported_modules(script))
     return hashlib.sha256("\n".join(syntaxes).encode()).hexdigest()[:16]
 
 
 def libraries_of(script: Path) -> list[str]:
+    """The installed names of those `LIBRARIES` that the script's code imports."""
     imported = {name.partition(".")[0] for module in imported_modules(script) for name in _parsed(module).imports}
     return [installed for name, installed in LIBRARIES.items() if name in imported]
 
 
 @cache
 def imported_modules(script: Path) -> set[Path]:
+    """The script, and the modules of artiscope that decide what it writes."""
     found = set()
     pending = [script]
     while pending:

@@ -20,6 +20,7 @@ FIGURE_SUFFIX = ".png"
 
 @contextmanager
 def logged(log: Path) -> Iterator[None]:
+    """Send a job's messages to its log, and end it without a traceback if the user can mend the cause."""
     logger = logging.getLogger("artiscope")
     logger.setLevel(logging.INFO)
     logger.propagate = False
@@ -47,6 +48,7 @@ def in_the_way(path: Path) -> FileError:
 
 
 def disk_problem(error: OSError) -> str:
+    """The message for a file that could not be read or written."""
     return (
         f"{error.filename or 'Writing the results'}: {error.strerror or error}. Free some disk space or check the "
         "permissions, then run again."

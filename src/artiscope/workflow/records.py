@@ -49,6 +49,7 @@ class Record:
         return digest([self.method, list(self.read.values())])
 
     def save(self, results: Path, job: str) -> None:
+        """Write it as that job's record."""
         write_json(record_path(results, job), asdict(self))
 
     @classmethod
@@ -64,10 +65,12 @@ class Record:
 
 
 def record_path(results: Path, job: str) -> Path:
+    """Where a job's record is."""
     return results / PROVENANCE / f"{job}.json"
 
 
 def log_path(results: Path, job: str) -> Path:
+    """Where a job's log is."""
     return results / LOGS / f"{job}.log"
 
 

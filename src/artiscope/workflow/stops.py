@@ -11,6 +11,7 @@ from artiscope.workflow.failures import FIGURE_SUFFIX
 
 @contextmanager
 def illustrated_stops(log: str) -> Iterator[None]:
+    """Draw the evidence of a check that stops the job, and name the figure in its message."""
     try:
         yield
     except SessionError as error:

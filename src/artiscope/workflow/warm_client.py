@@ -14,6 +14,7 @@ _ON_ITS_OWN = (
 
 
 def main(address: str, script: str) -> None:
+    """Have the server at `address` run the script, and end with its exit status."""
     with socket.socket(socket.AF_UNIX) as connection:
         # The server's libraries were loaded for one thread, so a job with more gets a Python of its own.
         if os.environ.get("OMP_NUM_THREADS") != "1" or connection.connect_ex(address):

@@ -19,6 +19,7 @@ _ROWS = [(system, "held_out") for system in TITLES] + [
 def accuracy_figures(
     accuracy: pd.DataFrame, confusion: pd.DataFrame, models: pd.DataFrame
 ) -> Iterator[CaptionedFigure]:
+    """The accuracies, the paper's tables, and each feature's confusions."""
     yield _accuracies(accuracy)
     for number, (title, table) in enumerate(paper_tables(accuracy, models).items(), 1):
         yield _table(f"table-{number}", title, table)

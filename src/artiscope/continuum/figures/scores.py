@@ -13,6 +13,7 @@ from artiscope.drawing.style import COLOURS, GREY, LINES, CaptionedFigure
 
 
 def geometry_figures(geometry: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """One figure, with a panel of class means for each feature."""
     figure, axes = style.grid(geometry.feature.nunique(), 3, 2.6)
     for panel, (feature, rows) in zip(axes, geometry.groupby("feature", sort=False), strict=True):
         first = rows.iloc[0]
@@ -41,6 +42,7 @@ def geometry_figures(geometry: pd.DataFrame) -> Iterator[CaptionedFigure]:
 
 
 def score_figures(histograms: pd.DataFrame, roc: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """For each feature, the histograms of its scores beside their ROC curves."""
     for number, (feature, of_feature) in enumerate(histograms.groupby("feature", sort=False), 1):
         figure, axes = style.panels(len(SCORING), 2, 4.8, width_ratios=[1.6, 1])
         values = list(of_feature.value.unique())

@@ -19,6 +19,7 @@ Columns = list[tuple[ModelDescription, np.ndarray]]  # each of a feature's syste
 
 
 def write_frames(table: Path, descriptions: list[ModelDescription], outputs: np.ndarray, seconds: float) -> None:
+    """Write the table, and a TextGrid of its stem. `outputs` is (frames, models)."""
     by_feature: dict[str, Columns] = {}
     for description, output in zip(descriptions, outputs.T, strict=True):
         by_feature.setdefault(description.feature, []).append((description, output))

@@ -29,6 +29,7 @@ class Neighbours:
         self._listing = cache(self._by_name)
 
     def find(self, stem: Path, suffixes: tuple[str, ...]) -> list[Path]:
+        """Those that exist, in the order of the suffixes."""
         files = self._listing(stem.parent)
         return [files[key] for suffix in suffixes if (key := f"{stem.name}{suffix}".casefold()) in files]
 
@@ -45,6 +46,7 @@ class Neighbours:
         return LabelFile(audio) if audio.suffix.lower() == ".mat" and has_mview_labels(audio) else None
 
     def prompt(self, audio: Path) -> str:
+        """The first transcript that has words, or else empty text."""
         offered = [read_prompt(file) for file in self.find(audio.with_suffix(""), TRANSCRIPT_SUFFIXES)]
         offered += [read_mview_prompt(audio)] if audio.suffix.lower() == ".mat" else []
         return next(filter(words_of, offered), "")

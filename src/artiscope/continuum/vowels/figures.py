@@ -14,6 +14,7 @@ _UP = "high-low_regr_score"
 
 
 def vowel_space_figures(means: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """One figure, by formants and by scores; none if no vowel was measured."""
     if means.empty:
         return
     scores = [measure for measure in means.measure.unique() if measure not in ("f1", "f2")]
@@ -53,6 +54,7 @@ def _plain(measure: str) -> str:
 
 
 def tongue_figures(check: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """One figure of the correlations; none if there were too few tokens."""
     if check.empty:
         return
     measures = list(check.measure.unique())

@@ -21,6 +21,7 @@ def vowel_scores(descriptions: Sequence[ModelDescription]) -> list[str]:
 
 
 def measured_vowels(tokens: pd.DataFrame, scores: list[str]) -> pd.DataFrame:
+    """The monophthongs that have both formants and all those scores."""
     return tokens[tokens.phone.isin(monophthongs_among(tokens.phone.unique()))].dropna(subset=[*FORMANTS, *scores])
 
 

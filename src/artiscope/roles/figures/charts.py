@@ -80,6 +80,7 @@ def plain_cell(role: str, direction: str = "") -> Cell:
 
 
 def plain_key(roles: pd.DataFrame) -> dict[str, Cell]:
+    """The legend of `plain_cell`, for the roles that occur."""
     names = {
         "critical": "Critical",
         "dependent": "Moves with a critical one",
@@ -92,6 +93,7 @@ def plain_key(roles: pd.DataFrame) -> dict[str, Cell]:
 def ipa_charts(
     roles: pd.DataFrame, ipa: pd.DataFrame, phones: pd.DataFrame, *, is_shipped: bool
 ) -> Iterator[CaptionedFigure]:
+    """The critical articulators that were found against those expected; none without a phone table."""
     if ipa.empty:
         return
     expected = dict(zip(ipa.phone, ipa.critical.str.split(), strict=True))
@@ -119,6 +121,7 @@ def ipa_charts(
 def agreement_charts(
     counts: pd.DataFrame, means: pd.DataFrame, phones: Sequence[pd.DataFrame]
 ) -> Iterator[CaptionedFigure]:
+    """For each dimension and threshold, how many speakers have each critical articulator."""
     inventory = pd.concat(phones).drop_duplicates("phone")
     for (dimension, threshold), rows in counts[counts.speakers > 1].groupby(["dimension", "threshold"], sort=False):
         cells = {}

@@ -19,6 +19,7 @@ _PAIRS_SHOWN = 3
 def search_figures(
     stages: Stages, correlations: pd.DataFrame, convergence: pd.DataFrame, thresholds: list[float]
 ) -> Iterator[CaptionedFigure]:
+    """Those of the figures that the speaker has enough articulators and tokens for."""
     if len(stages.articulators) > 1:
         yield _correlations(stages, correlations)
         if stages.dimension > 1 and correlations.correlation.any():

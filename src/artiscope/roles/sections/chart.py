@@ -24,11 +24,13 @@ _SLIDER = [tenths / 10 for tenths in range(1, 51)]
 
 
 def marks_at(results: Results, threshold: float) -> pd.DataFrame:
+    """The table of `roles/marks.py`, for one speaker and dimension."""
     own = results.within(threshold=threshold, method="dfs")
     return role_marks(*map(own.table, (ROLES, SHIFTS, STABILITY, CHANCE, SENSITIVITY)))
 
 
 def role_chart(results: Results, settings: Roles, dimension: int, symbols: Mapping[str, str], names: Names) -> Markup:
+    """At the headline threshold, with the data that the slider needs for the others."""
     threshold = settings.headline_threshold(dimension)
     marks = {each: marks_at(results, each) for each in settings.thresholds}
     shown = marks[threshold]

@@ -22,6 +22,7 @@ from artiscope.support.settings import WholeConfig
 
 
 def role_results(results: Results, config: WholeConfig, dimension: int) -> Section:
+    """One dimension's searches and fits: for each threshold, and over them all."""
     headline = config.roles.headline_threshold(dimension)
     blocks: list[Block] = [
         Section(

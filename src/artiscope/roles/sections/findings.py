@@ -20,6 +20,7 @@ MODEL_NAMES = {"grand": "Grand", "ipa": "IPA", "ipa_dependent": "IPA with depend
 
 
 def role_findings(results: Results, threshold: float) -> list[str]:
+    """Sentences on how many roles there are at one threshold, how sure they are, and how well they fit."""
     roles = results.table(ROLES, method="dfs", threshold=threshold).merge(
         results.table(STABILITY, threshold=threshold), on=["phone", "articulator"]
     )
@@ -106,6 +107,7 @@ def _search_findings(results: Results, threshold: float) -> list[str]:
 
 
 def matched_finding(results: Results) -> list[str]:
+    """For each search, a sentence on the threshold at which it is as complex as the IPA table."""
     return [
         f"{MODEL_NAMES[row.method]} is nearest the IPA table's {row.ipa_critical_dimensions:.2f} critical dimensions "
         f"a phone at threshold {row.threshold}, with {row.critical_dimensions:.2f}."

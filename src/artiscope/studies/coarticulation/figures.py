@@ -18,6 +18,7 @@ _WIDE_INTERVAL = 0.5
 
 
 def coarticulation_charts(table: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """A panel each for carryover, anticipation and spread."""
     panels = []
     for measure, (title, scale) in _MEASURES.items():
         is_sure = table[f"{measure}_high"] - table[f"{measure}_low"] <= _WIDE_INTERVAL

@@ -27,6 +27,7 @@ def phone_means(samples: Samples, signals: Signals, segments: pd.DataFrame) -> p
 
 
 def analysed_means(samples: Samples) -> pd.DataFrame:
+    """The mean position of each phone that is analysed, indexed by phone."""
     means = [samples.positions[samples.span(index)].mean(axis=0) for index in range(len(samples.phones))]
     return pd.DataFrame(means, samples.phones, names_of(samples.channels))
 

@@ -13,6 +13,7 @@ from artiscope.studies.comparisons.settings import Comparison
 def caveats(
     differences: pd.DataFrame, counts: pd.DataFrame, speakers: list[str], comparison: Comparison, min_tokens: int
 ) -> list[str]:
+    """A note for each pair of levels in which something was left out or not tested."""
     present = counts[counts.tokens > 0]
     has = set(zip(present.speaker, present.level, strict=True))
     notes = []

@@ -39,6 +39,7 @@ class Divided(NamedTuple):
 
 
 def divide(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> Divided:
+    """Give each token of each speaker its level."""
     tables = [speaker.tokens.assign(speaker=speaker.name) for speaker in speakers]
     everyone = pd.concat(tables, ignore_index=True)
     try:

@@ -33,6 +33,7 @@ def difference_charts(differences: pd.DataFrame, phones: pd.DataFrame, by: str) 
 def group_charts(
     differences: pd.DataFrame, effects: pd.DataFrame, phones: pd.DataFrame, by: str
 ) -> Iterator[CaptionedFigure]:
+    """For each pair of levels: the group's differences, and the strongest with a dot for each speaker."""
     pairs = list(differences[differences.speaker == ""].groupby(["level", "other"], sort=False))
     most_telling = sorted(range(len(pairs)), key=lambda index: -pairs[index][1].significant.sum())[:MOST_CHARTS]
     for index in sorted(most_telling):

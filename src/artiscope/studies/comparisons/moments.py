@@ -14,6 +14,7 @@ class Moments(NamedTuple):
 
     @classmethod
     def of(cls, n: np.ndarray, total: np.ndarray, squares: np.ndarray) -> Self:
+        """From the number of values, their sum, and the sum of their squares."""
         mean = total / np.where(n > 0, n, np.nan)
         variance = (squares - total * mean).clip(0) / np.where(n > 1, n - 1, np.nan)
         return cls(n, mean, variance)

@@ -66,12 +66,14 @@ def _filtered(signals: Signals, smoothing: Smoothing) -> Signals:
 
 
 def save_others(folder: Path, others: Iterator[tuple[str, Samples]]) -> None:
+    """Write the samples after each change to a new folder, one at a time."""
     folder.mkdir()
     for number, (change, samples) in enumerate(others):
         samples.save(folder / f"{number} {change}.npz")
 
 
 def load_others(folder: Path) -> Iterator[tuple[str, Samples]]:
+    """What `save_others` wrote, in the same order."""
     for path in sorted(folder.glob("*.npz")):
         yield path.stem.partition(" ")[2], Samples.load(path)
 

@@ -15,6 +15,7 @@ _MOST_NAMED = 2
 def sensitivity_charts(
     sensitivity: pd.DataFrame, roles: pd.DataFrame, phones: pd.DataFrame
 ) -> Iterator[CaptionedFigure]:
+    """The articulators that each phone gains or loses under each change."""
     usual = critical_lists(roles)
     cells = {}
     for row in sensitivity.dropna(subset="same").itertuples():

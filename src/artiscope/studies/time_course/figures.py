@@ -19,6 +19,7 @@ _REACH_MS = 205
 
 
 def point_charts(points: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """A panel for each articulator, with its role at each point of the phone."""
     panels = []
     for articulator, rows in points.groupby("articulator", sort=False):
         cells = {(row.phone, f"{row.point:.0%}"): plain_cell(row.role) for row in rows.itertuples()}

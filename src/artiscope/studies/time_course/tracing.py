@@ -18,6 +18,7 @@ LAGS = np.arange(-20, 21) / 100
 def roles_at_points(
     signals: Signals, segments: pd.DataFrame, samples: Samples, statistics: Statistics, threshold: float
 ) -> pd.DataFrame:
+    """The role table by DFS, with the tokens read at each of `ROLE_POINTS`."""
     tokens = samples.rows_of(segments)
     tables = []
     for point in ROLE_POINTS:
@@ -58,5 +59,6 @@ def activations(course: pd.DataFrame, threshold: float) -> pd.DataFrame:
 
 
 def median_durations(segments: pd.DataFrame, samples: Samples) -> pd.DataFrame:
+    """Each phone's, in seconds."""
     tokens = samples.rows_of(segments)
     return (tokens.end - tokens.start).groupby(tokens.phone).median().rename("duration").reset_index()
