@@ -6,9 +6,7 @@ from artiscope.corpus.outputs import of_corpus
 from artiscope.corpus.plan import recordings_in_place
 from artiscope.sources import sizing
 
-
-def needs_of_encoding(corpus_name):
-    return encoding_needs(CONFIG.continuum.threads, STUDY.corpora[corpus_name].front_end)
+needs_of_encoding = lambda name: encoding_needs(CONFIG.continuum.threads, STUDY.corpora[name].front_end)
 
 
 rule fetch_front_end:

@@ -15,17 +15,11 @@ wildcard_constraints:
     system="|".join(SYSTEMS),
 
 
-def scales_of(wildcards):
-    features = STUDY.values("feature", corpus=wildcards.corpus)
-    return {feature: CONFIG.continuum.features[feature].part(Scale) for feature in features}
-
-
-def needs_of_fit(wildcards, input):
-    return training_needs(input.counts, wildcards.feature, wildcards.system, CONFIG.continuum)
-
-
-def needs_of_scoring(input):
-    return scoring_needs(input.model, input.vectors, CONFIG.continuum)
+scales_of = lambda w: {
+    name: CONFIG.continuum.features[name].part(Scale) for name in STUDY.values("feature", corpus=w.corpus)
+}
+needs_of_fit = lambda w, input: training_needs(input.counts, w.feature, w.system, CONFIG.continuum)
+needs_of_scoring = lambda input: scoring_needs(input.model, input.vectors, CONFIG.continuum)
 
 
 rule split_frames:

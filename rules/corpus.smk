@@ -7,21 +7,16 @@ from artiscope.support.resources import TRIGRAPH_TABLE
 TRIGRAPHS = Reading(str(TRIGRAPH_TABLE))
 
 
-def indexed(wildcards):
-    return STUDY.entry(wildcards.section, wildcards.name)
-
-
-def alignment_of(wildcards):
-    """The aligner's results, for an entry that uses it."""
-    patterns = (alignment.ALIGNED, alignment.ALIGNMENTS) if indexed(wildcards).align else ()
-    return [at(pattern, aligned=wildcards.name) for pattern in patterns]
+indexed = lambda w: STUDY.entry(w.section, w.name)
 
 
 rule index_corpus:
     """Pair tracks or audio with their labels, which are then spelt, corrected and checked."""
     input:
         source=lambda w: STUDY.source_folder(indexed(w)),
-        aligned=alignment_of,
+        aligned=lambda w: [
+            at(each, aligned=w.name) for each in (alignment.ALIGNED, alignment.ALIGNMENTS) if indexed(w).align
+        ],
     output:
         utterances=at(corpus.UTTERANCES),
         tokens=at(corpus.TOKENS),

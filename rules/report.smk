@@ -1,14 +1,8 @@
 from artiscope import __version__
 from artiscope.report import outputs as pages
-from artiscope.report.plan import config_without_secrets, files_read, listed_inputs
+from artiscope.report.plan import config_without_secrets, files_read
 
 SPEAKER_PAGES = STUDY.paths(pages.SPEAKER_PAGE)
-
-
-def report_category(wildcards):
-    """Snakemake asks for this only when it makes its own report."""
-    RUN.require_all_current()
-    return "Report"
 
 
 rule write_report:
@@ -17,7 +11,7 @@ rule write_report:
         [path for path in STUDY.public_results() if path not in [str(at(pages.REPORT)), *SPEAKER_PAGES]],
         STUDY.intermediates_for_the_report(),
     output:
-        page=report(at(pages.REPORT), category=report_category),
+        page=report(at(pages.REPORT), category=lambda wildcards: RUN.report_category()),
         speaker_pages=SPEAKER_PAGES,
         warnings=at(pages.WARNINGS),
     log:
@@ -27,7 +21,7 @@ rule write_report:
         ENVIRONMENT
     params:
         config=constant(config_without_secrets(CONFIG)),
-        inputs=constant(listed_inputs(CONFIG, STUDY.sources)),
+        sources=constant([STUDY.sources.result_of(entry) for entry in CONFIG.entries]),
         version=__version__,
         reads=constant(files_read(CONFIG)),
     script:

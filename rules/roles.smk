@@ -16,12 +16,8 @@ wildcard_constraints:
     method="|".join(SEARCHES),
 
 
-def role_method(wildcards):
-    return role_settings(CONFIG, STUDY.speakers[wildcards.speaker])
-
-
-def needs_of_search(wildcards, input, searches):
-    return search_needs(input.greedy, int(wildcards.dimension), CONFIG.roles, searches)
+role_method = lambda w: role_settings(CONFIG, STUDY.speakers[w.speaker])
+needs_of_search = lambda w, input, searches: search_needs(input.greedy, int(w.dimension), CONFIG.roles, searches)
 
 
 rule estimate_statistics:

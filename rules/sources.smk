@@ -4,9 +4,7 @@ from artiscope.sources.addresses import is_folder, is_local, is_url, without_sec
 from artiscope.sources.listing import Reading
 from artiscope.sources.plan import url_variable
 
-
-def source_of(wildcards):
-    return STUDY.sources.by_key[wildcards.source].source
+source_of = lambda w: STUDY.sources.by_key[w.source].source
 
 
 rule fetch_source:

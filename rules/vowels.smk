@@ -15,15 +15,13 @@ wildcard_constraints:
     scored="[^/]+",
 
 
-def models_scoring(wildcards):
-    """The models that give scores, and their descriptions, of the corpus that the speaker is `scored_by`."""
-    scored_by = STUDY.speakers[wildcards.scored].scored_by
-    return [
-        at(pattern, corpus=scored_by, feature=feature, system=system)
-        for feature in STUDY.values("feature", corpus=scored_by)
-        for system in SCORING
-        for pattern in (continuum.MODEL, continuum.MODEL_DESCRIPTION)
-    ]
+# The models that give scores, and their descriptions, of the corpus that a speaker is `scored_by`.
+models_scoring = lambda w: [
+    at(pattern, corpus=STUDY.speakers[w.scored].scored_by, feature=feature, system=system)
+    for feature in STUDY.values("feature", corpus=STUDY.speakers[w.scored].scored_by)
+    for system in SCORING
+    for pattern in (continuum.MODEL, continuum.MODEL_DESCRIPTION)
+]
 
 
 rule measure_formants:

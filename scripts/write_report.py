@@ -12,7 +12,7 @@ params = snakemake.params
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
     config = Config(**params.config)
-    inputs = input_table(results, params.inputs, own_record(snakemake).files)
+    inputs = input_table(results, config, params.sources, own_record(snakemake).files)
     warnings = study_warnings(PARTS, results, config)
     write_text(outputs.page, main_page(results, config, warnings, inputs))
     write_json(outputs.warnings, warnings)

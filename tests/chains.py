@@ -2,13 +2,16 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 from types import SimpleNamespace
 
 import yaml
+from snakemake.api import ConfigSettings, ResourceSettings, SnakemakeApi
 
 from artiscope.acoustics.extraction import extract_vectors
 from artiscope.acoustics.mfcc import MFCC_SETTINGS
@@ -143,3 +146,26 @@ def planned(folder, *arguments, **options):
 
 def tables(results):
     return {path.relative_to(results): path.read_bytes() for path in Path(results).rglob("*.tsv")}
+
+
+def out_of_date(folder, config="config.yaml"):
+    """The jobs whose records or results do not match the config. It reads the rules, but plans and runs nothing."""
+    with chdir(folder), SnakemakeApi() as api:
+        settings = ConfigSettings(configfiles=[Path(config)])
+        read = api.workflow(ResourceSettings(cores=1), settings, snakefile=WORKFLOW_DIR / "Snakefile")
+        return set(read._workflow.globals["RUN"].tracker.out_of_date)
+
+
+def rules_of(jobs):
+    return {job.split("/")[0] for job in jobs}
+
+
+def files_in(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def copy_of_the_workflow(folder):
+    for name in ("src", "rules", "scripts", "profiles", "envs", "data"):
+        shutil.copytree(WORKFLOW_DIR / name, folder / name, ignore=shutil.ignore_patterns("downloads"))
+    shutil.copy(WORKFLOW_DIR / "Snakefile", folder)
+    return folder

@@ -1,55 +1,122 @@
 """What docs/architecture.md says of the code's shape."""
 
+import ast
+import os
 import re
+from itertools import product
 
 import pandas as pd
 import pytest
 
-from artiscope import layout
+from artiscope.analyses import ANALYSES
 from artiscope.ema.outputs import PHONES
 from artiscope.support.outputs import filled, is_intermediate
 from artiscope.support.resources import PACKAGE_DIR, WORKFLOW_DIR
 from artiscope.support.results import Results
 from artiscope.tables import write_table
 from artiscope.workflow.code_digest import imported_modules, script_of
+from artiscope.workflow.plan import all_patterns
 
-# Each imports only from those before it.
+# Each imports only from those before it. A module belongs to the longest name that it begins with.
 LAYERS = [
-    "sources",
-    "formats",
-    "svm",
-    "corpus",
-    "acoustics",
-    "alignment",
-    "checks",
-    "roles",
-    "ema",
-    "studies",
-    "continuum",
-    "plots",
-    "prediction",
+    *("errors", "phonetics", "support.files", "tables", "support", "distributions", "drawing", "page"),
+    *("sources", "formats", "demo", "svm", "corpus", "acoustics", "alignment", "checks", "ema"),
+    *ANALYSES[ANALYSES.index("roles") : ANALYSES.index("continuum")],
+    *("studies", "continuum", "continuum.vowels", "continuum.prediction", "published"),
+    *("analyses", "report", "workflow", "cli"),
 ]
+MODULES = {".".join(path.relative_to(PACKAGE_DIR).with_suffix("").parts): path for path in PACKAGE_DIR.rglob("*.py")}
+del MODULES["__init__"]
 
 
-def imports_of(package):
-    text = "\n".join(path.read_text() for path in (PACKAGE_DIR / package).glob("*.py"))
-    return set(re.findall(r"^\s*(?:from|import) ([\w.]+)", text, re.MULTILINE))
+def layer_of(module):
+    return LAYERS.index(max((name for name in LAYERS if f"{module}.".startswith(f"{name}.")), key=len))
 
 
-@pytest.mark.parametrize("package", LAYERS)
-def test_imports_point_down(package):
-    above = [*LAYERS[LAYERS.index(package) + 1 :], "report", "pipeline"]
-    assert not [name for name in imports_of(package) if name.startswith(tuple(f"artiscope.{a}" for a in above))]
+def imports_of(path):
+    """Each with the name that it imports, as in `scipy.special.stdtr`."""
+    names = set()
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            names |= {f"{node.module}.{alias.name}" for alias in node.names}
+        elif isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+    return names
 
 
-@pytest.mark.parametrize("package", ["plots", "report"])
-def test_plots_and_the_report_use_none_of_the_statistics(package):
-    computing = r"scipy|\.(divergence|estimation|statistics|model|greedy|exhaustive|comparisons|sweep|evaluation|svm)\b"
-    assert not [name for name in imports_of(package) if re.search(computing, name)]
+def test_imports_point_down():
+    upward = []
+    for module, path in MODULES.items():
+        for name in imports_of(path) - {"artiscope.__version__"}:
+            is_a_path = ".outputs." in name
+            if name.startswith("artiscope.") and not is_a_path and layer_of(name[10:]) > layer_of(module):
+                upward.append((module, name))
+    assert not upward
+
+
+def test_a_module_of_paths_imports_no_code():
+    own = [path for module, path in MODULES.items() if module.endswith(".outputs") and module != "support.outputs"]
+    assert len(own) > 10
+    assert not [name for path in own for name in imports_of(path) if not name.startswith("artiscope.support.outputs")]
+
+
+def test_figures_and_the_report_call_none_of_the_statistics():
+    showing = re.compile(r"\b(drawing|page|figures|report|sections|methods|details)\b")
+    computing = (
+        r"scipy|\.(divergence|estimation|statistics|model|greedy|exhaustive|sweep|evaluation|svm|slopes|family)\."
+    )
+    imported = [name for module, path in MODULES.items() if showing.search(module) for name in imports_of(path)]
+    assert len(imported) > 100
+    assert not [name for name in imported if re.search(computing, name) and not name.rpartition(".")[2].isupper()]
+
+
+def test_no_methods_sentence_has_a_number_of_its_own():
+    texts = []
+    for module, path in MODULES.items():
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.FunctionDef) and (module.endswith(".methods") or node.name == "_methods"):
+                formats = {id(part) for each in ast.walk(node) for part in _format_of(each)}
+                constants = [each for each in ast.walk(node) if isinstance(each, ast.Constant)]
+                texts += [each.value for each in constants if id(each) not in formats and " " in str(each.value)]
+    assert len(texts) > 50
+    names = r"\(\d{4}\)|\b[123]D\b|\bF[123]\b"
+    assert not [text for text in texts if re.search(r"\d", re.sub(names, "", text))]
+
+
+def _format_of(node):
+    return ast.walk(node.format_spec) if getattr(node, "format_spec", None) else ()
+
+
+def test_snakemakes_internals_are_used_in_one_file():
+    public = ("snakemake.exceptions", "snakemake.cli", "snakemake_interface")
+    private = {
+        module
+        for module, path in MODULES.items()
+        for name in imports_of(path)
+        if name.startswith("snakemake") and not name.startswith(public)
+    }
+    assert private == {"workflow.snakemake_internals"}
+    rules = [WORKFLOW_DIR / "Snakefile", *(WORKFLOW_DIR / "rules").glob("*.smk")]
+    assert not [path for path in rules if re.search(r"(?<![./\w])workflow\.\w", path.read_text())]
+
+
+def test_each_analysis_has_one_rule_file():
+    included = re.findall(r'include: "rules/(\w+)\.smk"', (WORKFLOW_DIR / "Snakefile").read_text())
+    assert included == ["common", *(analysis.rpartition(".")[2] for analysis in ANALYSES)]
+
+
+def folders_run_by(rule):
+    return {path.parent.name for path in imported_modules(script_of(rule))}
 
 
 def test_vectors_do_not_depend_on_the_feature_table_or_the_systems():
-    assert "continuum" not in {path.parent.name for path in imported_modules(script_of("compute_vectors"))}
+    assert "continuum" not in folders_run_by("compute_vectors")
+
+
+def test_a_fit_runs_none_of_the_code_for_labels_figures_or_jobs():
+    modules = {f"{path.parent.name}/{path.stem}" for path in imported_modules(script_of("train_system"))}
+    assert {"svm/loops", "svm/solver", "svm/libsvm_engine", "acoustics/vectors"} <= modules
+    assert not folders_run_by("train_system") & {"corpus", "roles", "drawing", "figures", "page", "report", "workflow"}
 
 
 def test_results_are_found_by_key_and_only_if_declared(tmp_path):
@@ -62,11 +129,19 @@ def test_results_are_found_by_key_and_only_if_declared(tmp_path):
         results.table(PHONES, speaker="c")
 
 
-def test_every_table_is_documented():
-    page = (WORKFLOW_DIR / "docs/outputs.md").read_text()
-    tables = [p for p in layout.patterns() if p.endswith(".tsv") and not is_intermediate(p)]
-    names = [
-        filled(p.rpartition("/")[2], method="dfs", threshold="<theta>", system="<system>", aligned="<name>")
-        for p in tables
-    ]
-    assert not [name for name in names if name not in page]
+def test_the_documented_tables_are_those_that_are_written():
+    """A file's path is the folder in its section's heading, followed by the name in its row."""
+    documented = set()
+    for section in (WORKFLOW_DIR / "docs/outputs.md").read_text().split("\n## ")[1:]:
+        heading = section.partition("\n")[0]
+        folders = re.findall("`([^`]*/)`", heading) or [""]
+        first_cells = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
+        names = re.findall(r"`([^`]*\.tsv)`", f"{heading} {first_cells}")
+        documented |= {os.path.normpath(folder + name) for folder in folders for name in names}
+
+    written = set()
+    for pattern in all_patterns():
+        if pattern.endswith(".tsv") and not is_intermediate(pattern):
+            for section, method in product(("speakers", "corpora"), ("dfs", "es")):
+                written.add(filled(pattern, section=section, method=method))
+    assert {re.sub("<.*?>", "*", path) for path in documented} == {re.sub("{.*?}", "*", path) for path in written}

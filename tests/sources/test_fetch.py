@@ -13,11 +13,13 @@ import pytest
 from chains import snakemake, write_config
 from writers import write_speaker
 
+from artiscope.corpus.settings import SpeakerLabelSettings
+from artiscope.corpus.source_files import label_files, track_files
 from artiscope.errors import FileError
 from artiscope.sources import download
 from artiscope.sources.addresses import without_secrets
-from artiscope.sources.fetch import fetch
-from artiscope.sources.listing import change_mark, list_files
+from artiscope.sources.fetch import describe_folder, fetch
+from artiscope.sources.listing import Reading, list_files
 from artiscope.sources.manifest import source_root
 from artiscope.support import limits
 
@@ -169,12 +171,12 @@ def test_mac_litter_is_ignored(tmp_path):
 
 def test_the_change_mark_sees_a_rewrite_that_keeps_size_and_date(tmp_path):
     (file := tmp_path / "a.lab").write_text("one")
-    before, status = change_mark(tmp_path), file.stat()
-    assert change_mark(tmp_path) == before
+    before, status = Reading(str(tmp_path)).marks().touched, file.stat()
+    assert Reading(str(tmp_path)).marks().touched == before
     while file.stat().st_ctime_ns == status.st_ctime_ns:
         file.write_text("two")
         os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert change_mark(tmp_path) != before
+    assert Reading(str(tmp_path)).marks().touched != before
 
 
 @pytest.mark.parametrize(
@@ -256,3 +258,26 @@ def test_tar_archives_need_no_extraction_filter(tmp_path, monkeypatch):
 )
 def test_an_address_is_shown_without_its_secrets(source, shown):
     assert without_secrets(source) == shown
+
+
+def test_only_the_files_that_are_read_count(tmp_path):
+    read = ["a/one.csv", "a/one.TXT", "a/one.wav", "labels/two.lab"]
+    for name in [*read, "Thumbs.db", "notes.txt", "a/memo.wav", "a/styles.csv", "a/model.npy"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "drive").symlink_to("gone")
+    reading = track_files(tmp_path, SpeakerLabelSettings(metadata=str(tmp_path / "a/styles.csv")))
+    assert {file.relative_to(tmp_path).as_posix() for file in reading.files()} == {*read, "drive"}
+
+
+def test_a_folders_checksum_may_be_of_the_files_that_are_read_or_of_all(tmp_path):
+    (folder := tmp_path / "takes").mkdir()
+    for name in ("a.lab", "notes.doc"):
+        (folder / name).write_text("data")
+    lines = [f"{hashlib.sha256(b'data').hexdigest()}  {name}\n" for name in ("a.lab", "notes.doc")]
+    of_read, of_all = (hashlib.sha256("".join(own).encode()).hexdigest() for own in (lines[:1], lines))
+    reading = label_files(folder)
+    for expected in (of_read, of_all):
+        describe_folder(reading, reading.checksum(), tmp_path / "out", expected=expected)
+    with pytest.raises(FileError, match=f"its SHA-256 is {of_read}"):
+        describe_folder(reading, reading.checksum(), tmp_path / "out", expected="0" * 64)

@@ -10,8 +10,9 @@ from writers import PLANTED, write_speaker
 from artiscope.ema.settings import Smoothing
 from artiscope.roles.estimation import estimate
 from artiscope.studies import measure_coarticulation
-from artiscope.studies.sensitivity.changes import other_samples, sensitivity_table
+from artiscope.studies.sensitivity.changes import other_samples
 from artiscope.studies.sensitivity.subsamples import split_half, tokens_needed
+from artiscope.studies.sensitivity.survival import sensitivity_table
 from artiscope.studies.time_course.tracing import activations, roles_at_points, time_course
 from artiscope.studies.tokens.trajectories import trajectories
 

@@ -118,7 +118,7 @@ def test_a_truncated_model_is_refused(tmp_path, kept):
 def test_auto_uses_libsvm_for_small_problems_only(monkeypatch):
     features, targets, settings = problem("binary")
     assert train(features, targets, threads=1, **settings).engine == "libsvm"
-    monkeypatch.setattr("artiscope.engines._LIBSVM_WORK", 1000)
+    monkeypatch.setattr("artiscope.svm.engines._LIBSVM_WORK", 1000)
     assert train(features, targets, **settings).engine == "blocked"
 
 

@@ -9,7 +9,7 @@ import pytest
 import soundfile
 import yaml
 from browser import open_report
-from chains import planned, snakemake
+from chains import copy_of_the_workflow, out_of_date, planned, rules_of, snakemake
 from praatio import textgrid
 from scipy.signal import resample
 from writers import textgrid as make_textgrid
@@ -29,6 +29,7 @@ from artiscope.demo.articulation import (
     planted_roles,
 )
 from artiscope.studies.tokens.table import read_token_table
+from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.tables import read_table
 
 CORPUS = "results/continuum/synthetic-voices"
@@ -43,11 +44,11 @@ def demo(tmp_path_factory):
     return folder
 
 
-def planned_after(demo, change):
+def out_of_date_after(demo, change):
     config = yaml.safe_load((demo / "config.yaml").read_text())
     change(config)
     (demo / "changed.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
-    return planned(demo, "--configfile", "changed.yaml")
+    return out_of_date(demo, "changed.yaml")
 
 
 @pytest.mark.parametrize(("speaker", "number"), [("synthetic-a", 1), ("synthetic-b", 2)])
@@ -83,7 +84,7 @@ def test_the_planted_difference_is_found_and_no_other(demo):
 
 
 def test_a_changed_comparison_runs_only_its_jobs(demo):
-    jobs = planned_after(demo, lambda config: config["comparisons"][0].update(levels=["clear", "casual"]))
+    jobs = out_of_date_after(demo, lambda config: config["comparisons"][0].update(levels=["clear", "casual"]))
     assert jobs == {"compare_levels/style", "plot_comparison/style", "write_report/all"}
 
 
@@ -115,35 +116,97 @@ def test_a_deleted_model_or_figure_is_rebuilt(demo, tmp_path):
     assert jobs == {"train_system/synthetic-voices/place-extr", "plot_speaker/synthetic-b"}
 
 
-def test_two_settings_that_swap_their_values_rerun_their_jobs(demo):
-    def swap(config):
-        roles = config["roles"]
-        roles["folds"], roles["min_tokens"] = roles["min_tokens"], roles["folds"]
+@pytest.fixture(scope="module")
+def workflow(tmp_path_factory):
+    return copy_of_the_workflow(tmp_path_factory.mktemp("workflow"))
 
-    assert "cross_validate/synthetic-a/1d-1.7" in planned_after(demo, swap)
+
+def planned_after_editing(demo, workflow, *folders):
+    """The rules that a dry run plans once every Python file in those folders has a new constant."""
+    files = [file for folder in folders for file in (workflow / "src/artiscope" / folder).rglob("*.py")]
+    originals = {file: file.read_text() for file in files}
+    assert originals
+    for file, text in originals.items():
+        file.write_text(text + "\nUNUSED = 1\n")
+    try:
+        return rules_of(planned(demo, workflow=workflow))
+    finally:
+        for file, text in originals.items():
+            file.write_text(text)
+
+
+def rules_in(*files):
+    texts = [(WORKFLOW_DIR / f"rules/{name}.smk").read_text() for name in files]
+    return {rule for text in texts for rule in re.findall(r"^rule (\w+):", text, re.MULTILINE)}
+
+
+@pytest.mark.parametrize(
+    "analysis", ["studies/coarticulation", "studies/time_course", "studies/comparisons", "continuum/vowels"]
+)
+def test_an_edit_to_every_file_of_an_analysis_plans_only_that_and_the_report(demo, workflow, analysis):
+    own = rules_in(analysis.rpartition("/")[2])
+    # The formants are measured by the acoustics stage's code.
+    assert planned_after_editing(demo, workflow, analysis) == own - {"measure_formants"} | {"write_report"}
+
+
+def test_an_edit_to_the_roles_plans_no_stage_and_no_fit(demo, workflow):
+    readers = rules_in("time_course", "sensitivity", "comparisons", "published", "report")
+    assert planned_after_editing(demo, workflow, "roles") == rules_in("roles") | readers - {"vary_sampling"}
+
+
+def test_an_edit_to_the_job_wrapper_plans_nothing_and_one_to_the_report_only_that(demo, workflow):
+    assert not planned_after_editing(demo, workflow, "workflow")
+    assert planned_after_editing(demo, workflow, "report", "page") == {"write_report"}
+
+
+def test_the_manuals_example_of_a_new_analysis_runs(demo, tmp_path):
+    workflow = copy_of_the_workflow(tmp_path / "workflow")
+    page = (WORKFLOW_DIR / "docs/architecture.md").read_text()
+    files = re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL)
+    assert len(files) == 8
+    for name, text in files:
+        (workflow / name).parent.mkdir(exist_ok=True)
+        (workflow / name).write_text(text)
+    for name, line, before in [
+        ("src/artiscope/analyses.py", '"studies.durations",', '"continuum",'),
+        ("Snakefile", 'include: "rules/durations.smk"', 'include: "rules/continuum.smk"'),
+    ]:
+        assert f"`{line}`" in page
+        (workflow / name).write_text((workflow / name).read_text().replace(before, f"{line}\n{before}"))
+    study = shutil.copytree(demo, tmp_path / "study")
+    with (study / "config.yaml").open("a") as config:
+        config.write("durations: {fewest_tokens: 3}\n")
+    assert "Running 6 steps" in snakemake(study, workflow=workflow)
+
+    tokens = read_table(study / "results/summary/tokens.tsv").query("speaker == 'synthetic-a' and phone == 'k'")
+    medians = read_table(study / "results/durations/synthetic-a.tsv").set_index("phone")["median"]
+    assert medians["k"] == pytest.approx(tokens.duration.median())
+    page = (study / "results/report.html").read_text()
+    assert "figures/durations/synthetic-a/durations.pdf" in page
+    assert "phones with at least 3 tokens" in page
 
 
 def test_snakemakes_own_report_refuses_results_of_other_settings(demo):
-    planned_after(demo, lambda config: config["roles"].update(min_tokens=20))
+    out_of_date_after(demo, lambda config: config["roles"].update(min_tokens=20))
     printed = snakemake(demo, "--configfile", "changed.yaml", "--report", "stale.html", succeeds=False)
     assert "Run the workflow first" in printed
 
 
 def test_a_new_threshold_runs_only_its_jobs_and_the_summaries(demo):
-    jobs = planned_after(demo, lambda config: config["roles"]["thresholds"].append(1))
-    others = {job.split("/")[0] for job in jobs if not job.endswith("-1.0")}
+    jobs = out_of_date_after(demo, lambda config: config["roles"]["thresholds"].append(1))
+    others = {job.split("/")[0] for job in jobs if not job.endswith(("-1.0", "/1.0"))}
     assert others == {"compare_searches", "plot_searches", *SUMMARIES}
 
 
 def test_a_new_speaker_runs_only_its_jobs_and_the_summaries(demo):
     speaker = {"name": "third", "source": "demo:speaker-3", "preset": "mocha"}
-    jobs = planned_after(demo, lambda config: config["speakers"].append(speaker))
+    jobs = out_of_date_after(demo, lambda config: config["speakers"].append(speaker))
     others = {job.split("/")[0] for job in jobs if "third" not in job and "speaker-3" not in job}
     assert others == {"gather_tokens", "compare_publications", *SUMMARIES}
 
 
 def test_a_new_parameter_retrains_only_its_model(demo):
-    jobs = planned_after(demo, lambda config: config["continuum"].update(features={"place": {"extr": {"c": 1}}}))
+    jobs = out_of_date_after(demo, lambda config: config["continuum"].update(features={"place": {"extr": {"c": 1}}}))
     assert [job for job in jobs if job.startswith("train")] == ["train_system/synthetic-voices/place-extr"]
 
 

@@ -8,7 +8,7 @@ import time
 
 import pytest
 from browser import open_report
-from chains import planned, snakemake, tables, write_config
+from chains import out_of_date, planned, snakemake, tables, write_config
 from writers import write_speaker
 
 from artiscope.cli import run_command
@@ -78,12 +78,12 @@ def test_a_second_run_at_once_is_refused(study):
 
 
 def test_edited_tables_make_their_results_stale(study):
-    assert not planned(study)
+    assert not out_of_date(study)
     for name, addition in (("fixes.tsv", "take4\tdrop\n"), ("phones.tsv", "new\tvowel\n")):
         original = (study / name).read_text()
         (study / name).write_text(original + addition)
         os.utime(study / name, (0, 0))
-        jobs = planned(study)
+        jobs = out_of_date(study)
         (study / name).write_text(original)
         assert {"index_corpus/Zoé 1/speakers", "assign_roles/Zoé 1/1d-es-1.7", "write_report/all"} <= jobs
         assert not [job for job in jobs if job.startswith("fetch")]

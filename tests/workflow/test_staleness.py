@@ -1,21 +1,23 @@
 """Whatever has happened to a results folder, a run leaves in it what the config and the data now say, and no more."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
+import sys
+import threading
 import time
-import zipfile
 from contextlib import contextmanager
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from unittest import mock
 
-import pandas as pd
 import pytest
-from chains import command, planned, snakemake, write_config
+from chains import command, copy_of_the_workflow, files_in, out_of_date, planned, rules_of, snakemake, write_config
 from writers import write_speaker
 
-from artiscope.cli import main
-from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.tables import read_table
 
 SPEAKER = {"name": "anna", "source": "recordings", "corrections": "fixes.tsv"}
@@ -48,24 +50,20 @@ def study(finished, tmp_path):
     return folder
 
 
-def rules(jobs):
-    return {job.split("/")[0] for job in jobs}
-
-
-def files_in(folder):
-    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+def in_place(study):
+    return {name for name in files_in(study / "results") if not name.startswith("outdated/")}
 
 
 def test_a_copy_is_as_current_as_the_original_however_its_folder_is_spelt(study):
     assert "Nothing to be done" in snakemake(study)
     (study / "results").rename(study / "elsewhere")
     write_config(study, CONFIG | {"results_dir": str(study / "elsewhere")})
-    assert planned(study) == {"write_report/all"}
+    assert out_of_date(study) == {"write_report/all"}
 
 
 def test_a_copy_takes_up_new_settings(study):
     write_config(study, CONFIG | {"results_dir": str(study / "results"), "roles": ROLES | {"thresholds": [1.7, 90]}})
-    assert "compare_searches/anna/1d" in planned(study)
+    assert "compare_searches/anna/1d" in out_of_date(study)
     write_config(study, CONFIG | {"roles": ROLES | {"min_tokens": 25, "thresholds": [1.7, 90]}})
     snakemake(study)
     roles = read_table(study / "results/roles/anna/1d/dfs-1.7.tsv")
@@ -82,21 +80,25 @@ def test_a_copy_takes_up_new_data_and_keeps_nothing_made_from_the_old(study):
     snakemake(study, TOKENS)
     assert "new" in set(read_table(study / TOKENS).phone)
     assert {name.split("/")[0] for name in files_in(study / "results")} == {
-        *(".lock", "provenance", "logs", "sources", "corpus")
+        *(".lock", "provenance", "logs", "sources", "corpus", "outdated")
     }
 
 
 def test_swapping_the_values_of_two_settings(study):
+    """The held-out fit is given 2 folds and the seed 3, and then 3 and 2. Its inputs depend on neither."""
     write_config(study, CONFIG | {"seed": 3})
-    snakemake(study, held_out := "results/roles/anna/1d/held_out-1.7.tsv")
+    snakemake(study, "results/roles/anna/1d/held_out-1.7.tsv")
+    assert "cross_validate/anna/1d-1.7" not in out_of_date(study)
     write_config(study, CONFIG | {"seed": 2, "roles": ROLES | {"folds": 3}})
-    assert planned(study, held_out) == {"cross_validate/anna/1d-1.7"}
+    jobs = out_of_date(study)
+    assert "cross_validate/anna/1d-1.7" in jobs
+    assert not rules_of(jobs) & {"sample_midpoints", "search_greedily"}
 
 
 def test_a_run_that_fails_leaves_no_old_chart_behind(study):
     (study / "fixes.tsv").write_text(NO_FIXES + "nothing\tdrop\n")
     snakemake(study, succeeds=False)
-    assert not [name for name in files_in(study / "results") if name.endswith((".tsv", ".png", ".html"))]
+    assert not [name for name in in_place(study) if name.endswith((".tsv", ".png", ".html"))]
 
 
 def test_an_edited_result_is_rebuilt_and_the_edit_kept(study):
@@ -107,7 +109,9 @@ def test_an_edited_result_is_rebuilt_and_the_edit_kept(study):
     assert "outdated" in snakemake(study, table.relative_to(study))
     assert table.read_text() == original
     [aside] = (study / "results/outdated").iterdir()
-    assert files_in(aside) == {"roles/anna/1d/dfs-1.7.tsv", "figures/roles/anna/1d/1.7/mine.svg"}
+    assert files_in(aside) == {"roles/anna/1d/dfs-1.7.tsv"}
+    assert "Running 1 step." in snakemake(study, "--forcerun", "plot_roles", "--", "results/figures/roles/anna/1d/1.7")
+    assert (study / "results/figures/roles/anna/1d/1.7/mine.svg").read_text() == "mine"
 
 
 def test_what_leaves_the_config_leaves_the_results_and_users_files_stay(study):
@@ -122,11 +126,11 @@ def test_what_leaves_the_config_leaves_the_results_and_users_files_stay(study):
     assert "assign_roles/anna/1d-dfs-2.0" in planned(study)
     assert files_in(study / "results") == before, "a dry run removes nothing"
     snakemake(study, "results/roles/anna/1d/dfs-2.0.tsv")
-    assert {name for name in files_in(study / "results") if "1.7" in name} < mine
+    assert {name for name in in_place(study) if "1.7" in name} < mine
 
     write_config(study, CONFIG | {"speakers": [SPEAKER | {"name": "ben"}]})
     snakemake(study, TOKENS.replace("anna", "ben"))
-    assert {name for name in files_in(study / "results") if "anna" in name or "mine" in name} == mine
+    assert {name for name in in_place(study) if "anna" in name or "mine" in name} == mine
 
 
 @contextmanager
@@ -162,7 +166,7 @@ def test_a_job_that_outlives_its_run_does_not_overwrite_a_later_runs_result(slow
         os.kill(job, signal.SIGCONT)
         assert any("a later run has other settings" in line for line in run.stderr)
     assert "new" in set(read_table(slow_study / TOKENS).phone)
-    assert not planned(slow_study, TOKENS)
+    assert "index_corpus/anna/speakers" not in out_of_date(slow_study)
 
 
 def test_corrections_edited_while_their_job_runs_and_restored_afterwards(slow_study):
@@ -184,51 +188,72 @@ def test_corrections_edited_before_their_job_starts(tmp_path):
 
 
 def test_changed_code_reruns_its_dependents_and_changed_comments_rerun_nothing(study, tmp_path):
-    copy = tmp_path / "workflow"
-    for name in ("src", "rules", "scripts", "profiles", "envs", "data/presets", "data/published", "data/symbols"):
-        shutil.copytree(WORKFLOW_DIR / name, copy / name)
-    shutil.copy(WORKFLOW_DIR / "Snakefile", copy)
+    copy = copy_of_the_workflow(tmp_path / "workflow")
     for file in [*copy.rglob("*.py"), *copy.rglob("*.smk")]:
         file.write_text("# A comment.\n\n" + file.read_text().replace('"""A ', '"""One '))
     assert not planned(study, workflow=copy)
 
     stability = copy / "src/artiscope/roles/stability.py"
-    stability.write_text(stability.read_text().replace("FEWEST_UNITS = 5", "FEWEST_UNITS = 6"))
-    assert rules(planned(study, workflow=copy)) == {
-        *("resample_stability", "measure_coarticulation", "plot_roles", "plot_coarticulation", "write_report")
-    }
+    stability.write_text(stability.read_text() + "UNUSED = 1\n")
+    assert rules_of(planned(study, workflow=copy)) == {"resample_stability", "plot_roles", "write_report"}
 
 
-@pytest.fixture
-def old_study(tmp_path):
-    zipfile.ZipFile(Path(__file__).parents[1] / "data/study-of-0.1.0.zip").extractall(tmp_path)
-    return tmp_path
+def test_results_dated_in_the_future_are_still_known_to_be_stale(study):
+    for path in (study / "results/corpus").rglob("*"):
+        os.utime(path, (3e9, 3e9))
+    write_config(study, CONFIG | {"speakers": [SPEAKER | {"phone_map": {"a": "new"}}]})
+    snakemake(study, TOKENS)
+    assert "new" in set(read_table(study / TOKENS).phone)
 
 
-def assert_predicts_as_version_0_1(models, study):
-    main(["predict", str(models), str(study / "synthetic.wav"), "--output", str(study / "now"), "--force"])
-    then = read_table(study / "predictions/synthetic.tsv")
-    assert then.regr_score.notna().any()
-    now = read_table(study / "now/synthetic.tsv")
-    assert now.notna().all(axis=None)
-    # That version left the scores empty wherever its baseline said nil.
-    pd.testing.assert_frame_equal(now.where(then.notna()), then, rtol=1e-6)
+def test_stale_results_go_even_if_the_target_is_current(study):
+    write_config(study, CONFIG | {"roles": ROLES | {"min_tokens": 25}})
+    assert "Nothing to be done" in snakemake(study, TOKENS)
+    assert not list(study.glob("results/roles/anna/1d/*.tsv"))
 
 
-def test_results_of_version_0_1_are_rebuilt_and_its_models_still_load(old_study):
-    assert_predicts_as_version_0_1(old_study / "results/continuum/synthetic", old_study)
-    before = {name for name in files_in(old_study / "results") if not name.startswith("logs")}
-    assert {"compute_vectors", "train_system", "evaluate_systems"} <= rules(planned(old_study))
+def test_what_read_an_earlier_result_goes_when_that_comes_out_differently(tmp_path):
+    """The same address gives other recordings, and only the download is asked for."""
+    (tmp_path / "served").mkdir()
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+    with HTTPServer(("127.0.0.1", 0), handler) as server, mock.patch.dict(os.environ, no_proxy="127.0.0.1"):
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        write_config(
+            tmp_path, {"speakers": [{"name": "anna", "source": f"http://127.0.0.1:{server.server_port}/a.zip"}]}
+        )
+        shutil.make_archive(tmp_path / "served/a", "zip", write_speaker(tmp_path / "takes", count=3))
+        snakemake(tmp_path, TOKENS)
+        shutil.make_archive(tmp_path / "served/a", "zip", write_speaker(tmp_path / "takes", count=4))
+        shutil.rmtree(tmp_path / "data/downloads")
+        snakemake(tmp_path, "--forcerun", "fetch_source", "--until", "fetch_source")
+        server.shutdown()
+    assert not (tmp_path / TOKENS).exists()
 
-    model = "results/continuum/renamed/high-low/regr.model"
-    (old_study / "config.yaml").write_text((old_study / "config.yaml").read_text().replace("synthetic", "renamed"))
-    snakemake(old_study, model)
-    assert not (old_study / "results/continuum/synthetic").exists()
-    [aside] = (old_study / "results/outdated").iterdir()
-    assert files_in(aside) == before
-    assert_predicts_as_version_0_1(aside / "continuum/synthetic", old_study)
 
-    write_config(create(old_study), CONFIG)
-    snakemake(old_study, TOKENS)
-    assert not (old_study / "results/continuum").exists()
-    assert len(list(old_study.glob("results/outdated/*/continuum/renamed/high-low/regr.model"))) == 1
+@pytest.mark.skipif(sys.platform != "linux", reason="jobs start warm on Linux only")
+def test_a_job_is_a_copy_of_the_warm_python(slow_study):
+    with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (_, job):
+        open_files = {link.resolve() for link in Path(f"/proc/{job}/fd").iterdir()}
+        assert slow_study / "results/logs/index_corpus/anna/speakers.log" in open_files
+        assert b"artiscope.workflow.warm_start" in Path(f"/proc/{job}/cmdline").read_bytes()
+
+
+def test_an_attribute_that_is_set_during_the_run_changes_nothing(slow_study):
+    with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (run, _):
+        for name in ("recordings/take1.csv", "fixes.tsv"):
+            (slow_study / name).chmod(0o600)
+        os.killpg(run.pid, signal.SIGCONT)
+        printed = run.communicate()[1]
+    assert run.returncode == 0, printed
+    assert "index_corpus/anna/speakers" not in out_of_date(slow_study)
+
+
+def test_ctrl_c_ends_the_run_without_a_traceback(slow_study):
+    with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (run, _):
+        os.killpg(run.pid, signal.SIGINT)
+        os.killpg(run.pid, signal.SIGCONT)
+        printed = run.communicate()[1]
+    assert run.returncode != 0
+    assert printed.splitlines()[-1] == "Stopped. Run the same command again to go on."
+    assert not re.search("Traceback|Error|Interrupt", printed)
+    assert not (slow_study / TOKENS).exists()

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 from browser import open_report
-from chains import planned, snakemake, write_config
+from chains import out_of_date, snakemake, write_config
 from writers import write_speaker
 
 from artiscope.tables import read_table
@@ -45,7 +45,7 @@ def test_levels_stay_text_and_what_is_left_out_is_listed(study):
 
 def test_an_edited_metadata_table_is_read_again_and_a_wrong_row_stops_the_run(study):
     (study / "styles.csv").write_text("utterance,style\ntak1,slow\n")
-    jobs = {job.split("/")[0] for job in planned(study)}
+    jobs = {job.split("/")[0] for job in out_of_date(study)}
     assert {"tabulate_tokens", "compare_levels"} <= jobs
     assert not jobs & {"index_corpus", "extract_frames", "search_exhaustively", "plot_roles"}
     assert "Did you mean 'take1'?" in snakemake(study, succeeds=False)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from artiscope.checks.verdicts import Verdict, plain
-from artiscope.ema.settings import MM_PER_UNIT
+from artiscope.formats.units import MM_PER_UNIT
 from artiscope.phonetics import anatomy
 from artiscope.phonetics.channels import AXES
 

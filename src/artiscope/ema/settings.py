@@ -7,10 +7,10 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from artiscope.alignment.settings import AlignmentSettings
 from artiscope.corpus.settings import ClockSettings, MatrixSettings, SpeakerLabelSettings
+from artiscope.formats.units import MM_PER_UNIT
 from artiscope.sources.settings import Origin
 from artiscope.support.settings import ChannelName, Name, NonNegative, Positive, Settings, Text, Texts, listed, lowered
 
-MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "um": 0.001}
 Direction = Annotated[
     Literal["forward", "backward", "up", "down", "left", "right"],
     BeforeValidator(lambda word: re.sub(r"(?<=up)wards?$|(?<=down)wards?$|s$", "", str(word).lower())),

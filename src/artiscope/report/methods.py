@@ -8,6 +8,7 @@ import pandas as pd
 import yaml
 
 from artiscope import __version__
+from artiscope.corpus.plan import user_files
 from artiscope.page.blocks import Block, Listing, Paragraph, Section, table
 from artiscope.page.part import Part
 from artiscope.sources.manifest import MANIFEST
@@ -34,13 +35,18 @@ def methods_section(parts: list[Part], results: Results, config: WholeConfig, in
     return Section("Methods", blocks)
 
 
-def input_table(results: Results, inputs: list[dict[str, str]], checksums: Mapping[str, str]) -> pd.DataFrame:
-    """A source's checksum is in its manifest. Those of the other files are in `checksums`, by path."""
+def input_table(
+    results: Results, config: WholeConfig, sources: list[str], checksums: Mapping[str, str]
+) -> pd.DataFrame:
+    """Each entry's source and other files, with their checksums.
+
+    `sources` has the result that stands for each entry's source. `checksums` are the other files', by path.
+    """
     rows = []
-    for each in inputs:
-        if "result" in each:
-            checksum = read_json(results.folder / each["result"] / MANIFEST)["sha256"]
-        else:
-            checksum = checksums[each["file"]]
-        rows.append((each["for"], each["input"], checksum))
+    for entry, source in zip(config.entries, sources, strict=True):
+        manifest = read_json(results.path(source) / MANIFEST)
+        rows.append((entry.name, entry.source, manifest["sha256"]))
+        rows += [
+            (entry.name, f"{key}: {getattr(entry, key)}", checksums[path]) for key, path in user_files(entry).items()
+        ]
     return pd.DataFrame(rows, columns=["for", "input", "SHA-256"])

@@ -5,7 +5,6 @@ from typing import Any
 from artiscope.corpus.plan import files_named, user_files
 from artiscope.sources.addresses import without_secrets
 from artiscope.sources.listing import Reading
-from artiscope.sources.plan import Sources
 from artiscope.support.outputs import KeyValues
 from artiscope.support.resources import PACKAGE_DIR
 from artiscope.support.settings import Entry, WholeConfig
@@ -30,16 +29,6 @@ def config_without_secrets(config: WholeConfig) -> dict[str, Any]:
     for entry in [*shown["speakers"], *shown["corpora"]]:
         entry["source"] = without_secrets(entry["source"])
     return shown
-
-
-def listed_inputs(config: WholeConfig, sources: Sources) -> list[dict[str, str]]:
-    """Each entry's source, with the result that has its checksum, and its other files."""
-    rows = []
-    for entry in config.entries:
-        rows.append({"for": entry.name, "input": without_secrets(entry.source), "result": sources.result_of(entry)})
-        for key, path in user_files(entry).items():
-            rows.append({"for": entry.name, "input": f"{key}: {getattr(entry, key)}", "file": path})
-    return rows
 
 
 def files_read(config: WholeConfig) -> list[Reading]:

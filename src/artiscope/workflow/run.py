@@ -67,10 +67,11 @@ class Run:
         self.internals.when_planned(lambda plan: self._explained(self._begin, plan))
         self.internals.in_place_of_deleting(lambda logs: self._explained(self._delete, logs))
 
-    def require_all_current(self) -> None:
-        """Snakemake's own report must not show old figures under new settings."""
+    def report_category(self) -> str:
+        """Snakemake asks for this when it makes its own report, which must not show old figures under new settings."""
         if self.tracker.out_of_date:
             raise self._mistake(f"{self._results} does not match the config and the data. Run the workflow first.")
+        return "Report"
 
     def start(self) -> None:
         """For `onstart`."""

@@ -1,4 +1,4 @@
-"""Which critical sets survive other choices of threshold, sampling point, filter and drift correction."""
+"""The same tokens under other choices of sampling point, filter and drift correction."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,12 +17,7 @@ from artiscope.ema.signals import Signals
 from artiscope.ema.smoothing import low_pass
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.ema.units import unit_bounds
-from artiscope.roles.estimation import estimate
-from artiscope.roles.role_table import greedy_lists
-from artiscope.roles.settings import RoleSettings
-from artiscope.roles.statistics import Statistics
 
-THRESHOLD_FACTORS = (0.8, 1.2)
 POINT_STEP = 0.1
 LOW_CUTOFF_HZ = 10.0
 
@@ -76,22 +71,3 @@ def load_others(folder: Path) -> Iterator[tuple[str, Samples]]:
     """What `save_others` wrote, in the same order."""
     for path in sorted(folder.glob("*.npz")):
         yield path.stem.partition(" ")[2], Samples.load(path)
-
-
-def sensitivity_table(
-    statistics: Statistics, others: Iterator[tuple[str, Samples]], method: RoleSettings, threshold: float
-) -> pd.DataFrame:
-    """Each phone's critical list after each change, and whether the set is the same. Empty if tokens get too few."""
-    changed = {}
-    for factor in THRESHOLD_FACTORS:
-        if (other := factor * threshold) >= method.dependence_threshold:
-            changed[f"threshold {other:.4g}"] = greedy_lists(statistics, other)
-    for change, samples in others:
-        changed[change] = greedy_lists(estimate(samples, statistics.dimension, method), threshold)
-    usual = greedy_lists(statistics, threshold)
-    rows = []
-    for change, lists in changed.items():
-        for phone, critical in usual.items():
-            same = set(lists[phone].split()) == set(critical.split()) if phone in lists else None
-            rows.append((change, phone, lists.get(phone), same))
-    return pd.DataFrame(rows, columns=["change", "phone", "critical", "same"])

@@ -6,9 +6,10 @@ from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part
 from artiscope.roles.report import at_headline
 from artiscope.roles.sections.findings import split_half_finding
-from artiscope.studies.sensitivity.changes import POINT_STEP, THRESHOLD_FACTORS, slower_cutoff
+from artiscope.studies.sensitivity.changes import POINT_STEP, slower_cutoff
 from artiscope.studies.sensitivity.outputs import SENSITIVITY, SENSITIVITY_FIGURES, TOKENS_NEEDED
 from artiscope.studies.sensitivity.subsamples import DRAWS
+from artiscope.studies.sensitivity.survival import THRESHOLD_FACTORS
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 

@@ -1,13 +1,16 @@
 import re
+from pathlib import Path
 from typing import get_args
 
 import pytest
 import yaml
 from pydantic import BaseModel
 
+from artiscope.continuum.plan import features_by_corpus, fit_parameters, grid_points
 from artiscope.errors import ArtiscopeError
+from artiscope.published.plan import published_subjects
+from artiscope.sources.plan import Sources
 from artiscope.support.resources import WORKFLOW_DIR
-from artiscope.workflow.code_digest import imported_modules
 from artiscope.workflow.config import Config
 from artiscope.workflow.loading import load_config
 from artiscope.workflow.plan import Study
@@ -82,7 +85,7 @@ def test_each_front_end_has_its_own_parameters_under_the_users(tmp_path):
     config = load(tmp_path, CORPUS + "  front_end: Whisper-Base\ncontinuum: {features: {place: {regr: {c: 2}}}}")
     assert config.continuum.features["place"].matched == ["bilabial", "alveolar"]
     assert config.continuum.parameters("place", "regr", None) == {"gamma": 0.01, "c": 2, "epsilon": 0.5}
-    assert Study(config).parameters("c", "place", "regr") == {"gamma": "auto", "c": 2, "epsilon": 0.1}
+    assert fit_parameters(config, "c", "place", "regr") == {"gamma": "auto", "c": 2, "epsilon": 0.1}
 
 
 def test_labels_that_a_run_may_rewrite_are_refused(tmp_path, monkeypatch):
@@ -102,9 +105,9 @@ def test_every_speaker_lies_between_the_preset_and_the_entry(tmp_path):
 def test_a_feature_table_may_define_other_continuums(tmp_path):
     (tmp_path / "f.csv").write_text("Phone;Rounding\niy;Spread\nuw;round\ns;\n")
     corpus = CORPUS + f"  feature_table: {tmp_path / 'f.csv'}\n"
-    assert Study(load(tmp_path, corpus + "continuum: {features: {rounding: {values: [spread, round]}}}")).features == {
-        "c": ["rounding"]
-    }
+    assert features_by_corpus(
+        load(tmp_path, corpus + "continuum: {features: {rounding: {values: [spread, round]}}}")
+    ) == {"c": ["rounding"]}
     with pytest.raises(ArtiscopeError, match=re.escape("continuum.features.rounding.values")):
         Study(load(tmp_path, corpus))
     with pytest.raises(ArtiscopeError, match="unknown values round"):
@@ -114,16 +117,19 @@ def test_a_feature_table_may_define_other_continuums(tmp_path):
 def test_remarks_in_a_feature_table_are_skipped_but_misspelt_features_are_not(tmp_path):
     corpus = CORPUS + f"  feature_table: {tmp_path / 'f.csv'}\n"
     (tmp_path / "f.csv").write_text("phone,High_Low,remarks\niy,high,checked\n")
-    assert Study(load(tmp_path, corpus)).features == {"c": ["high-low"]}
+    assert features_by_corpus(load(tmp_path, corpus)) == {"c": ["high-low"]}
     (tmp_path / "f.csv").write_text("phone,hi_low,place\niy,high,nil\n")
     with pytest.raises(ArtiscopeError, match="Did you mean 'high-low'"):
         Study(load(tmp_path, corpus))
 
 
 def test_the_grid_has_one_point_for_each_combination(tmp_path):
-    study = Study(load(tmp_path, CORPUS + "continuum: {grid: {c: [1, 10], epsilon: [0.1, 0.2]}}"))
-    assert list(study.grid("c", "place", "extr").values()) == [{"gamma": 0.01, "c": 1}, {"gamma": 0.01, "c": 10}]
-    assert len(study.grid("c", "place", "regr")) == 4
+    config = load(tmp_path, CORPUS + "continuum: {grid: {c: [1, 10], epsilon: [0.1, 0.2]}}")
+    assert list(grid_points(config, "c", "place", "extr").values()) == [
+        {"gamma": 0.01, "c": 1},
+        {"gamma": 0.01, "c": 10},
+    ]
+    assert len(grid_points(config, "c", "place", "regr")) == 4
 
 
 def test_the_reference_lists_exactly_the_keys_of_the_model():
@@ -144,18 +150,20 @@ def test_the_demo_config_shows_every_key_with_its_default():
 
 def test_the_papers_config_is_valid(monkeypatch):
     monkeypatch.chdir(WORKFLOW_DIR)
-    study = Study(load_config(yaml.safe_load((WORKFLOW_DIR / "config.papers.yaml").read_text())))
-    assert [study.published_subject(entry) for entry in study.sources.values()] == ["msak0", "fsew0", "timit"]
+    config = load_config(yaml.safe_load((WORKFLOW_DIR / "config.papers.yaml").read_text()))
+    assert list(published_subjects(config.entries).values()) == ["msak0", "fsew0", "timit"]
 
 
-def test_a_digest_covers_what_a_job_runs_and_no_plot_retrains_a_model():
-    def modules(script):
-        return {f"{path.parent.name}/{path.stem}" for path in imported_modules(WORKFLOW_DIR / f"scripts/{script}.py")}
-
-    assert {"svm/loops", "svm/solver", "svm/libsvm_engine", "acoustics/mfcc"} <= modules("train_system")
-    assert "roles/search_cost" in modules("search_exhaustively")
-    for script in ("fetch_source", "generate_demo", "compute_vectors", "split_frames", "train_system"):
-        assert not [name for name in modules(script) if name.startswith(("plots/", "report/", "roles/"))]
+def test_sources_are_told_apart_by_what_they_are_and_not_by_their_spelling(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("one", "two"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "data.zip").touch()
+    spellings = ["one/data.zip", str(tmp_path / "two/../one/data.zip"), "two/data.zip", "one", "one/"]
+    config = load_config({"speakers": [{"name": f"s{n}", "source": each} for n, each in enumerate(spellings)]})
+    sources = Sources(config.entries)
+    names = [Path(sources.result_of(entry)).name for entry in config.entries]
+    assert names == ["data-zip", "data-zip", "data-zip-s2", "s3", "s4"]
 
 
 @pytest.mark.parametrize(
