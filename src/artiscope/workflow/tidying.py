@@ -16,7 +16,7 @@ from typing import NamedTuple
 from artiscope.corpus.outputs import UTTERANCES
 from artiscope.errors import listing
 from artiscope.support.files import PARTIAL
-from artiscope.support.outputs import is_intermediate
+from artiscope.support.outputs import is_intermediate, is_source
 from artiscope.workflow.checksums import TIMESTAMP
 from artiscope.workflow.failures import ERROR_SUFFIX, FIGURE_SUFFIX, in_the_way
 from artiscope.workflow.freshness import Freshness
@@ -148,7 +148,8 @@ def clear_scratch(results: Path, outputs: Iterable[str]) -> None:
 def _described(files: list[_File]) -> str:
     """How many, whose, and the first few of those that a user would know."""
     known_first = sorted(files, key=lambda file: (is_intermediate(file.name), not file.name.endswith(".model")))
-    subjects = dict.fromkeys(file.job.split("/")[1] for file in known_first)
+    known = [file for file in known_first if not is_source(file.name)] or known_first
+    subjects = dict.fromkeys(file.job.split("/")[1] for file in known)
     whose = listing(("the whole study" if subject == "all" else subject for subject in subjects), _MOST_SUBJECTS)
     count = "1 file" if len(files) == 1 else f"{len(files):,} files"
     return f"{count} of {whose} ({listing((file.name for file in known_first), _MOST_FILES)})"
