@@ -2,9 +2,12 @@
 
 import argparse
 import multiprocessing
+import re
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -45,14 +48,15 @@ def by_context(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
     return tokens.assign(level=np.where(before_vowel, "a", "b"))
 
 
-def with_habits(tokens: pd.DataFrame, keys: list[str], random: Random) -> pd.DataFrame:
+def with_habits(tokens: pd.DataFrame, keys: list[str], random: Random, mm: Any = HABIT_MM) -> pd.DataFrame:
+    """`mm` is one size, or one for each token."""
     channels, groups = channels_of(tokens), tokens.groupby(keys).ngroup()
-    habits = random.normal(0, HABIT_MM, (groups.max() + 1, len(channels)))
-    return tokens.assign(**(tokens[channels] + habits[groups]))
+    habits = random.normal(0, 1, (groups.max() + 1, len(channels)))
+    return tokens.assign(**(tokens[channels] + np.reshape(mm, (-1, 1)) * habits[groups]))
 
 
-def as_speakers(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
-    return tokens.assign(speaker=dealt(tokens.utterance, [f"made-up {number}" for number in range(SPEAKERS)], random))
+def as_speakers(tokens: pd.DataFrame, random: Random, count: int = SPEAKERS) -> pd.DataFrame:
+    return tokens.assign(speaker=dealt(tokens.utterance, [f"made-up {number}" for number in range(count)], random))
 
 
 def within_speakers(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
@@ -72,13 +76,79 @@ DESIGNS: dict[str, Callable[[pd.DataFrame, Random], pd.DataFrame]] = {
 }
 
 
+def word_list(tokens: pd.DataFrame, random: Random, *, same: bool, words: int = 4) -> pd.DataFrame:
+    """Each level has so many words for each phone, with five tokens of each. Triphones stand in for words."""
+    tokens = tokens.sample(frac=1, random_state=random)
+    triphones = tokens.groupby(["phone", "previous", "next"], sort=False)
+    tokens = tokens.assign(word=triphones.ngroup(), said=triphones.cumcount(), common=triphones.phone.transform("size"))
+    each, wanted = (10, words) if same else (5, 2 * words)
+    tokens = tokens[(tokens.common >= each) & (tokens.said < each)]
+    # The order of first occurrence would favour the commonest.
+    numbers = tokens.word.map(pd.Series(random.random(tokens.word.max() + 1))).groupby(tokens.phone).rank("dense")
+    tokens = tokens[(numbers <= wanted) & (numbers.groupby(tokens.phone).transform("max") >= wanted)]
+    is_first = tokens.said % 2 == 0 if same else numbers[tokens.index] % 2 == 0
+    takes = np.arange(len(tokens))
+    # As in a word list, each token is a take of its own.
+    tokens = tokens.assign(
+        level=np.where(is_first, "a", "b"), utterance=takes, unit=takes, order=random.permutation(takes)
+    )
+    return tokens.drop(columns="common")
+
+
+def groups_of(tokens: pd.DataFrame, random: Random, first: int, second: int) -> pd.DataFrame:
+    tokens = as_speakers(tokens, random, first + second)
+    return tokens.assign(level=dealt(tokens.speaker, ["a"] * first + ["b"] * second, random))
+
+
+def moving_less(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
+    """Group a's targets lie 40% nearer the centre, with the same scatter."""
+    tokens = groups_of(tokens, random, 5, 5)
+    positions = tokens[channels_of(tokens)]
+    from_centre = positions.groupby(tokens.phone).transform("mean") - positions.mean()
+    return tokens.assign(**(positions - from_centre.mul(0.4 * (tokens.level == "a"), axis=0)))
+
+
+def unequal_habits(tokens: pd.DataFrame, random: Random, first: int, second: int) -> pd.DataFrame:
+    tokens = groups_of(tokens, random, first, second)
+    return with_habits(tokens, ["speaker", "phone"], random, np.where(tokens.level == "a", 1.0, HABIT_MM))
+
+
+def speakers_of_one_list(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
+    """Eight speakers say the same list, whose levels have different words. Each has noise and habits of their own."""
+    words = word_list(tokens, random, same=False)
+    everyone = pd.concat([words.assign(speaker=f"made-up {number}") for number in range(8)], ignore_index=True)
+    everyone = with_habits(everyone.assign(row=everyone.index), ["row"], random)
+    return with_habits(everyone, ["speaker", "phone"], random)
+
+
+def blocks_named_by_prompt(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
+    """The session's two halves, with nothing to tell their order. Use tokens without drift correction."""
+    tokens = tokens.assign(level=np.where(tokens.order > tokens.order.median(), "a", "b"))
+    by_prompt = dealt(tokens.utterance, list(range(tokens.utterance.nunique())), random)
+    return tokens.loc[by_prompt.sort_values(kind="stable").index].drop(columns="order")
+
+
+NULL_DESIGNS: dict[str, Callable[[pd.DataFrame, Random], pd.DataFrame]] = DESIGNS | {
+    "The same four words in both levels": partial(word_list, same=True),
+    "Four other words in each level": partial(word_list, same=False),
+    "Ten other words in each level": partial(word_list, same=False, words=10),
+    "Four other words, without word labels": lambda *both: word_list(*both, same=False).drop(columns="word"),
+    "Four other words, by eight speakers": speakers_of_one_list,
+    "Five who move less against five (spread)": moving_less,
+    "Unequal habits, four against four": partial(unequal_habits, first=4, second=4),
+    "Unequal habits, three against eight": partial(unequal_habits, first=3, second=8),
+    "Unequal habits, eight against three": partial(unequal_habits, first=8, second=3),
+    "Blocks, named by prompt": blocks_named_by_prompt,
+}
+
+
 def significant_cells(tokens: pd.DataFrame, seed: int) -> set[tuple[str, ...]]:
-    """Those of the group, if there are several speakers."""
+    """Those that are not marked as confounded; of the group, if there are several speakers."""
     differences = compare(tokens, channels_of(tokens), "level", seed=seed).differences
     rows = differences[(differences.speaker == "") == (tokens.speaker.nunique() > 1)]
     if rows.p_corrected.isna().all():
         raise SystemExit("Nothing was tested.")
-    return set(rows.loc[rows.significant, CELL].itertuples(index=False, name=None))
+    return set(rows.loc[rows.significant & ~rows.confounded, CELL].itertuples(index=False, name=None))
 
 
 def with_planted(tokens: pd.DataFrame, cell: tuple[str, str, str], size: float) -> pd.DataFrame:
@@ -90,10 +160,16 @@ def with_planted(tokens: pd.DataFrame, cell: tuple[str, str, str], size: float) 
     return tokens.assign(**{channel: changed.where((tokens.phone == phone) & (tokens.level == "a"), values)})
 
 
-def print_nulls(tokens: pd.DataFrame, count: int) -> None:
-    for name, design in DESIGNS.items():
-        found = sum(bool(significant_cells(design(tokens, np.random.default_rng(seed)), seed)) for seed in range(count))
-        print(f"{name}: {found} of {count} have a significant cell", flush=True)
+def print_nulls(tokens: pd.DataFrame, count: int, only: str) -> None:
+    for name, design in NULL_DESIGNS.items():
+        if re.search(only, name):
+            found = [significant_cells(design(tokens, np.random.default_rng(seed)), seed) for seed in range(count)]
+            # Those who move less do differ in position.
+            measures = [
+                {cell[2] for cell in cells} - ({"position"} if "(spread)" in name else set()) for cells in found
+            ]
+            by_measure = dict(Counter(measure for own in measures for measure in own))
+            print(f"{name}: {sum(map(bool, measures))} of {count} have an unmarked finding {by_measure}", flush=True)
 
 
 def print_planted(tokens: pd.DataFrame, count: int) -> None:
@@ -132,13 +208,16 @@ def main() -> None:
     parser.add_argument("tokens", help="summary/tokens.tsv of a run with a MOCHA speaker; the first one is used")
     parser.add_argument("measure", choices=["nulls", "planted", "cost"])
     parser.add_argument("--count", type=int, default=200, help="seeded comparisons of each kind")
+    parser.add_argument("--only", default="", help="a pattern for the null designs' names")
     options = parser.parse_args()
     tokens = read_table(options.tokens)
     tokens = tokens[tokens.speaker == tokens.speaker[0]]
     if options.measure == "cost":
         print_cost(tokens)
+    elif options.measure == "nulls":
+        print_nulls(tokens, options.count, options.only)
     else:
-        (print_nulls if options.measure == "nulls" else print_planted)(tokens, options.count)
+        print_planted(tokens, options.count)
 
 
 if __name__ == "__main__":

@@ -7,18 +7,27 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import gaussian_filter1d
 
 from artiscope.checks.verdicts import SessionError
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.stage import index_tracks
 from artiscope.ema.extraction import extract_frames
 from artiscope.ema.frames import Frames
+from artiscope.ema.midpoints import Midpoints, sample_midpoints
 from artiscope.ema.quality import Quality, check_quality
 from artiscope.ema.settings import Smoothing, Speaker
 from artiscope.ema.timeline import FRAME_RATE
+from artiscope.roles.estimation import estimate
+from artiscope.roles.greedy import greedy_orders
+from artiscope.roles.lists import critical_lists
+from artiscope.roles.role_table import role_table
+from artiscope.roles.settings import RoleSettings
+from artiscope.roles.shifts import shift_table
 from artiscope.workflow.loading import load_config
 
 Takes = np.ndarray  # their numbers
+_JOINT_FRAMES = 3
 _BY_FRAME = ("positions", "column_values", "unused_lateral", "roughness", "head_misfit")
 
 
@@ -47,6 +56,20 @@ class Recorded:
         except SessionError as stop:
             return stop
 
+    def sampled(self, **settings: Any) -> Midpoints:
+        """Raises `SessionError` where `checked` returns it."""
+        speaker = Speaker(name="lab", source="memory", **settings)
+        ledger = Ledger("lab")
+        quality = check_quality(self.frames, self.utterances, self.tokens, self.phones, speaker, ledger)
+        tables = (self.tokens, quality.findings, list(self.phones.phone))
+        return sample_midpoints(self.frames, quality.placement, *tables, speaker, "auto", ledger)
+
+    def critical(self, **settings: Any) -> dict[str, list[str]]:
+        """Each phone's critical articulators, in order, in 1D at 1.7."""
+        statistics = estimate(self.sampled(**settings).samples, 1, RoleSettings())
+        table = role_table(statistics, greedy_orders(statistics.searched(), 1.7), 1.7, shift_table(statistics))
+        return {phone: names.split() for phone, names in critical_lists(table).items()}
+
     def part(self, first: float, last: float = 1.0) -> Takes:
         """The takes between two shares of the session."""
         return np.arange(round(first * len(self)), round(last * len(self)))
@@ -60,9 +83,14 @@ class Recorded:
     def subset(self, takes: Takes) -> Self:
         return self._of_takes(takes, self.names(takes))
 
-    def repeated(self, times: int) -> Self:
-        takes = np.tile(np.arange(len(self)), times)
+    def copied(self, takes: Takes) -> Self:
+        """Under new names. A take may be there more than once."""
         return self._of_takes(takes, [f"take{number}" for number in range(len(takes))])
+
+    def jittered(self, mm: float, seed: int = 0) -> Self:
+        """With smooth noise, which makes repetitions of copies."""
+        noise = gaussian_filter1d(np.random.default_rng(seed).normal(size=self.frames.positions.shape), 8, axis=0)
+        return self.with_positions(lambda positions: positions + mm * noise / noise.std())
 
     def _of_takes(self, takes: Takes, names: list[str]) -> Self:
         old = self.frames
@@ -72,7 +100,8 @@ class Recorded:
         frames = replace(old, utterances=names, bounds=bounds, first_frames=old.first_frames[takes], **by_frame)
         renaming = pd.DataFrame({"utterance": self.names(takes), "new": names})
         tokens = renaming.merge(self.tokens).drop(columns="utterance").rename(columns={"new": "utterance"})
-        return replace(self, frames=frames, tokens=tokens, utterances=pd.DataFrame({"utterance": names, "keep": False}))
+        tokens["token"] = tokens.index
+        return replace(self, frames=frames, tokens=tokens, utterances=_utterance_table(names))
 
     def joined(self) -> Self:
         """As one long recording."""
@@ -82,12 +111,35 @@ class Recorded:
         moves = own.utterance.map(starts)
         tokens = own.assign(utterance="long", start=own.start + moves, end=own.end + moves)
         frames = replace(old, utterances=["long"], bounds=old.bounds[[0, -1]], first_frames=np.zeros(1, int))
-        return replace(
-            self, frames=frames, tokens=tokens, utterances=pd.DataFrame({"utterance": ["long"], "keep": False})
-        )
+        return replace(self, frames=frames, tokens=tokens, utterances=_utterance_table(["long"]))
 
-    def labelling_only(self, phones: list[str]) -> Self:
-        others = ~self.tokens.phone.isin(phones)
+    def spliced(self, takes: list[list[pd.DataFrame]]) -> Self:
+        """New takes, each of several runs of tokens with their frames. The joints are smoothed."""
+        old = self.frames
+        names = [f"take{number}" for number in range(len(takes))]
+        first_rows = dict(zip(old.utterances, old.bounds[:-1] - old.first_frames, strict=True))
+        rows: list[int] = []
+        bounds, joints, tokens = [0], [], []
+        for name, runs in zip(names, takes, strict=True):
+            for run in runs:
+                first, last = round(run.start.min() * FRAME_RATE), round(run.end.max() * FRAME_RATE)
+                move = (len(rows) - bounds[-1] - first) / FRAME_RATE
+                tokens.append(run.assign(utterance=name, start=run.start + move, end=run.end + move))
+                joints.append(len(rows))
+                rows += range(first_rows[run.utterance.iloc[0]] + first, first_rows[run.utterance.iloc[0]] + last)
+            bounds.append(len(rows))
+        by_frame = {key: getattr(old, key)[rows] for key in _BY_FRAME}
+        for joint in sorted(set(joints) - set(bounds)):
+            around = by_frame["positions"][joint - _JOINT_FRAMES : joint + _JOINT_FRAMES]
+            around[:] = np.linspace(around[0], around[-1], len(around))
+        starts = np.zeros(len(names), int)
+        frames = replace(old, utterances=names, bounds=np.array(bounds), first_frames=starts, **by_frame)
+        table = pd.concat(tokens, ignore_index=True)
+        return replace(self, frames=frames, tokens=table.assign(token=table.index), utterances=_utterance_table(names))
+
+    def labelling_only(self, kept: list[str] | pd.Series) -> Self:
+        """Some phones, or the tokens that are marked True."""
+        others = ~(self.tokens.phone.isin(kept) if isinstance(kept, list) else kept)
         tokens = self.tokens.assign(
             phone=self.tokens.phone.mask(others, ""), kind=self.tokens.kind.mask(others, "silence")
         )
@@ -120,6 +172,10 @@ class Recorded:
         is_moved = np.isin(self.frames.sensors, sensors)[:, None]
         return self.with_positions(lambda positions: positions + is_moved * np.asarray(by), takes)
 
+    def with_offsets(self, offsets: np.ndarray) -> Self:
+        """`offsets` are (takes, sensors, axes)."""
+        return self.with_positions(lambda positions: positions + offsets[self.frames.owners])
+
     def with_swapped(self, first: str, second: str, takes: Takes) -> Self:
         partners = {first: second, second: first}
         order = [self.frames.sensors.index(partners.get(sensor, sensor)) for sensor in self.frames.sensors]
@@ -135,6 +191,10 @@ class Recorded:
             return positions
 
         return self.with_positions(change, takes)
+
+
+def _utterance_table(names: list[str]) -> pd.DataFrame:
+    return pd.DataFrame({"utterance": names, "track": "", "keep": False})
 
 
 def dropped(quality: Quality) -> set[str]:

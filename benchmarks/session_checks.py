@@ -140,7 +140,7 @@ def check_single_takes(recorded: Recorded) -> None:
 def print_cost(sound: Recorded) -> None:
     # The steps where one copy joins the next are not at issue here.
     for copies in (1, 2, 4, 8):
-        recorded = sound.repeated(copies)
+        recorded = sound.copied(np.tile(sound.part(0), copies)).jittered(0.5)
         every_check = cpu_seconds(lambda each: each.checked(confirmed=["placement"]), recorded)
         single_takes = cpu_seconds(check_single_takes, recorded)
         print(

@@ -16,7 +16,8 @@ wildcard_constraints:
 rule compare_levels:
     """One comparison: the roles in each level, and tests of their differences."""
     input:
-        every(tokens.SPEAKER_TOKENS, ema.SAMPLES, ema.SAMPLING, roles.STATISTICS, sensitivity.SPLIT_HALF),
+        every(tokens.SPEAKER_TOKENS, tokens.METADATA_NOTES, roles.STATISTICS, sensitivity.SPLIT_HALF),
+        every(ema.SAMPLES, ema.ALL_SAMPLES, ema.SAMPLING, ema.SENSOR_MEANS),
     output:
         roles=at(comparisons.LEVEL_ROLES),
         agreement=at(comparisons.LEVEL_AGREEMENT),

@@ -1,6 +1,6 @@
 from artiscope.corpus import outputs as corpus
 from artiscope.corpus.outputs import of_speaker
-from artiscope.corpus.plan import recordings_in_place
+from artiscope.corpus.plan import files_named, recordings_in_place
 from artiscope.ema import outputs as ema
 from artiscope.ema.plan import grand_of, track_settings
 from artiscope.ema.settings import SamplingSettings, TrackCheckSettings
@@ -33,7 +33,7 @@ rule extract_frames:
 
 
 rule check_quality:
-    """Check the session as a whole, and find faulty sensors and failed alignments in single takes."""
+    """Model where the sensors sat, check the session as a whole, and find faulty sensors and failed alignments in single takes."""
     input:
         frames=rules.extract_frames.output.frames,
         ledger=rules.extract_frames.output.ledger,
@@ -43,7 +43,7 @@ rule check_quality:
     output:
         checks=at(ema.TRACK_CHECKS),
         verdicts=at(ema.TRACK_VERDICTS),
-        centring=at(ema.CENTRING),
+        placement=at(ema.PLACEMENT),
         findings=at(ema.QUALITY),
         excluded=at(ema.EXCLUDED_TRACKS),
         ledger=at(ema.QUALITY_LEDGER),
@@ -57,6 +57,7 @@ rule check_quality:
         runtime=minutes(2),
     params:
         settings=lambda w: STUDY.speakers[w.speaker].part(TrackCheckSettings),
+        reads=lambda w: files_named(STUDY.speakers[w.speaker], "metadata"),
     script:
         "../scripts/check_quality.py"
 
@@ -68,7 +69,7 @@ rule sample_midpoints:
         tokens=at(of_speaker(corpus.TOKENS)),
         phones=at(of_speaker(corpus.PHONE_SET)),
         findings=rules.check_quality.output.findings,
-        centring=rules.check_quality.output.centring,
+        placement=rules.check_quality.output.placement,
         ledger=rules.check_quality.output.ledger,
     output:
         midpoints=at(ema.MIDPOINTS),
@@ -77,6 +78,7 @@ rule sample_midpoints:
         outliers=at(ema.OUTLIERS),
         sensor_means=at(ema.SENSOR_MEANS),
         samples=at(ema.SAMPLES),
+        all_samples=at(ema.ALL_SAMPLES),
         signals=at(ema.SIGNALS),
         portrait=at(ema.PORTRAIT),
         sampling=at(ema.SAMPLING),

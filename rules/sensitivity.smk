@@ -12,7 +12,8 @@ rule vary_sampling:
     input:
         frames=rules.extract_frames.output.frames,
         findings=rules.check_quality.output.findings,
-        centring=rules.check_quality.output.centring,
+        verdicts=rules.check_quality.output.verdicts,
+        placement=rules.check_quality.output.placement,
         segments=at(of_speaker(corpus.TOKENS)),
         samples=rules.sample_midpoints.output.samples,
     output:

@@ -11,8 +11,9 @@ rule tabulate_tokens:
     input:
         segments=at(of_speaker(corpus.TOKENS)),
         utterances=at(of_speaker(corpus.UTTERANCES)),
+        placement=rules.check_quality.output.placement,
         signals=rules.sample_midpoints.output.signals,
-        samples=rules.sample_midpoints.output.samples,
+        samples=rules.sample_midpoints.output.all_samples,
         sampling=rules.sample_midpoints.output.sampling,
     output:
         tokens=at(tokens.SPEAKER_TOKENS),

@@ -24,5 +24,5 @@ with job(snakemake) as outputs, illustrated_stops(snakemake.log[0]):
     write_table(outputs.findings, quality.findings)
     write_table(outputs.excluded, ledger.table())
     save_verdicts(outputs.verdicts, quality.verdicts)
-    quality.centring.save(outputs.centring)
+    quality.placement.save(outputs.placement)
     ledger.save(outputs.ledger)

@@ -2,18 +2,14 @@ from itertools import product
 
 import pandas as pd
 
-from artiscope.ema.outputs import SAMPLES, SAMPLING
-from artiscope.ema.samples import Samples
 from artiscope.roles.outputs import STATISTICS
 from artiscope.roles.settings import RoleSettings
 from artiscope.roles.statistics import Statistics
 from artiscope.studies.comparisons.comparison import compare_levels, divide
 from artiscope.studies.comparisons.level_roles import level_agreement, level_roles
 from artiscope.studies.comparisons.settings import Comparison
-from artiscope.studies.comparisons.speakers import SpeakerTokens
+from artiscope.studies.comparisons.speakers import read_speaker
 from artiscope.studies.sensitivity.outputs import SPLIT_HALF
-from artiscope.studies.tokens.outputs import SPEAKER_TOKENS
-from artiscope.studies.tokens.table import read_token_table
 from artiscope.support.files import write_json
 from artiscope.tables import write_table
 from artiscope.workflow.inputs import declared_results
@@ -24,12 +20,7 @@ params = snakemake.params
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
     comparison = Comparison(**params.comparison)
-    speakers = []
-    for name, method in params.methods:
-        samples = Samples.load(results.path(SAMPLES, speaker=name))
-        tokens = samples.rows_of(read_token_table(results.path(SPEAKER_TOKENS, speaker=name)))
-        columns = results.json(SAMPLING, speaker=name)["columns"]
-        speakers.append(SpeakerTokens(name, tokens, samples, RoleSettings(**method), columns))
+    speakers = [read_speaker(results, name, RoleSettings(**method)) for name, method in params.methods]
     divided = divide(speakers, comparison)
 
     compared = compare_levels(speakers, divided, comparison, params.seed)

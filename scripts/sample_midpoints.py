@@ -1,8 +1,8 @@
 from artiscope.corpus.ledger import Ledger
-from artiscope.ema.cleaning import Centring
 from artiscope.ema.frames import Frames
 from artiscope.ema.inventory import phone_inventory
 from artiscope.ema.midpoints import sample_midpoints, sampling_summary
+from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.portrait import portray
 from artiscope.ema.settings import SamplingSettings
 from artiscope.support.files import write_json
@@ -17,7 +17,8 @@ with job(snakemake) as outputs:
     ledger = Ledger.load(inputs.ledger)
     settings = SamplingSettings(**params.settings)
     midpoints = sample_midpoints(
-        Centring.load(inputs.centring).applied(Frames.load(inputs.frames)),
+        Frames.load(inputs.frames),
+        Placement.load(inputs.placement),
         read_table(inputs.tokens),
         read_table(inputs.findings),
         list(phones.phone),
@@ -31,7 +32,8 @@ with job(snakemake) as outputs:
     write_table(outputs.outliers, midpoints.outliers)
     write_table(outputs.sensor_means, midpoints.sensor_means)
     midpoints.samples.save(outputs.samples)
+    midpoints.all_samples.save(outputs.all_samples)
     midpoints.signals.save(outputs.signals)
-    portray(midpoints.sensor_samples, midpoints.grand).save(outputs.portrait)
+    portray(midpoints.sensor_samples, params.grand).save(outputs.portrait)
     write_json(outputs.sampling, sampling_summary(midpoints, settings))
     ledger.save(outputs.ledger)

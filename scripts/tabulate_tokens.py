@@ -1,3 +1,4 @@
+from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
 from artiscope.studies.tokens.settings import SpeakerKeys
@@ -18,6 +19,7 @@ with job(snakemake) as outputs:
         read_table(inputs.segments),
         read_table(inputs.utterances),
         signals,
+        Placement.load(inputs.placement).ranks,
         Samples.load(inputs.samples),
         SpeakerKeys(**params.settings),
         is_labelled_throughout=read_json(inputs.sampling)["is_labelled_throughout"],

@@ -1,5 +1,7 @@
-from artiscope.ema.cleaning import Centring
+from artiscope.checks.timing import better_lag
+from artiscope.checks.verdicts import Verdict
 from artiscope.ema.frames import Frames
+from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.samples import Samples
 from artiscope.ema.settings import SamplingSettings, Smoothing
 from artiscope.studies.sensitivity.changes import other_samples, save_others
@@ -11,11 +13,13 @@ params = snakemake.params
 
 with job(snakemake) as outputs:
     others = other_samples(
-        Centring.load(inputs.centring).applied(Frames.load(inputs.frames)),
+        Frames.load(inputs.frames),
+        Placement.load(inputs.placement),
         read_table(inputs.segments),
         read_table(inputs.findings),
         Samples.load(inputs.samples),
         SamplingSettings(**params.settings),
         Smoothing(**params.smoothing),
+        better_lag(Verdict.load_all(inputs.verdicts)),
     )
     save_others(outputs.others, others)

@@ -69,9 +69,8 @@ def analyse(frames, labels, config, ledger):
     quality = check_quality(frames, labels.utterances, labels.tokens, labels.phones, speaker, ledger)
     findings = quality.findings
     method = config.roles.model_copy(update={"grand": speaker.grand or config.roles.grand})
-    centred = quality.centring.applied(frames)
     midpoints = sample_midpoints(
-        centred, labels.tokens, findings, list(labels.phones.phone), speaker, method.grand, ledger
+        frames, quality.placement, labels.tokens, findings, list(labels.phones.phone), speaker, method.grand, ledger
     )
 
     def roles(dimension=1, threshold=1.7):
@@ -81,7 +80,7 @@ def analyse(frames, labels, config, ledger):
         )
 
     def tabulated():
-        tables = (labels.tokens, labels.utterances, midpoints.signals, midpoints.samples)
+        tables = (labels.tokens, labels.utterances, midpoints.signals, quality.placement.ranks, midpoints.all_samples)
         return tabulate_tokens("lab", *tables, speaker, is_labelled_throughout=midpoints.is_labelled_throughout)
 
     return SimpleNamespace(

@@ -3,8 +3,6 @@ import pytest
 from chains import run_speaker
 from writers import utterance, write_speaker
 
-from artiscope.ema.drift import drift_sentence
-
 
 def faults(number, times, positions, segments):
     match number:

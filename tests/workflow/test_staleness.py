@@ -136,7 +136,10 @@ def test_what_leaves_the_config_leaves_the_results_and_users_files_stay(study):
 @contextmanager
 def run_with_a_paused_job(folder, rule, *arguments):
     """Yields the run, and the process number of its job, which is stopped just after it has started its work."""
+    # Tests that run in the background ignore Ctrl-C, and a child would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     run = subprocess.Popen(command(*arguments), cwd=folder, start_new_session=True, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, before)
     try:
         while not list(folder.glob("results/corpus/**/.partial-*")):
             assert run.poll() is None

@@ -117,7 +117,7 @@ def _listed_prompts(selection: Selection, metadata: str | None) -> dict[str, str
     recordings = selection.chosen | selection.left_out
     utterances = pd.DataFrame({"utterance": list(recordings), "track": [each.place for each in recordings.values()]})
     is_corpus = any(recording.speaker for recording in selection.takes)
-    table, _ = read_metadata(
+    table, *_ = read_metadata(
         table_path("metadata", metadata), selection.ledger.subject, utterances, is_corpus=is_corpus
     )
     return dict(table.get("text", {}))

@@ -8,7 +8,7 @@ from artiscope.acoustics.vectors import Vectors
 from artiscope.checks.findings import finding_table
 from artiscope.checks.session import Session
 from artiscope.checks.settings import AudioCheckSettings
-from artiscope.checks.timing import check_timing
+from artiscope.checks.timing import better_lag, check_timing, lag_sentence
 from artiscope.checks.timing_faults import Clock
 from artiscope.checks.verdicts import Verdict, settled
 from artiscope.corpus.ledger import Ledger
@@ -25,4 +25,6 @@ def check_audio(
     session = Session.of(vectors.utterances, vectors.bounds, first_times, static, tokens, list(rows.speaker))
     verdict, findings = check_timing(session, Clock(settings.label_stretch, settings.label_offset), "audio")
     verdict = settled(verdict, ledger.subject, settings.confirmed)
+    if lag := better_lag([verdict]):
+        ledger.warn(lag_sentence(lag, settings.label_offset))
     return [verdict], finding_table(findings, vectors.utterances, set(rows.index[rows.keep]), ledger)

@@ -15,7 +15,7 @@ from artiscope.phonetics.channels import AXES
 
 Evidence = dict[str, Any]
 
-_ORDER = "Recording, or 5 s of a long one, in order of name"
+_ORDER = "Recording, or piece of a long one, in the order of recording"
 _MOST_SENSORS = 12
 _MOST_NAMED_LABELS = 6
 
@@ -52,36 +52,49 @@ def _timing(evidence: Evidence) -> CaptionedFigure:
 
 
 def _placement(evidence: Evidence) -> CaptionedFigure:
-    order = np.array(evidence["stretches"]) + 1
-    offsets = np.array(evidence["offsets"])
-    steps = np.array(evidence["steps"])
-    shown = np.sort(np.argsort(-steps.max(axis=0), kind="stable")[:_MOST_SENSORS])
+    order = np.array(evidence["places"]) + 1
+    measured = np.array(evidence["measured"])
+    trend = np.array(evidence["trend"])
+    ranges = np.linalg.norm(np.ptp(trend, axis=0), axis=1)
+    shown = np.sort(np.argsort(-ranges, kind="stable")[:_MOST_SENSORS])
     sheet = Sheet(style.width_for(style.PAGE_WIDTH))
-    top = sheet.legend(
-        1.2 * em(),
-        {
-            name: partial(sheet.box, fill=colour)
-            for name, colour in zip(AXES[: offsets.shape[2]], COLOURS, strict=False)
-        },
-    )
+    colours = dict(zip(AXES[: measured.shape[2]], COLOURS, strict=False))
+    top = sheet.legend(1.2 * em(), {axis: partial(sheet.box, fill=colour) for axis, colour in colours.items()})
     panels = Multiples(sheet, len(shown), 4, top)
     panels.height = 7.5 * em()
-    reach = 1.1 * max(np.abs(offsets[:, shown]).max(), evidence["limit"])
+    reach = 1.1 * max(np.abs(measured[:, shown]).max(), np.abs(trend[:, shown]).max(), 1)
     for index, sensor in enumerate(shown):
         plot = panels.plot(index, (0, order.max() + 1), (-reach, reach))
-        title = f"{style.text(evidence['sensors'][sensor])}: step {steps[:, sensor].max():.1f} mm"
+        title = f"{style.text(evidence['sensors'][sensor])}: {ranges[sensor]:.1f} mm"
         plot.frame(title, names_x=panels.is_at_bottom(index), names_y=panels.is_at_left(index))
-        band = plot.height * evidence["limit"] / reach / 2
-        sheet.box(plot.left, plot.top + (plot.height - band) / 2, plot.width, band, PALE)
-        for axis, colour in zip(offsets[:, sensor].T, COLOURS, strict=False):
-            sheet.dots(plot.place(np.column_stack([order, axis])), colour, 1.5)
-    figure = panels.finished(_ORDER, "From its usual place (mm)")
+        for axis, colour in enumerate(colours.values()):
+            sheet.dots(plot.place(np.column_stack([order, measured[:, sensor, axis]])), style.paler(colour, 0.5), 1.5)
+            sheet.line(plot.place(np.column_stack([order, trend[:, sensor, axis]])), colour, 1)
     caption = (
-        "Do the sensors keep their places? Each point is a sensor's mean position in one recording, allowing for the "
-        f"phones in it. The band is as tall as the smallest step that stops a run, {evidence['limit']:g} mm. Each "
-        "title gives the sensor's largest step that the other sensors do not share."
+        "Where did the sensors sit? Each point is a sensor's place in one recording, allowing for what was said in it. "
+        "The lines are the drift and steps that `drift_correction` removes, and each title gives their range."
     )
-    return CaptionedFigure("check-placement", figure, caption)
+    return CaptionedFigure("check-placement", panels.finished(_ORDER, "From its usual place (mm)"), caption)
+
+
+def _following(evidence: Evidence) -> CaptionedFigure:
+    fits = 100 * np.array(evidence["fits"])
+    middles = (np.arange(len(fits)) + 0.5) * evidence["stretches"] / len(fits)
+    shown = np.sort(np.argsort(fits.min(axis=0), kind="stable")[:_MOST_SENSORS])
+    sheet = Sheet(style.width_for(style.PAGE_WIDTH))
+    panels = Multiples(sheet, len(shown), 4)
+    panels.height = 5 * em()
+    for index, sensor in enumerate(shown):
+        plot = panels.plot(index, (0, evidence["stretches"]), (min(fits.min(), 0) - 10, max(fits.max(), 100) + 10))
+        title = style.text(evidence["sensors"][sensor])
+        plot.frame(title, names_x=panels.is_at_bottom(index), names_y=panels.is_at_left(index))
+        sheet.line(plot.place([(0, 0), (evidence["stretches"], 0)]), GREY, 0.5, "--")
+        sheet.line(plot.place(np.column_stack([middles, fits[:, sensor]])), BLUE, 1)
+    caption = (
+        "Does each sensor follow the speech? The line shows how far its tokens lie towards their phones' usual "
+        "positions. It falls to the dashed line where a sensor has come off."
+    )
+    return CaptionedFigure("check-sensors", panels.finished(_ORDER, "Fit (% of the average)"), caption)
 
 
 def _axes(evidence: Evidence) -> CaptionedFigure:
@@ -138,6 +151,7 @@ def _pauses(evidence: Evidence) -> CaptionedFigure:
 _DRAWERS: dict[str, Callable[[Evidence], CaptionedFigure]] = {
     "axes": _axes,
     "placement": _placement,
+    "sensors": _following,
     "pauses": _pauses,
     "timing": _timing,
 }

@@ -1,6 +1,6 @@
 """Does each sensor keep its name? Two are swapped where the line from one to the other is reversed.
 
-No shift of a session can reverse that line, so this is asked before sessions are centred, which would hide a swap.
+No shift of a session can reverse that line, so this is asked before placement is corrected, which would hide a swap.
 """
 
 from itertools import combinations
@@ -9,11 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from artiscope.checks.offsets import Offsets, lengths
-from artiscope.checks.placement import FEWEST_STRETCHES, placement_evidence
-from artiscope.checks.placement_faults import MOST_LEFT_OUT
+from artiscope.checks.placement import FEWEST_STRETCHES, MOST_LEFT_OUT
 from artiscope.checks.session import Session
-from artiscope.checks.shifts import step_sizes
+from artiscope.checks.shifts import lengths
 from artiscope.checks.verdicts import Finding, Verdict, stretch_finding
 from artiscope.checks.wording import exclusion, named
 
@@ -51,8 +49,7 @@ def check_identity(session: Session, sensors: list[str]) -> tuple[Verdict | None
         ]
     summary = f"The sensors {pair} have changed places in {named(session, stretches)}, against the other recordings."
     fix = f"correct the sensors' names in the files where they are wrong, or {exclusion(session, stretches)}"
-    offsets = Offsets.measure(session, len(sensors))
-    return Verdict("placement", "stop", summary, fix, placement_evidence(offsets, sensors, step_sizes(offsets)[0])), []
+    return Verdict("placement", "stop", summary, fix), []
 
 
 def _reversed_minority(lines: np.ndarray) -> np.ndarray:

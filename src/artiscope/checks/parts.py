@@ -49,7 +49,7 @@ def exact_part(fit: LabelFit, doubtful: np.ndarray) -> np.ndarray:
         weights = np.bincount(groups, agreement.weights).clip(1e-12)
         odds = _log_odds(group_sums(agreement.products, groups), weights, is_inside)
         changes = np.count_nonzero(np.diff(is_inside))
-        better = _likeliest_states(odds, cost_of_change=np.log(len(odds) / changes))
+        better = likeliest_states(odds, cost_of_change=np.log(len(odds) / changes))
         if not better.any() or better.all():
             break
         is_inside = better
@@ -72,7 +72,7 @@ def _log_odds(products: np.ndarray, weights: np.ndarray, is_inside: np.ndarray) 
     return (inside - outside) * (signs - weights * (inside + outside) / 2) / max(variance, 1e-12)
 
 
-def _likeliest_states(log_odds: np.ndarray, cost_of_change: float) -> np.ndarray:
+def likeliest_states(log_odds: np.ndarray, cost_of_change: float) -> np.ndarray:
     """Viterbi's algorithm, for the two states False and True."""
     # With two states, all that matters is how far the best path into True leads the best into False.
     leads = np.array(log_odds)

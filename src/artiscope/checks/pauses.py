@@ -1,11 +1,14 @@
 """Is any label that is taken for a phone really a pause? Every aligner has its own marks, so no list is complete."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from artiscope.checks.session import Session
 from artiscope.checks.verdicts import Verdict, plain
 from artiscope.checks.wording import named, yaml_list
+from artiscope.phonetics.vowels import vowels_among
 
 FEWEST_TOKENS = 5
 LONG = 2.0  # times the usual phone's duration
@@ -14,6 +17,8 @@ _IRREGULAR = 0.35  # the standard deviation of log durations
 _EDGE_SECONDS = 0.05
 _OFTEN = 0.5
 _NEAR_REST = 0.5
+# As phones are spelt: one or two letters, perhaps with marks of stress, length or the like.
+_LETTERS = re.compile(r"[ˈˌ]?(@@?|[^\W\d_]{1,2})[\u02b0-\u036f:012]*")
 
 
 def check_pauses(session: Session, stated_phones: set[str]) -> Verdict:
@@ -32,7 +37,11 @@ def check_pauses(session: Session, stated_phones: set[str]) -> Verdict:
     # A word list's central vowel may be long and near the resting posture too, but its durations are regular.
     near_rest = (labels.from_rest < labels.from_speech.clip(_NEAR_REST)) & (labels.irregularity > _IRREGULAR)
     is_pause = at_both_ends | (at_one_end & (labels.length >= _LONG_AT_AN_END))
+    # Takes that are trimmed to a word such as /aCa/ or /bVb/ have a phone at both ends.
+    is_letter = np.array([bool(_LETTERS.fullmatch(label)) for label in labels.index])
+    is_pause &= ~(is_letter & (labels.length < _LONG_AT_AN_END))
     is_pause |= is_long & (clearly_at_rest | near_rest)
+    is_pause &= ~(is_letter & labels.index.isin(vowels_among(labels.index)))
     is_pause &= (labels.tokens >= FEWEST_TOKENS) & ~labels.index.isin(stated_phones)
 
     evidence = {"labels": list(labels.index), "is_pause": is_pause.tolist(), "long": LONG}

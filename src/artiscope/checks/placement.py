@@ -1,116 +1,186 @@
-"""Do the sensors keep their place and their scale?"""
+"""Is anything amiss with the sensors' places that the model of drift and steps cannot put right?"""
 
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from artiscope.checks import shifts
-from artiscope.checks.offsets import Offsets, lengths, noise_of, running_median
-from artiscope.checks.placement_faults import MOST_LEFT_OUT, gross_fault, scale_fault, shift_fault
 from artiscope.checks.session import Session
+from artiscope.checks.shifts import STEP_MM, STRAY_MM, large_steps, lengths, second_group, stray_distances, stray_limit
 from artiscope.checks.verdicts import Finding, Verdict, plain, stretch_finding
+from artiscope.checks.wording import exclusion, named, yaml_list
+from artiscope.errors import listing
 
-FEWEST_STRETCHES = 2 * shifts.FEWEST_ON_A_SIDE
-FAR_MM = 12.0
+FEWEST_STRETCHES = 6
+# If more than this is amiss, it is unclear which part is right.
+MOST_LEFT_OUT = 0.25
+MOST_ASTRAY = 0.1
 WILD_MM = 10.0  # as a root mean square, which no articulator reaches
 STILL_SHARE = 1 / 6
 _LIVELY_MM = 1.5
 _FEWEST_TOKENS_FOR_STILLNESS = 5
+_OTHER_UNIT = 5
+_OTHER_MOUTH = 0.06  # a log ratio of sizes
+_STANDARD_ERRORS = 3
+_AS_A_CONDITION = "If they are a condition, such as a bite block, give it a column in `metadata`."
 
 
-def check_placement(session: Session, sensors: list[str], drift_window: int | None) -> tuple[Verdict, list[Finding]]:
-    """`drift_window` is that of the drift correction, if it is on. The findings are the odd takes to leave out."""
-    measurable = session.speech.stretch.nunique()
-    if measurable < FEWEST_STRETCHES:
-        summary = f"The sensors' places were not checked: that takes {FEWEST_STRETCHES} recordings, or half a minute."
-        return Verdict("placement", "not checked", summary), []
-    everything = Offsets.measure(session, len(sensors))
-    gross = _gross_faults(session, _after_drift_correction(everything, drift_window), sensors)
-    is_minority = len(gross) <= MOST_LEFT_OUT * measurable and measurable - len(gross) >= FEWEST_STRETCHES
-    offsets = everything
-    if gross and is_minority:
-        offsets = Offsets.measure(session.without(session.stretches.index.isin(gross)), len(sensors))
-    offsets = _after_drift_correction(offsets, drift_window)
-    sizes, _ = shifts.step_sizes(offsets)
-    evidence = placement_evidence(offsets, sensors, sizes)
+class Places(NamedTuple):
+    """What the model found. Arrays are (stretches, sensors, axes), in the order of recording."""
 
-    stop = shift_fault(session, offsets, sensors)
-    if not stop and gross and not is_minority:
-        stop = gross_fault(session, gross)
-    if stop:
-        stop = scale_fault(session, offsets.stretches, len(sensors)) or stop
-        return Verdict("placement", "stop", *stop, evidence), list(gross.values()) if is_minority else []
-    findings = [*gross.values(), *_strays(session, offsets, sensors)]
-    least_steady = sensors[sizes.max(axis=0).argmax()]
-    summary = f"The sensors keep their places: the largest step is {sizes.max():.1f} mm, at {least_steady}."
-    return Verdict("placement", "passed", summary, evidence=evidence), findings
+    stretches: np.ndarray  # their numbers in the session
+    measured: np.ndarray
+    trend: np.ndarray
+    between_series: np.ndarray  # zero, unless it is unknown whether a difference between takes is real
+
+    def evidence(self, sensors: list[str]) -> dict[str, Any]:
+        """What the figure of this check shows."""
+        known = np.isfinite(self.measured).all(axis=(1, 2))
+        return {
+            "sensors": sensors,
+            "places": plain(np.flatnonzero(known)),
+            "measured": plain((self.measured + self.between_series)[known]),
+            "trend": plain((self.trend + self.between_series)[known]),
+        }
 
 
-def session_shifts(session: Session, session_of_take: np.ndarray) -> np.ndarray:
-    """(takes, channels): how far each take's session lies from the first session."""
-    offsets = Offsets.measure(session, sensors=session.values.shape[1])
-    takes = session.stretches.take_number.to_numpy()[offsets.stretches]
-    medians = pd.DataFrame(offsets.whole.reshape(len(takes), -1)).groupby(session_of_take[takes]).median()
-    return (medians - medians.iloc[0]).reindex(session_of_take, fill_value=0).to_numpy()
-
-
-def _after_drift_correction(offsets: Offsets, window: int | None) -> Offsets:
-    if window is None:
-        return offsets
-
-    def corrected(series: np.ndarray) -> np.ndarray:
-        return series - running_median(series, window, center=True)
-
-    return replace(
-        offsets, whole=corrected(offsets.whole), own=corrected(offsets.own), control=corrected(offsets.control)
-    )
-
-
-def _gross_faults(session: Session, offsets: Offsets, sensors: list[str]) -> dict[int, Finding]:
-    """By stretch: a sensor that is far from its place, or that moves wildly or hardly at all."""
-    variances = pd.DataFrame(session.values).groupby(session.stretch_of_frame).var().loc[offsets.stretches]
-    movement = np.sqrt(variances.to_numpy().reshape(offsets.whole.shape).sum(axis=2))
+def check_movement(session: Session, sensors: list[str]) -> tuple[Verdict | None, list[Finding]]:
+    """Takes in another unit, or with a sensor that moves wildly or hardly at all. A verdict only for a stop."""
+    stretches = np.unique(session.speech.stretch)
+    if len(stretches) < FEWEST_STRETCHES:
+        return None, []
+    by_stretch = pd.DataFrame(session.values).groupby(session.stretch_of_frame)
+    shape = (len(stretches), len(sensors), -1)
+    movement = np.sqrt(by_stretch.var().loc[stretches].to_numpy().reshape(shape).sum(axis=2))
     usual = np.nanmedian(movement, axis=0)
-    has_speech = session.token_counts[offsets.stretches, None] >= _FEWEST_TOKENS_FOR_STILLNESS
-    distances = lengths(offsets.whole)
-    far = np.maximum(FAR_MM, 6 * noise_of(offsets.whole))
+    has_speech = session.token_counts[stretches, None] >= _FEWEST_TOKENS_FOR_STILLNESS
     wild = np.maximum(WILD_MM, 3 * usual)
     still = STILL_SHARE * usual
-    tests = (
-        ("little movement", movement, still, (movement < still) & has_speech & (usual > _LIVELY_MM)),
-        ("wild movement", movement, wild, movement > wild),
-        ("out of place", distances, far, distances > far),
-    )
     faults = {}
-    for check, measures, limits, is_fault in tests:
+    for check, limits, is_fault in (
+        ("little movement", still, (movement < still) & has_speech & (usual > _LIVELY_MM)),
+        ("wild movement", wild, movement > wild),
+    ):
         for row in np.flatnonzero(is_fault.any(axis=1)):
-            worst = np.where(is_fault[row], np.abs(measures[row] - limits), -1).argmax()
-            stretch = int(offsets.stretches[row])
-            faults[stretch] = stretch_finding(
-                session, stretch, check, sensors[worst], measures[row, worst], limits[worst], "mm"
+            worst = np.where(is_fault[row], np.abs(movement[row] - limits), -1).argmax()
+            measure = movement[row, worst]
+            faults[row] = stretch_finding(session, stretches[row], check, sensors[worst], measure, limits[worst], "mm")
+    if len(faults) <= MOST_LEFT_OUT * len(stretches):
+        return None, [faults[row] for row in sorted(faults)]
+
+    faulty = stretches[sorted(faults)]
+    kinds = listing(dict.fromkeys(f"{fault.sensor} {fault.check}" for fault in faults.values()), 6)
+    summary = f"Too many recordings differ from the rest to be left out unasked ({kinds}): {named(session, faulty)}."
+    fix = f"take a faulty sensor out of `sensors`; or, if those recordings are at fault, {exclusion(session, faulty)}"
+    spans = lengths(np.ptp(by_stretch.mean().loc[stretches].to_numpy().reshape(shape), axis=1))
+    return Verdict("placement", "stop", *(_other_unit(session, stretches, spans) or (summary, fix))), []
+
+
+def _other_unit(session: Session, stretches: np.ndarray, spans: np.ndarray) -> tuple[str, str] | None:
+    """The summary and the fix, if some files are at another scale. `spans` are how far apart the sensors lie."""
+    is_small = spans < np.sqrt(spans.min() * spans.max())
+    if not is_small.any():
+        return None
+    is_odd = min(is_small, ~is_small, key=lambda group: (group.sum(), group[0]))
+    ratio = np.median(spans[is_odd]) / np.median(spans[~is_odd])
+    if 1 / _OTHER_UNIT < ratio < _OTHER_UNIT:
+        return None
+    summary = (
+        f"In {named(session, stretches[is_odd])} the sensors lie {ratio:.2g} times as far apart as in the other "
+        "recordings, as if those files were in another unit."
+    )
+    return summary, f"export all files in the one unit that `units` names, or {exclusion(session, stretches[is_odd])}"
+
+
+def check_placement(
+    session: Session, sensors: list[str], places: Places, *, is_corrected: bool
+) -> tuple[Verdict, list[Finding]]:
+    """The findings are the odd takes. `session` is as it was recorded."""
+    if session.speech.stretch.nunique() < FEWEST_STRETCHES:
+        summary = f"The sensors' places were not checked: that takes {FEWEST_STRETCHES} recordings, or half a minute."
+        return Verdict("placement", "not checked", summary), []
+    limit = stray_limit(session)
+    distances = stray_distances(places.measured, limit)
+    is_astray = distances.max(axis=1) > 0
+    findings = [
+        stretch_finding(session, stretch, "out of place", sensors[own.argmax()], own.max(), limit, "mm")
+        for stretch, own in zip(places.stretches[is_astray], distances[is_astray], strict=True)
+    ]
+    stop = (
+        _two_groups(session, places, is_astray)
+        or _other_mouth(session, places, len(sensors))
+        or _series_apart(session, places)
+        or (None if is_corrected else _uncorrected_steps(session, places, sensors))
+    )
+    if stop:
+        return Verdict("placement", "stop", *stop, places.evidence(sensors)), findings
+    summary = "Nothing is amiss with the sensors' places but " + (
+        "drift and steps, which are removed." if is_corrected else f"drift, and steps of under {STEP_MM} mm."
+    )
+    return Verdict("placement", "passed", summary, evidence=places.evidence(sensors)), findings
+
+
+def _two_groups(session: Session, places: Places, is_astray: np.ndarray) -> tuple[str, str] | None:
+    is_apart = second_group(places.measured - places.trend, STEP_MM if session.has_telling_stretches else STRAY_MM)
+    if not is_apart.any() and is_astray.sum() > max(MOST_ASTRAY * session.speech.stretch.nunique(), 2):
+        is_apart = is_astray
+    if not is_apart.any():
+        return None
+    apart = np.sort(places.stretches[is_apart])
+    summary = (
+        "The recordings fall into groups, as if from two speakers, sessions or conditions. The sensors sit elsewhere "
+        f"in {named(session, apart)}."
+    )
+    return (
+        summary,
+        f"give each speaker an entry of their own; from this one, {exclusion(session, apart)}\n  {_AS_A_CONDITION}",
+    )
+
+
+def _other_mouth(session: Session, places: Places, sensors: int) -> tuple[str, str] | None:
+    """After a step, the sensors may lie further apart and also move further, or both less far."""
+    by_stretch = pd.DataFrame(session.speech_values).groupby(session.speech.stretch.to_numpy())
+    centres = by_stretch.mean().reindex(places.stretches).to_numpy().reshape(len(places.stretches), sensors, -1)
+    spans = np.sqrt(centres.var(axis=1).sum(axis=1))
+    movements = np.sqrt(by_stretch.var().sum(axis=1)).reindex(places.stretches).to_numpy()
+    sizes = np.log(pd.DataFrame({"span": spans, "movement": movements}).where(lambda table: table > 0)).dropna()
+    for step in large_steps(places.trend):
+        before = sizes[sizes.index < step.place]
+        after = sizes[sizes.index >= step.place]
+        if step.sensors.sum() < 2 or min(len(before), len(after)) < FEWEST_STRETCHES:
+            continue
+        change = after.mean() - before.mean()
+        error = np.hypot(after.movement.sem(), before.movement.sem())
+        is_large = change.abs().min() > _OTHER_MOUTH and abs(change.movement) > _STANDARD_ERRORS * error
+        if is_large and change.span * change.movement > 0:
+            later = np.sort(places.stretches[step.place :])
+            summary = (
+                f"In {named(session, later)} the sensors lie {np.exp(change.span):.2f} times as far apart as before, "
+                f"and move {np.exp(change.movement):.2f} times as far, as if another speaker began."
             )
-    return dict(sorted(faults.items()))
+            return summary, f"give each speaker an entry of their own; from this one, {exclusion(session, later)}"
+    return None
 
 
-def _strays(session: Session, offsets: Offsets, sensors: list[str]) -> list[Finding]:
-    findings = []
-    for stretch, distances in zip(offsets.stretches, shifts.stray_distances(offsets), strict=True):
-        if distances.any():
-            sensor = sensors[distances.argmax()]
-            findings.append(
-                stretch_finding(session, stretch, "out of place", sensor, distances.max(), shifts.STRAY_MM, "mm")
-            )
-    return findings
+def _series_apart(session: Session, places: Places) -> tuple[str, str] | None:
+    distances = lengths(places.between_series).max(axis=1)
+    if distances.max() < STEP_MM:
+        return None
+    firsts = places.stretches[np.flatnonzero(np.diff(distances)) + 1]
+    summary = (
+        f"In {named(session, np.sort(places.stretches[distances >= STEP_MM]))} the sensors sit up to "
+        f"{distances.max():.1f} mm from their first places. Those names begin differently, so that may be another "
+        "session, or a real effect of a condition."
+    )
+    starts = yaml_list(session.stretches.utterance[firsts])
+    return summary, f"if they are sessions, centre each with:  sessions: {starts}\n  {_AS_A_CONDITION}"
 
 
-def placement_evidence(offsets: Offsets, sensors: list[str], step_sizes: np.ndarray) -> dict[str, Any]:
-    """What the figure of this check shows."""
-    return {
-        "sensors": sensors,
-        "stretches": plain(offsets.stretches),
-        "offsets": plain(offsets.whole),
-        "steps": plain(step_sizes),
-        "limit": shifts.STEP_MM,
-    }
+def _uncorrected_steps(session: Session, places: Places, sensors: list[str]) -> tuple[str, str] | None:
+    sentences = [
+        f"At {named(session, places.stretches[[step.place]])}: {listing(np.array(sensors)[step.sensors])}, by up to "
+        f"{step.size:.1f} mm."
+        for step in large_steps(places.trend)
+    ]
+    summary = f"Sensors jump to a new place, as when one is glued on again. {' '.join(sentences[:5])}"
+    return (summary, "to have that removed, set:  drift_correction: true") if sentences else None

@@ -1,6 +1,6 @@
 """A session as the checks see it: frames of tracks or of audio, the tokens on them, and short stretches of both."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -25,6 +25,7 @@ class Session:
     first_times: np.ndarray  # (takes,), of each one's first frame
     values: np.ndarray  # (frames, channels); NaN where missing
     tokens: pd.DataFrame  # as in the corpus stage's table, with the number of the `take` and the `time` of the middle
+    cuts: np.ndarray | None = None  # the first frame of each stretch, and the end; by default every 5 s of a long take
 
     @classmethod
     def of(
@@ -40,10 +41,6 @@ class Session:
         numbers = pd.Index(takes).get_indexer(tokens.utterance)
         placed = tokens.assign(take_number=numbers, time=(tokens.start + tokens.end) / 2)[numbers >= 0]
         return cls(takes, np.array(speakers or [""] * len(takes)), bounds, first_times, values, placed)
-
-    def without(self, stretches: np.ndarray) -> Self:
-        """With the stretches that are marked True missing."""
-        return replace(self, values=np.where(stretches[self.stretch_of_frame, None], np.nan, self.values))
 
     def at(self, takes: np.ndarray, times: np.ndarray) -> np.ndarray:
         """(times, channels), between frames; NaN outside the recording."""
@@ -96,6 +93,11 @@ class Session:
         return np.bincount(self.speech.stretch, minlength=len(self.stretches))
 
     @property
+    def has_telling_stretches(self) -> bool:
+        """False where the usual stretch has so few tokens that they say more about the word than the recording."""
+        return bool(np.median(self.token_counts[self.token_counts > 0]) >= TELLING_TOKENS)
+
+    @property
     def durations(self) -> np.ndarray:
         """Each take's, in seconds."""
         return np.diff(self.bounds) * STEP_SECONDS
@@ -103,17 +105,28 @@ class Session:
     @cached_property
     def stretches(self) -> pd.DataFrame:
         """Each short take whole, and each long one in pieces."""
-        rows = []
-        for take, frames in enumerate(np.diff(self.bounds)):
+        cuts = self._even_cuts() if self.cuts is None else self.cuts
+        takes = np.searchsorted(self.bounds, cuts[:-1], side="right") - 1
+        frames = np.diff(cuts)
+        starts = self.first_times[takes] + (cuts[:-1] - self.bounds[takes]) * STEP_SECONDS
+        return pd.DataFrame(
+            {
+                "take_number": takes,
+                "utterance": np.array(self.takes)[takes],
+                "start": starts,
+                "end": starts + (frames - 1) * STEP_SECONDS,
+                "frames": frames,
+                "is_whole": frames == np.diff(self.bounds)[takes],
+            }
+        )
+
+    def _even_cuts(self) -> np.ndarray:
+        cuts = []
+        for first, frames in zip(self.bounds, np.diff(self.bounds), strict=False):
             seconds = frames * STEP_SECONDS
             pieces = round(seconds / _PIECE_SECONDS) if seconds > _LONGEST_WHOLE_SECONDS else 1
-            edges = np.arange(pieces + 1) * frames // pieces
-            starts = self.first_times[take] + edges * STEP_SECONDS
-            for piece in range(pieces):
-                length = edges[piece + 1] - edges[piece]
-                end = starts[piece + 1] - STEP_SECONDS
-                rows.append((take, self.takes[take], starts[piece], end, length, pieces == 1))
-        return pd.DataFrame(rows, columns=["take_number", "utterance", "start", "end", "frames", "is_whole"])
+            cuts += list(first + np.arange(pieces) * frames // pieces)
+        return np.array([*cuts, self.bounds[-1]])
 
     @cached_property
     def stretch_of_frame(self) -> np.ndarray:

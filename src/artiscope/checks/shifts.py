@@ -1,130 +1,84 @@
-"""Sensors that have moved: at one point of the session, in a group of takes scattered through it, or in odd takes."""
+"""Patterns in where the sensors sit: odd takes, two groups of takes, and steps.
 
-from itertools import pairwise
+Offsets are (stretches, sensors, axes) in mm, in the order of recording, with what was said allowed for.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from artiscope.checks.offsets import Offsets, lengths, noise_of, running_median
+from artiscope.checks.session import Session
 
 STEP_MM = 3.3
-# Sensors that all move together look like a change of posture, which can be this large.
-POSTURE_STEP_MM = 6.0
 STRAY_MM = 7.0
-FEWEST_ON_A_SIDE = 3
-_WINDOW = 5
-_STANDARD_ERRORS = 5
-_WANTED_ERROR_MM = 0.65
-_LEAST_SHARE_IN_CONTROL = 1 / 3
+_NEIGHBOURS = 11
+_NOISE_LIMITS = 6
+_STEP_REACH = 5
+_LEAST_GROUP_SHARE = 0.1
+_FEWEST_IN_A_GROUP = 3
 # Halving a single cloud of points puts the halves 2.7 to 3.5 of their own standard deviations apart.
 _GROUPS_APART = 5
+# The median absolute difference of two normal values, in standard deviations of one.
+_MEDIAN_DIFFERENCE = 0.954
 
 
-class Shift(NamedTuple):
-    moved: np.ndarray  # positions in `Offsets.stretches`
-    sizes: np.ndarray  # (sensors,), mm; 0 for a sensor that stays
+class Step(NamedTuple):
+    place: int  # the first stretch after it
+    sensors: np.ndarray  # True for those that move
+    size: float  # the largest of theirs
 
 
-def step_sizes(offsets: Offsets) -> tuple[np.ndarray, np.ndarray]:
-    """(stretches, sensors): the step in mm just before each stretch, and whether it is beyond doubt."""
-    window = _window(offsets)
-    whole, own, control = (_steps(series, window) for series in (offsets.whole, offsets.own, offsets.control))
-    # The standard error of a difference of two medians, which have fewer stretches near the ends.
-    before = np.arange(len(whole)).clip(1, window)
-    after = np.arange(len(whole), 0, -1).clip(1, window)
-    error = np.sqrt(np.pi / 2 * (1 / before + 1 / after))[:, None]
-    is_clear = _is_clear(offsets, whole, own, control, error * noise_of(offsets.whole), error * noise_of(offsets.own))
-    return np.nan_to_num(np.minimum(lengths(whole), lengths(own))), is_clear
+def lengths(vectors: np.ndarray) -> np.ndarray:
+    """The length of each vector along the last axis."""
+    return np.linalg.norm(vectors, axis=-1)
 
 
-def find_steps(offsets: Offsets) -> list[Shift]:
-    """For each step, the stretches from there to the next one."""
-    window = _window(offsets)
-    _, is_clear = step_sizes(offsets)
-    sizes = np.where(is_clear, lengths(_steps(offsets.whole, window)), 0)
-    starts = {}
-    while sizes.any():
-        roughly = int(sizes.max(axis=1).argmax())
-        start = _exact_start(offsets.own, roughly, window)
-        starts[start] = sizes[roughly].copy()
-        sizes[max(start - window + 1, 0) : start + window] = 0
-        sizes[roughly] = 0
-    edges = [*sorted(starts), len(sizes)]
-    return [Shift(np.arange(start, end), starts[start]) for start, end in pairwise(edges)]
+def stray_limit(session: Session) -> float:
+    """In mm. In takes of a few tokens, an unusual way to say the word may look like a sensor out of place."""
+    return STRAY_MM if session.has_telling_stretches else 2 * STRAY_MM
 
 
-def find_group(offsets: Offsets) -> Shift | None:
-    """The smaller of two distinct groups, whatever their order, as when two speakers' files are sorted by item."""
-    points = offsets.own.reshape(len(offsets.own), -1)
-    centred = points - points.mean(axis=0)
+def stray_distances(offsets: np.ndarray, least_mm: float) -> np.ndarray:
+    """(stretches, sensors): mm from the neighbouring stretches, for a sensor that is clearly astray; else 0."""
+    table = pd.DataFrame(offsets.reshape(len(offsets), -1)).dropna()
+    around = table.rolling(_NEIGHBOURS, min_periods=1, center=True).median()
+    distances = lengths((table - around).reindex(range(len(offsets))).to_numpy().reshape(offsets.shape))
+    # Taken from neighbours, so that a step hardly moves it.
+    noise = (table.diff().abs().median() / _MEDIAN_DIFFERENCE).to_numpy().reshape(offsets.shape[1:])
+    return np.where(distances > np.maximum(least_mm, _NOISE_LIMITS * noise.max(axis=1)), distances, 0)
+
+
+def large_steps(trend: np.ndarray) -> list[Step]:
+    """Where a sensor moves by `STEP_MM` or more within a few stretches."""
+    places = np.arange(len(trend))
+    sizes = lengths(trend[(places + _STEP_REACH).clip(max=len(trend) - 1)] - trend[(places - _STEP_REACH - 1).clip(0)])
+    jumps = lengths(np.diff(trend, axis=0, prepend=trend[:1]))
+    steepness = np.where(sizes >= STEP_MM, jumps, 0).max(axis=1)
+    steps = []
+    while steepness.any():
+        place = int(steepness.argmax())
+        steps.append(Step(place, sizes[place] >= STEP_MM, float(sizes[place].max())))
+        steepness[max(place - 2 * _STEP_REACH, 0) : place + 2 * _STEP_REACH + 1] = 0
+    return sorted(steps, key=lambda step: step.place)
+
+
+def second_group(offsets: np.ndarray, least_mm: float) -> np.ndarray:
+    """True for the smaller of two distinct groups, if there are two, as when speakers' files are sorted by item."""
+    is_in_group = np.zeros(len(offsets), bool)
+    known = np.flatnonzero(np.isfinite(offsets).all(axis=(1, 2)))
+    fewest = max(round(_LEAST_GROUP_SHARE * len(known)), _FEWEST_IN_A_GROUP)
+    if len(known) < 2 * fewest:
+        return is_in_group
+    centred = (offsets[known] - offsets[known].mean(axis=0)).reshape(len(known), -1)
     along = centred @ np.linalg.svd(centred, full_matrices=False)[2][0]
     order = np.argsort(along)
-    count = _best_split(along[order, None], FEWEST_ON_A_SIDE)
-    smaller, larger = sorted((order[:count], order[count:]), key=len)
-    within = np.sqrt((along[smaller].var() * len(smaller) + along[larger].var() * len(larger)) / (len(along) - 2))
-    if abs(along[smaller].mean() - along[larger].mean()) < _GROUPS_APART * within:
-        return None
+    counts = np.arange(fewest, len(known) - fewest + 1)
+    between = along[order].cumsum()[counts - 1] ** 2 / (counts * (len(known) - counts))
+    smaller, larger = sorted(np.split(order, [counts[between.argmax()]]), key=len)
 
-    def difference(series: np.ndarray) -> np.ndarray:
-        return np.median(series[smaller], axis=0) - np.median(series[larger], axis=0)
-
-    error = np.sqrt(np.pi / 2 * (1 / len(smaller) + 1 / len(larger)))
-    whole = difference(offsets.whole)
-    errors = [error * noise_of(series[np.sort(larger)]) for series in (offsets.whole, offsets.own)]
-    is_clear = _is_clear(offsets, whole, difference(offsets.own), difference(offsets.control), *errors)
-    return Shift(np.sort(smaller), np.where(is_clear, lengths(whole), 0)) if is_clear.any() else None
-
-
-def stray_distances(offsets: Offsets) -> np.ndarray:
-    """(stretches, sensors): mm from the neighbouring stretches, for a sensor that is clearly astray; else 0."""
-    series = (offsets.whole, offsets.own, offsets.control)
-    whole, own, control = (each - running_median(each, 4 * _WINDOW + 1, center=True) for each in series)
-    is_far = np.minimum(lengths(whole), lengths(own)) > STRAY_MM
-    errors = [1.5 * noise_of(each) for each in (offsets.whole, offsets.own)]
-    return np.where(is_far & _is_clear(offsets, whole, own, control, *errors), lengths(whole), 0)
-
-
-def _is_clear(
-    offsets: Offsets,
-    whole: np.ndarray,
-    own: np.ndarray,
-    control: np.ndarray,
-    whole_error: np.ndarray,
-    own_error: np.ndarray,
-) -> np.ndarray:
-    size = lengths(whole)
-    alone = (size > STEP_MM) & (lengths(own) > np.maximum(STEP_MM, _STANDARD_ERRORS * own_error))
-    together = size > np.maximum(POSTURE_STEP_MM, _STANDARD_ERRORS * whole_error)
-    least_in_control = np.maximum(_LEAST_SHARE_IN_CONTROL * size, STEP_MM if offsets.has_few_tokens else 0)
-    # False, too, where there are no other frames to tell.
-    is_absent_in_control = (control * whole).sum(axis=-1) < least_in_control * size
-    return (alone | together) & ~is_absent_in_control
-
-
-def _window(offsets: Offsets) -> int:
-    """Takes of a few tokens are noisy, so more of them are needed on each side."""
-    needed = np.pi * (noise_of(offsets.own).max() / _WANTED_ERROR_MM) ** 2
-    return int(max(min(np.ceil(needed), 5 * _WINDOW, len(offsets.own) // 3), _WINDOW))
-
-
-def _steps(series: np.ndarray, window: int) -> np.ndarray:
-    up_to_here = running_median(series, window, least=FEWEST_ON_A_SIDE)
-    from_here = running_median(series[::-1], window, least=FEWEST_ON_A_SIDE)[::-1]
-    steps = np.full(series.shape, np.nan)
-    steps[1:] = from_here[1:] - up_to_here[:-1]
-    return steps
-
-
-def _exact_start(series: np.ndarray, roughly: int, window: int) -> int:
-    """Medians show a step for several stretches on either side of it."""
-    first = max(roughly - window, 0)
-    nearby = series[first : roughly + window]
-    return first + _best_split(nearby.reshape(len(nearby), -1), 1)
-
-
-def _best_split(points: np.ndarray, fewest: int) -> int:
-    """How many of the points, from the first, make the first of two groups with the least variance within them."""
-    counts = np.arange(fewest, len(points) - fewest + 1)
-    sums = (points - points.mean(axis=0)).cumsum(axis=0)[counts - 1]
-    between = (sums**2).sum(axis=1) / (counts * (len(points) - counts))
-    return int(counts[between.argmax()])
+    within = np.sqrt((along[smaller].var() * len(smaller) + along[larger].var() * len(larger)) / (len(known) - 2))
+    is_distinct = abs(along[smaller].mean() - along[larger].mean()) > _GROUPS_APART * within
+    apart = lengths(np.median(offsets[known[smaller]], axis=0) - np.median(offsets[known[larger]], axis=0))
+    is_in_group[known[smaller]] = is_distinct and apart.max() > least_mm
+    return is_in_group

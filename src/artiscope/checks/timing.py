@@ -24,6 +24,7 @@ from artiscope.checks.verdicts import Finding, Verdict, plain, stretch_finding
 
 FEWEST_TOKENS = 200
 BLOCK_TOKENS = 200
+NOTABLE_LAG_SECONDS = 0.02
 CLEARLY_WORSE = 0.8
 # With only targets labelled, their unlabelled neighbours may differ more than the targets themselves do.
 _CLEARLY_WORSE_FOR_TARGETS = 0.6
@@ -94,7 +95,23 @@ def check_timing(session: Session, clock: Clock, medium: str) -> tuple[Verdict, 
         f"labelled, and no shift of {1000 * LEAST_LAG_SECONDS:.0f} ms or more does clearly better, in the whole or in "
         f"any of {len(block_lags)} blocks."
     )
+    lag = round(peak_lag(profile), 2)
+    if abs(lag) >= NOTABLE_LAG_SECONDS and fit.gain_z(lag) > _STANDARD_ERRORS:
+        evidence["better_lag"] = lag
     return Verdict("timing", "passed", summary, evidence=evidence), findings
+
+
+def better_lag(verdicts: list[Verdict]) -> float:
+    """Seconds by which labels that have passed would fit better if moved; 0 if that is too little to matter."""
+    return sum(verdict.evidence.get("better_lag", 0) for verdict in verdicts)
+
+
+def lag_sentence(lag: float, configured: float) -> str:
+    """For a `better_lag`. `configured` is the config's `label_offset`."""
+    return (
+        f"The labels fit best {1000 * abs(lag):.0f} ms {'later' if lag > 0 else 'earlier'}, which may be a delay or "
+        f"only the labeller's habit. To move them, set `label_offset: {round(configured + lag, 3):g}`."
+    )
 
 
 def _obstacle(session: Session) -> str | None:

@@ -149,7 +149,7 @@ def _clock_fault(
     else:
         cause = (
             f"The labels and the {medium} run on different clocks: a second of labels lasts {correction.stretch:.8g} s "
-            "of recording, so one of them is read at the wrong rate (see `label_rate`), or drifts"
+            "of recording, so one of them is read at the wrong rate (see `label_rate` and `track_rate`), or drifts"
         )
         lines.append(f"label_stretch: {total.stretch:.8g}")
     if round(total.offset - configured.offset, 3):

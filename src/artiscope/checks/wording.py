@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -38,6 +38,11 @@ def _span(session: Session, first: int, last: int) -> str:
 def yaml_list(items: Iterable[str]) -> str:
     """The items as a list that can be pasted into a config."""
     return json.dumps(list(items), ensure_ascii=False)
+
+
+def yaml_mapping(items: Mapping[str, str]) -> str:
+    """The same for names with a value each."""
+    return json.dumps(dict(items), ensure_ascii=False)
 
 
 def exclusion(session: Session, stretches: np.ndarray) -> str:

@@ -50,6 +50,11 @@ def read_corrections(
         used = used_file.get((take.folder, take.key))
         for spelling in take.spellings:
             known_as[spelling.casefold()].update([used] if used else [])
+    # A spreadsheet drops the zeros from a name such as 0010.
+    exact_names = set(known_as)
+    for name in filter(str.isdecimal, exact_names):
+        if str(int(name)) not in exact_names:
+            known_as[str(int(name))] |= known_as[name]
 
     corrections = defaultdict(list)
     for line, record in records:

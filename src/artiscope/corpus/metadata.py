@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -11,11 +13,13 @@ from artiscope.errors import FileError, suggestion
 from artiscope.formats.delimited import is_number, read_records
 from artiscope.formats.labels import LABEL_SUFFIXES
 from artiscope.formats.tracks import TRACK_SUFFIXES
+from artiscope.support.files import StrPath
 
-_SUFFIXES = (*TRACK_SUFFIXES, *LABEL_SUFFIXES, ".wav", ".flac")
+_SUFFIXES = (*TRACK_SUFFIXES, *LABEL_SUFFIXES, ".wav", ".flac", ".txt")
 _MISSING = ("NA", "N/A", "n/a", "#N/A")
 # Shorter values may be phone symbols, in which case matters.
 _SHORTEST_WORD = 3
+_MOSTLY = 0.8
 
 Rows = list[tuple[int, dict[str, str]]]
 
@@ -25,18 +29,23 @@ def column_name(heading: str) -> str:
     return re.sub(r"\W+", "_", heading.casefold()).strip("_") or heading
 
 
-def read_metadata(
-    path: Path, speaker: str, utterances: pd.DataFrame, *, is_corpus: bool = False
-) -> tuple[pd.DataFrame, list[str]]:
-    """The table as text, indexed by utterance, and notes on how it was read.
+class Metadata(NamedTuple):
+    table: pd.DataFrame  # as text, indexed by utterance
+    notes: list[str]  # on how it was read
+    merged_columns: list[str]  # those that look as if a spreadsheet had merged cells in them
 
-    `utterances` is the corpus stage's table: a row may be for a recording that is left out. In a corpus, the column
-    `speaker` names the recording's folder.
+
+def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corpus: bool = False) -> Metadata:
+    """`utterances` is the corpus stage's table: a row may be for a recording that is left out.
+
+    In a corpus, the column `speaker` names the recording's folder.
     """
     keys, rows = read_records(path, ["utterance"])
     columns = {column_name(key): key for key in keys if key not in ("utterance", "speaker")}
     if len(columns) < len(set(keys) - {"utterance", "speaker"}):
         raise FileError(path, "two columns differ only in their punctuation", "Rename or remove one.")
+    if "speaker" in keys and _looks_merged([row["speaker"] for _, row in rows]):
+        raise merged_cells_error(path, "speaker")
     if "speaker" in keys and is_corpus:
         rows = [(line, row | {"utterance": f"{row['speaker']}/{row['utterance']}"}) for line, row in rows]
     elif "speaker" in keys:
@@ -45,19 +54,60 @@ def read_metadata(
     by_utterance: dict[str, dict[str, str]] = {}
     for line, row in rows:
         name = finder.utterance(line, row["utterance"])
-        values = {column: "" if row[key] in _MISSING else row[key] for column, key in columns.items()}
+        values = {column: row[key] for column, key in columns.items()}
         if by_utterance.setdefault(name, values) != values:
             raise FileError(path, f"line {line} is a second, different row for {name}", "Keep one row for it.")
 
     table = pd.DataFrame(list(by_utterance.values()), index=list(by_utterance), columns=list(columns), dtype=str)
+    merged = [column for column in table if _looks_merged(list(table[column]))]
     notes = []
-    for column in table.columns.drop("text", errors="ignore"):
+    for column in table:
+        missing = set(_MISSING)
+        if _is_na_a_code(table[column]):
+            missing.remove("NA")
+            notes.append(f"In the column {column} of {path.name}, NA is taken for a value, as the others are like it.")
+        table[column] = table[column].mask(table[column].isin(missing), "")
+        if column == "text":
+            continue
         if table[column].map(is_number).all():
-            table[column] = table[column].str.replace(",", ".").str.replace("−", "-")
+            table[column] = _with_decimal_points(path, table[column])
         for spelling, usual in _other_spellings(table[column]):
             table[column] = table[column].replace(spelling, usual)
             notes.append(f"In the column {column} of {path.name}, '{spelling}' is taken for '{usual}'.")
-    return table, notes
+    return Metadata(table, notes, merged)
+
+
+def merged_cells_error(path: StrPath, column: str) -> FileError:
+    """For a column whose empty cells may, or may not, mean the value above them."""
+    problem = f"each value in the column {column} is followed by empty cells, as when a spreadsheet has merged them"
+    return FileError(path, problem, "Fill in every cell, with NA where there is no value, or name the .xlsx file.")
+
+
+def _looks_merged(cells: list[str]) -> bool:
+    followers = [following for cell, following in pairwise(cells) if cell]
+    return len(followers) > 1 and bool(cells[0]) and followers.count("") > _MOSTLY * len(followers)
+
+
+def _is_na_a_code(values: pd.Series) -> bool:
+    """As in NA, BA and CA."""
+    codes = set(values) - {""}
+    return "NA" in codes and len(codes) > 1 and all(re.fullmatch("[A-Z]{2}", code) for code in codes)
+
+
+def _with_decimal_points(path: Path, numbers: pd.Series) -> pd.Series:
+    """1,250 may be one and a quarter or over a thousand. Another number of the column may show which."""
+    for mark in ",.":
+        with_mark = numbers[numbers.str.contains(mark, regex=False)]
+        are_all_in_doubt = len(with_mark) and with_mark.str.fullmatch(rf"[-−+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}").all()
+        # A point is the usual decimal mark, so it is in doubt only beside whole numbers of that size.
+        if are_all_in_doubt and (mark == "," or numbers.str.fullmatch(r"[1-9]\d{2}").any()):
+            problem = (
+                f"in the column {numbers.name}, the '{mark}' of {with_mark.iloc[0]} may mark decimals or thousands"
+            )
+            raise FileError(
+                path, problem, "Write thousands without a mark, and decimals with a point and a fourth digit."
+            )
+    return numbers.str.replace(",", ".").str.replace("−", "-")
 
 
 def _rows_of(path: Path, speaker: str, rows: Rows) -> Rows:

@@ -18,6 +18,7 @@ from artiscope.corpus.settings import AudioSettings, Filter, SpeakerLabelSetting
 from artiscope.corpus.source_files import audio_files, track_files, track_suffixes
 from artiscope.corpus.speakers import find_audio, require_distinct_people
 from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.formats.csv_track import is_carstens_text
 
 
 @dataclass
@@ -53,12 +54,14 @@ def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: st
     files = track_files(root, settings).files()
     suffixes = track_suffixes(settings)
     paths = [file for file in files if file.suffix.lower() in suffixes]
+    paths = [path for path in paths if path.suffix.lower() != ".txt" or is_carstens_text(path)]
     tracks = [Recording(path, folder_of(path, root), readable(path.stem)) for path in paths]
     if not tracks:
         raise FileError(
             root,
             f"it holds no tracks ({listing(suffixes)})",
-            "Check `source` in the config. For .npy files, set `columns` and `track_rate`.",
+            "Check `source` in the config. For .npy files set `columns` and `track_rate`, and for Carstens's .txt "
+            "files `track_rate`.",
         )
     bite_plate = _bite_plate(root, tracks, bite_recording, ledger.subject) if bite_recording else None
     takes = [track for track in tracks if track is not bite_plate]

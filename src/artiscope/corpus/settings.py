@@ -38,8 +38,8 @@ class MatrixSettings(Settings):
     track_rate: Positive | None = None
 
     @model_validator(mode="after")
-    def _both_or_neither(self) -> Self:
-        if bool(self.columns) != (self.track_rate is not None):
+    def _timed(self) -> Self:
+        if self.columns and self.track_rate is None:
             raise ValueError("a bare matrix needs both `columns` and `track_rate`")
         return self
 

@@ -16,12 +16,15 @@ IGNORED = ("spn", "<usb>", "<nib>", "[UNK]", "br", "cg", "lg", "ls", "ns", "{BR}
 # Without stress these are other vowels: schwa, and r-coloured schwa.
 UNSTRESSED = {"ah": "ax", "er": "axr"}
 _ARPABET_VOWEL = re.compile(r"(?:a[aehowxy]|axr|e[hry]|i[hxy]|o[wy]|u[hwx])([012])", re.IGNORECASE)
+# Kaldi marks a phone as its word's beginning, inside or end, or as a single one.
+WORD_POSITION = re.compile(r"(?<=.)_[BIES]$")
 _IPA_STRESSES = {"ˈ": "1", "ˌ": "2"}
 
 
 class Spelling:
     def __init__(self, settings: SpellingSettings) -> None:
         self.is_arpabet = settings.spelling == "arpabet"
+        self._as_written = set(settings.speech)
         self.phone_map = {self.normal(old): self.normal(new) for old, new in settings.phone_map.items()}
         speech = self._speech = self._folded(settings.speech)
         silence = self._folded(settings.silence)
@@ -34,8 +37,10 @@ class Spelling:
         return {self.normal(label).casefold() for label in labels}
 
     def normal(self, label: str) -> str:
-        """A label in its one spelling: composed, without trigraphs, and for ARPAbet without case or stress."""
+        """A label's one spelling: composed, without trigraphs or Kaldi's marks, and ARPAbet without case or stress."""
         label = unicodedata.normalize("NFC", without_trigraphs(" ".join(label.split())))
+        if label not in self._as_written:
+            label = WORD_POSITION.sub("", label)
         if not self.is_arpabet:
             return label
         vowel = re.fullmatch(r"(.*[a-z])([012])", label.lower())
@@ -66,7 +71,7 @@ class Spelling:
 
 def stress_of(label: str) -> str:
     """1 for primary stress, 2 for secondary and 0 for none, if the label as written says; else empty."""
-    if vowel := _ARPABET_VOWEL.fullmatch(label.strip()):
+    if vowel := _ARPABET_VOWEL.fullmatch(WORD_POSITION.sub("", label.strip())):
         return vowel[1]
     symbols = without_trigraphs(label)
     return next((stress for mark, stress in _IPA_STRESSES.items() if mark in symbols), "")

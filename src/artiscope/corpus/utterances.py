@@ -15,7 +15,7 @@ from artiscope.corpus.media import Extent
 from artiscope.corpus.recordings import Recording, readable, shared_name_error
 from artiscope.corpus.selection import Selection
 from artiscope.corpus.settings import LabelSettings, SpeakerLabelSettings
-from artiscope.corpus.spelling import Spelling, stress_of
+from artiscope.corpus.spelling import WORD_POSITION, Spelling, stress_of
 from artiscope.errors import FileError, listing
 from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, read_labels
 from artiscope.formats.records import Labels, Segment
@@ -57,6 +57,7 @@ def label_recordings(
 
     utterances = []
     symbols: set[str] = set()
+    marked: set[str] = set()
     for name, recording in selection.chosen.items():
         rows = corrections.get(recording, [])
         if drop := _row_with(rows, "drop"):
@@ -73,6 +74,7 @@ def label_recordings(
         as_written = apply_corrections(labels.phones, rows, spelling.normal)
         segments = _respelt(as_written, spelling.normal)
         symbols.update(segment.label for segment in segments)
+        marked.update(each.label for each in as_written if WORD_POSITION.search(each.label))
         utterance = Utterance(
             name=name,
             recording=recording,
@@ -90,6 +92,11 @@ def label_recordings(
     utterances = _of_fitting_duration(utterances, settings, spelling, selection)
     if not utterances:
         raise ledger.nothing_usable(selection.root)
+    if merged := sorted(marked - set(settings.speech)):
+        ledger.notes.append(
+            f"Kaldi's marks for a phone's place in its word were taken off {listing(merged, 3)}. To keep such a label "
+            "as it is, list it in `speech`."
+        )
     if idle := sorted(spelling.phone_map.keys() - symbols):
         ledger.warn(f"`phone_map` lists {listing(idle)}, which no label matches.")
     return utterances

@@ -1,7 +1,7 @@
 """Applying what the checks have found to the frames."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,23 +10,14 @@ from artiscope.checks.session import Session
 from artiscope.checks.verdicts import Finding
 from artiscope.ema.frames import Frames
 from artiscope.ema.timeline import FRAME_RATE
-from artiscope.support.arrays import ArrayFile
 
 
-@dataclass(frozen=True)
-class Centring(ArrayFile):
-    shifts: np.ndarray  # (utterances, channels): how far each one's session lies from the first
-
-    def applied(self, frames: Frames) -> Frames:
-        """The frames with every session moved to where the first lies."""
-        if not self.shifts.any():
-            return frames
-        return frames.with_values(frames.by_channel - self.shifts[frames.owners])
-
-
-def as_session(frames: Frames, tokens: pd.DataFrame) -> Session:
-    """The frames and their labels, as the checks take them."""
-    return Session.of(frames.utterances, frames.bounds, frames.first_frames / FRAME_RATE, frames.by_channel, tokens)
+def as_session(frames: Frames, tokens: pd.DataFrame, unit_bounds: np.ndarray | None = None) -> Session:
+    """The frames and their labels, as the checks take them. With `unit_bounds`, its stretches are the units."""
+    first_times = frames.first_frames / FRAME_RATE
+    return replace(
+        Session.of(frames.utterances, frames.bounds, first_times, frames.by_channel, tokens), cuts=unit_bounds
+    )
 
 
 def without_faults(frames: Frames, findings: Iterable[Finding]) -> Frames:

@@ -155,7 +155,7 @@ def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> Ca
         sheet.line(plot.place(rows[["order", "trend"]]), VERMILION, 1.2)
     return CaptionedFigure(
         name,
-        panels.finished("Utterance, or piece of a long one, by name", "Mean (mm, for a sensor)"),
-        "Each channel's mean in each utterance before any drift correction, with the running median. A slope is drift; "
-        "a step suggests that a sensor was glued on again.",
+        panels.finished("Utterance, or piece of a long one, in the order of recording", "Mean (mm, for a sensor)"),
+        "Each channel's mean in each utterance before any drift correction, with the drift and steps that were found "
+        "once the phones were allowed for. A step suggests that a sensor was glued on again.",
     )

@@ -22,16 +22,16 @@ def grand_pool(
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """The positions that make up the grand distribution, their weights, and the sample size that they amount to."""
     repeats = np.ones(samples.unit_slots) if repeats is None else repeats
-    if grand == "auto":
-        # The choice is made where the recordings are at hand, and shows in whether their frames were kept.
-        grand = "all_frames" if len(samples.frames) else "tokens"
-    if grand == "all_frames":
-        if not len(samples.frames):
-            raise ArtiscopeError("`grand: all_frames` needs the frames, so it works in the workflow only.")
-        weights = repeats[samples.frame_units]
-        return samples.frames, weights, weights.sum()
+    if grand == "all_frames" and not len(samples.pool):
+        raise ArtiscopeError("`grand: all_frames` needs the frames, so it works in the workflow only.")
+    # The choice is made where the recordings are at hand, and shows in whether a pool was kept.
+    if grand in ("auto", "all_frames") and len(samples.pool):
+        own_repeats = repeats[samples.pool_units]
+        weights = own_repeats * samples.pool_weights
+        effective_size = weights.sum() ** 2 / (weights * samples.pool_weights).sum()
+        return samples.pool, weights, effective_size
     weights = repeats[samples.units]
-    if grand == "tokens":
+    if grand != "balanced":
         return samples.positions, weights, weights.sum()
     counts = np.add.reduceat(weights, samples.bounds[:-1])
     present = counts[counts > 0]

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import exclusions, filter_sentences, label_sentences
+from artiscope.ema.grand_choice import KINDS
 from artiscope.ema.outputs import DROPPED_TOKENS, PHONES, SAMPLING, SPEAKER_LEDGER
+from artiscope.ema.placement.fitting import LEAST_STEP_MM
 from artiscope.ema.settings import Speaker
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.ema.units import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
@@ -13,10 +15,14 @@ from artiscope.errors import listing
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
 
-_GRANDS = {
-    "tokens": "all analysed tokens",
-    "balanced": "all analysed tokens, with the same weight for each phone",
-    "all_frames": "all frames of the recordings, pauses included",
+_PLACEMENTS = {
+    "fitted": (
+        "Each sensor's drift and steps over the order of recording were fitted together with the phones, their "
+        "contexts and any alternating conditions, and removed. Drift was a penalised spline that averages over about "
+        "{window} sentences, and steps were of at least {least} mm."
+    ),
+    "steps only": "Steps of a sensor of at least {least} mm within a block of one word were removed; drift was not.",
+    "too few": "The recordings were too few to correct drift.",
 }
 
 
@@ -67,9 +73,7 @@ def _tracks(results: Results, speaker: Speaker) -> Iterator[str]:
     if speaker.sessions:
         yield f"The sessions that begin at {listing(speaker.sessions)} were each moved to where the first lies."
     if speaker.drift_correction:
-        yield (
-            f"Drift was corrected by subtracting each channel's running median over {speaker.drift_window} utterances."
-        )
+        yield _PLACEMENTS[sampling["placement"]].format(window=speaker.drift_window, least=LEAST_STEP_MM)
     else:
         yield "Drift was not corrected."
     for name, derived in speaker.derived.items():
@@ -89,7 +93,7 @@ def _sampling(results: Results, speaker: Speaker) -> Iterator[str]:
     sampling = results.json(SAMPLING)
     yield from filter_sentences("words", speaker.words.include, speaker.words.exclude)
     yield f"Each token was read at {100 * speaker.sampling_point:g}% of its duration."
-    yield f"The grand distribution was {_GRANDS[sampling['grand']]}."
+    yield f"The grand distribution was {KINDS[sampling['grand']]}."
     if sampling["is_cut_into_units"]:
         yield (
             f"Recordings of over {LONGEST_WHOLE_SECONDS} s were cut at pauses of {SHORTEST_PAUSE_SECONDS} s or more, "

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.tables import usable_speech
-from artiscope.ema.cleaning import without_faults
+from artiscope.ema.cleaning import as_session, without_faults
 from artiscope.ema.derivation import with_derived
-from artiscope.ema.drift import drift_sentence, sensor_means, without_drift
 from artiscope.ema.frames import Frames
-from artiscope.ema.grand_choice import choose_grand, is_labelled_throughout
+from artiscope.ema.grand_choice import GrandChoice, choose_grand
+from artiscope.ema.placement.fitting import Placement
+from artiscope.ema.placement.summary import drift_sentences, sensor_means, sensor_ranges
 from artiscope.ema.samples import Samples
 from artiscope.ema.settings import Grand, SamplingSettings
 from artiscope.ema.signals import Signals
-from artiscope.ema.units import unit_bounds
+from artiscope.ema.speech import is_labelled_throughout
 from artiscope.errors import ArtiscopeError
 from artiscope.phonetics.channels import names_of, sensors_of
 
@@ -32,14 +32,19 @@ class Midpoints:
     sensor_means: pd.DataFrame
     outliers: pd.DataFrame
     signals: Signals
-    samples: Samples
+    all_samples: Samples
+    samples: Samples  # those for the roles: without a carrier phrase's spare repetitions
     sensor_samples: Samples  # with the sensors where they really are, even if the jaw is removed from `samples`
-    grand: Grand  # never auto
+    grand: str  # a key of `grand_choice.KINDS`
+    placement: Placement
+    drift: list[str]  # sentences
+    moved_mm: float  # the furthest that any sensor wandered
     is_labelled_throughout: bool
 
 
 def sample_midpoints(
     frames: Frames,
+    placement: Placement,
     segments: pd.DataFrame,
     findings: pd.DataFrame,
     phone_order: list[str],
@@ -55,11 +60,10 @@ def sample_midpoints(
     times = (tokens.start + settings.sampling_point * (tokens.end - tokens.start)).to_numpy()
     before_checks, inside = frames.sample(frames.numbers(tokens.utterance), times)
     frames = without_faults(frames, findings.itertuples())
-    grand = choose_grand(grand, frames, usable_speech(tokens), ledger)
-    measured = Signals.of(frames, unit_bounds(frames, segments))
-    means = sensor_means(measured, settings.drift_window)
-    if settings.drift_correction:
-        measured = without_drift(measured, means)
+    means = sensor_means(placement.applied(frames, corrects_drift=False), placement)
+    frames = placement.applied(frames, corrects_drift=settings.drift_correction)
+    measured = Signals.of(frames, placement.unit_bounds)
+    session = as_session(frames, segments, placement.unit_bounds)
     try:
         signals = with_derived(measured, settings)
     except ArtiscopeError as error:
@@ -72,14 +76,20 @@ def sample_midpoints(
         "",
     )
     used = (tokens.reason == "").to_numpy()
+    if not used.any():
+        raise ledger.nothing_usable("After the quality checks")
+    choice = choose_grand(grand, session, measured, settings.sampling_point, ledger)
+    for_roles = tokens[used & ~tokens.token.isin(choice.spare)]
     try:
-        samples = _samples(signals, tokens[used], phone_order, settings.sampling_point, grand)
+        samples = _samples(signals, for_roles, phone_order, settings.sampling_point, choice)
     except ArtiscopeError as error:
         counts = "".join(f" {count} tokens: {reason}." for reason, count in tokens.reason[~used].value_counts().items())
         raise ArtiscopeError(f"Speaker '{ledger.subject}': {error}{counts}") from None
-    sensor_samples = samples
+    all_samples = sensor_samples = samples
+    if choice.spare:
+        all_samples = _samples(signals, tokens[used], phone_order, settings.sampling_point, choice)
     if settings.jaw:
-        sensor_samples = _samples(measured, tokens[used], phone_order, settings.sampling_point, grand)
+        sensor_samples = _samples(measured, for_roles, phone_order, settings.sampling_point, choice)
     channels = pd.DataFrame(positions[used], columns=names_of(signals.channels), index=tokens.index[used])
     require_free_names(channels.columns, TOKEN_COLUMNS, ledger.subject)
     table = tokens.loc[used, TOKEN_COLUMNS].join(channels)
@@ -89,10 +99,14 @@ def sample_midpoints(
         sensor_means=means,
         outliers=_outliers(table, channels, times[used]),
         signals=signals,
+        all_samples=all_samples,
         samples=samples,
         sensor_samples=sensor_samples,
-        grand=grand,
-        is_labelled_throughout=is_labelled_throughout(frames, segments),
+        grand=choice.kind,
+        placement=placement,
+        drift=drift_sentences(frames, placement, is_corrected=settings.drift_correction),
+        moved_mm=float(sensor_ranges(frames, placement).max(initial=0)),
+        is_labelled_throughout=is_labelled_throughout(session),
     )
 
 
@@ -102,7 +116,11 @@ def sampling_summary(midpoints: Midpoints, settings: SamplingSettings) -> dict[s
     distances = [name for name, derived in settings.derived.items() if derived.distance]
     return {
         "grand": midpoints.grand,
-        "drift": drift_sentence(midpoints.sensor_means, signals.channels, is_corrected=settings.drift_correction),
+        "drift": midpoints.drift,
+        "is_corrected": settings.drift_correction,
+        "moved_mm": midpoints.moved_mm,
+        "placement": midpoints.placement.outcome,
+        "order": midpoints.placement.order_source,
         "channels": names_of(signals.channels),
         "sensors": sensors_of(signals.channels),
         "utterances": midpoints.table.utterance.nunique(),
@@ -122,11 +140,13 @@ def require_free_names(channels: Iterable[str], columns: Iterable[str], subject:
         )
 
 
-def _samples(signals: Signals, tokens: pd.DataFrame, phone_order: list[str], point: float, grand: Grand) -> Samples:
+def _samples(
+    signals: Signals, tokens: pd.DataFrame, phone_order: list[str], point: float, grand: GrandChoice
+) -> Samples:
     positions = signals.at(tokens, point)
     units = signals.units_of(tokens)
     samples = Samples.of(positions, tokens.phone, signals.channels, units, phone_order, tokens.token, signals.replaced)
-    return samples.with_frames(signals.values, signals.frame_units) if grand == "all_frames" else samples
+    return samples.with_pool(signals, grand.rows, grand.weights)
 
 
 def _outliers(table: pd.DataFrame, channels: pd.DataFrame, times: np.ndarray) -> pd.DataFrame:

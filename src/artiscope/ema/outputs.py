@@ -7,7 +7,7 @@ QUALITY = _EMA + "quality.tsv"
 EXCLUDED_TRACKS = _EMA + "excluded.tsv"
 TRACK_CHECKS = _EMA + "checks.tsv"
 TRACK_VERDICTS = _EMA + "work/verdicts.json"
-CENTRING = _EMA + "work/centring.npz"
+PLACEMENT = _EMA + "work/placement.npz"
 QUALITY_LEDGER = _EMA + "work/quality.json"
 SPEAKER_LEDGER = _EMA + "work/ledger.json"
 SAMPLING = _EMA + "work/sampling.json"
@@ -18,9 +18,10 @@ OUTLIERS = _EMA + "outliers.tsv"
 SENSOR_MEANS = _EMA + "sensor_means.tsv"
 SIGNALS = _EMA + "work/signals.npz"
 SAMPLES = _EMA + "work/samples.npz"
+ALL_SAMPLES = _EMA + "work/all_samples.npz"
 PORTRAIT = _EMA + "work/portrait.npz"
 SPEAKER_FIGURES = "figures/ema/{speaker}"
 
 
 # The intermediates that the report reads.
-FOR_THE_REPORT = [SPEAKER_LEDGER, SAMPLING]
+FOR_THE_REPORT = [SPEAKER_LEDGER, SAMPLING, TRACK_VERDICTS]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from artiscope.checks.report import check_warnings, session_checks
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import by_reason, ledger_warnings, remarks
+from artiscope.ema.grand_choice import KINDS
 from artiscope.ema.methods import track_methods
 from artiscope.ema.outputs import (
     DROPPED_TOKENS,
@@ -23,12 +24,6 @@ from artiscope.page.part import About, Part
 from artiscope.phonetics.names import Names
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
-
-_GRANDS = {
-    "tokens": "The grand distribution is all tokens of these phones.",
-    "balanced": "The grand distribution gives each of these phones the same weight.",
-    "all_frames": "The grand distribution is every frame, labelled or not; these phones were analysed.",
-}
 
 
 def plain_names_of(results: Results, speakers: list[Entry]) -> Names:
@@ -60,11 +55,11 @@ def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[B
             f"channels {' '.join(sampling['channels'])}. Utterances left out: {len(ledger.excluded)}; flagged but "
             f"used: {flagged}. Further tokens dropped: {dropped.tokens.sum()}."
         ),
-        Paragraph(sampling["drift"]),
+        Paragraph(" ".join(sampling["drift"])),
         *remarks(ledger),
         Paragraph(
-            f"Roles are relative to the grand distribution. {_GRANDS[sampling['grand']]} "
-            f"With their tokens: {inventory}."
+            f"Roles are relative to the grand distribution. It is {KINDS[sampling['grand']]}. "
+            f"The analysed phones, with their tokens: {inventory}."
         ),
         *table(f"Utterances left out ({results.name(EXCLUDED_TRACKS)})", by_reason(results.table(EXCLUDED_TRACKS))),
         *table(f"Tokens dropped ({results.name(DROPPED_TOKENS)})", dropped),

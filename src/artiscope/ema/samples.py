@@ -7,6 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from artiscope.ema.signals import Signals
+from artiscope.ema.timeline import interpolate
 from artiscope.errors import ArtiscopeError, listing
 from artiscope.phonetics.channels import Channel, coordinates, names_of, sensors_of
 from artiscope.support.arrays import ArrayFile
@@ -26,8 +28,11 @@ class Samples(ArrayFile):
     positions: np.ndarray  # (tokens, channels)
     originals: np.ndarray  # (tokens,), the first token of the same phone at the same position; mostly the token itself
     units: np.ndarray  # (tokens,), each one's utterance or piece of a long one, numbered from 0
-    frames: np.ndarray  # (frames, channels); empty unless the grand distribution is all frames
-    frame_units: np.ndarray
+    # The positions that make the grand distribution, unless the tokens do.
+    pool: np.ndarray  # (positions, channels)
+    pool_rows: np.ndarray  # where in the signals each was read
+    pool_weights: np.ndarray
+    pool_units: np.ndarray
 
     @classmethod
     def of(
@@ -59,14 +64,18 @@ class Samples(ArrayFile):
             positions=positions[by_phone],
             originals=_originals(positions[by_phone], codes[by_phone]),
             units=units[by_phone],
-            frames=positions[:0],
-            frame_units=units[:0],
+            pool=positions[:0],
+            pool_rows=np.empty(0),
+            pool_weights=np.empty(0),
+            pool_units=units[:0],
         )
 
-    def with_frames(self, frames: np.ndarray, units: np.ndarray) -> Self:
-        """With the complete ones among those frames as the grand distribution."""
-        present = np.isfinite(frames).all(axis=1)
-        return replace(self, frames=frames[present], frame_units=units[present])
+    def with_pool(self, signals: Signals, rows: np.ndarray, weights: np.ndarray) -> Self:
+        """With those rows of the signals as the grand distribution, but for any that lie in a gap."""
+        pool = interpolate(signals.values, rows)
+        kept = np.isfinite(pool).all(axis=1)
+        units = signals.frame_units[rows[kept].astype(int)]
+        return replace(self, pool=pool[kept], pool_rows=rows[kept], pool_weights=weights[kept], pool_units=units)
 
     def moved_to(self, positions: np.ndarray) -> Self:
         """The same tokens at other positions, without those whose position is NaN."""
@@ -91,13 +100,13 @@ class Samples(ArrayFile):
 
     @property
     def used_units(self) -> np.ndarray:
-        """Those that give a token or a frame: the units of resampling."""
-        return np.union1d(self.units, self.frame_units)
+        """Those that give a token or a part of the pool: the units of resampling."""
+        return np.union1d(self.units, self.pool_units)
 
     @property
     def unit_slots(self) -> int:
         """The length of an array indexed by unit."""
-        return int(max(self.units.max(), self.frame_units.max(initial=0))) + 1
+        return int(max(self.units.max(), self.pool_units.max(initial=0))) + 1
 
     def articulators(self, dimension: int) -> tuple[list[str], list[int]]:
         """The articulators' names, and their channels' columns, articulator by articulator."""

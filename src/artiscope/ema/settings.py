@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from artiscope.alignment.settings import AlignmentSettings
-from artiscope.corpus.settings import ClockSettings, MatrixSettings, SpeakerLabelSettings
+from artiscope.corpus.settings import ClockSettings, MatrixSettings, MetadataSettings, SpeakerLabelSettings
 from artiscope.formats.units import MM_PER_UNIT
 from artiscope.sources.settings import Origin
 from artiscope.support.settings import ChannelName, Name, NonNegative, Positive, Settings, Text, Texts, listed, lowered
@@ -82,8 +82,8 @@ class TrackSettings(MatrixSettings, DerivedSettings):
 
 
 class DriftSettings(Settings):
-    drift_correction: bool = False
-    drift_window: Annotated[int, Field(ge=5)] = 31
+    drift_correction: bool = True
+    drift_window: Annotated[int, Field(ge=5)] = 11
 
 
 class SamplingSettings(DriftSettings, DerivedSettings):
@@ -91,10 +91,12 @@ class SamplingSettings(DriftSettings, DerivedSettings):
     sampling_point: Annotated[float, Field(ge=0, le=1)] = 0.5
 
 
-class TrackCheckSettings(ClockSettings, DriftSettings):
+class TrackCheckSettings(ClockSettings, DriftSettings, MetadataSettings):
+    sensors: dict[Name, Text] = {}
     sessions: Texts = []
     confirmed: Annotated[
-        list[Annotated[Literal["axes", "placement", "timing"], BeforeValidator(lowered)]], BeforeValidator(listed)
+        list[Annotated[Literal["axes", "placement", "sensors", "timing"], BeforeValidator(lowered)]],
+        BeforeValidator(listed),
     ] = []
 
 

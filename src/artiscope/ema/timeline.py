@@ -35,6 +35,11 @@ class Timeline(ArrayFile):
         local = np.round(times * FRAME_RATE).astype(int) - self.first_frames[utterances]
         return (self.bounds[utterances] + local).clip(self.bounds[utterances], self.bounds[utterances + 1] - 1)
 
+    def rows_at(self, utterances: np.ndarray, times: np.ndarray) -> np.ndarray:
+        """The same, but between frames, for `interpolate`."""
+        local = times * FRAME_RATE - self.first_frames[utterances]
+        return (self.bounds[utterances] + local).clip(self.bounds[utterances], self.bounds[utterances + 1] - 1)
+
     def read(self, values: np.ndarray, utterances: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Rows of `values` at times within utterances, and which of the times are inside the recording."""
         local = times * FRAME_RATE - self.first_frames[utterances]

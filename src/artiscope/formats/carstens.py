@@ -25,7 +25,9 @@ def read_carstens(path: Path) -> Track:
     positions = values[:, :, :3].astype(float)
     positions[(values == 0).all(axis=2)] = np.nan
     names = [str(number) for number in range(1, sensors + 1)]
-    return Track(np.arange(frames) / rate, names, positions, ("forward", "left", "up"), 1.0)
+    # Labs have set up the AG500 with its x forwards, and with it sideways.
+    axes = ("forward", "left", "up") if offset else None
+    return Track(np.arange(frames) / rate, names, positions, axes, 1.0)
 
 
 def _layout(path: Path, content: bytes) -> tuple[int, int, float]:

@@ -1,5 +1,6 @@
 """Tracks that are a table with named columns: sensors' coordinates, other measures, or both."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,9 +27,22 @@ def is_wanted(name: str, wanted: Sequence[str]) -> bool:
     return name.casefold() in map(str.casefold, wanted)
 
 
+def coordinates_among(names: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    """The columns that are sensors' coordinates. A height without its x is a measure, if it is wanted or all are so."""
+    axes: dict[str, set[int]] = defaultdict(set)
+    sensor_of = {}
+    for name in names:
+        if coordinate := coordinate_of(name):
+            sensor_of[name] = coordinate[0].casefold()
+            axes[sensor_of[name]].add(coordinate[1])
+    whole = {sensor for sensor, own in axes.items() if {0, 1} <= own}
+    return [name for name, sensor in sensor_of.items() if sensor in whole or (whole and not is_wanted(name, wanted))]
+
+
 def require_columns(path: Path, names: Sequence[str], wanted: Sequence[str]) -> None:
     """Raise `FileError` unless each wanted name is a column that is no sensor's coordinate."""
-    others = [name for name in names if name and not coordinate_of(name)]
+    coordinates = coordinates_among(names, wanted)
+    others = [name for name in names if name and name not in coordinates]
     for name in wanted:
         if not is_wanted(name, others):
             raise FileError(path, f"it has no column '{name}', which `derived` asks for", suggestion(name, others))
@@ -38,11 +52,12 @@ def table_track(
     path: Path, times: np.ndarray, names: Sequence[str], values: np.ndarray, wanted: Sequence[str], unread: list[str]
 ) -> Track:
     """Columns that are no coordinate are kept if they are `wanted`, or if the table has nothing else."""
-    has_sensors = any(map(coordinate_of, names))
+    coordinates = coordinates_among(names, wanted)
+    has_sensors = bool(coordinates)
     columns: dict[str, np.ndarray] = {}
     unused = list(unread)
     for name, column in zip(names, values.T, strict=True):
-        if coordinate_of(name):
+        if name in coordinates:
             continue
         if is_wanted(name, list(columns)):
             raise FileError(path, f"there are two channels called {name}", "Rename or remove one.")
@@ -54,7 +69,7 @@ def table_track(
         sensors: list[str] = []
         positions = np.zeros((len(times), 0, 2))
     else:
-        sensors, positions = group_channels(path, list(names), values)
+        sensors, positions = group_channels(path, [name if name in coordinates else "" for name in names], values)
     return Track(times, sensors, positions, OUR_AXES[: positions.shape[2]], 1.0, tuple(unused), columns)
 
 

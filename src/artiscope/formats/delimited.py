@@ -11,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope.errors import FileError, nearest
+from artiscope.errors import FileError, listing, nearest
 from artiscope.formats.text import read_text
+from artiscope.formats.workbook import OTHER_SPREADSHEETS, WORKBOOK_SUFFIXES, sheets_as_text
 
 Row = tuple[int, list[str]]  # line number, cells
 
@@ -60,12 +61,18 @@ def _rows(lines: Iterable[str], separator: str, header_line: int, header: list[s
 
 def read_records(path: Path, required: Sequence[str]) -> tuple[list[str], list[tuple[int, dict[str, str]]]]:
     """The column keys of a small table, and its rows with their line numbers."""
-    header, rows = split_table(
-        path,
-        _WRAPPED_CELL.sub(lambda cell: cell[0].replace("\n", " "), read_text(path)),
-        lambda cells: set(required) <= {column_key(cell) for cell in cells},
-        "the columns " + " and ".join(required),
-    )
+    wanted = "the columns " + " and ".join(required)
+
+    def is_header(cells: list[str]) -> bool:
+        return set(required) <= {column_key(cell) for cell in cells}
+
+    if path.suffix.lower() in OTHER_SPREADSHEETS:
+        raise FileError(path, "this kind of spreadsheet cannot be read", "Save it as .xlsx or CSV.")
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        header, rows = _split_workbook(path, is_header, wanted)
+    else:
+        text = _WRAPPED_CELL.sub(lambda cell: cell[0].replace("\n", " "), read_text(path))
+        header, rows = split_table(path, text, is_header, wanted)
     keys = [column_key(name) for name in header]
     if repeated := [key for key in keys if key and keys.count(key) > 1]:
         raise FileError(path, f"there are two columns called {repeated[0]}", "Rename or remove one.")
@@ -78,6 +85,22 @@ def read_records(path: Path, required: Sequence[str]) -> tuple[list[str], list[t
         padded = [cell.strip() for cell in cells] + [""] * len(keys)
         records.append((number, dict(zip(keys, padded, strict=False))))
     return [key for key in keys if key], records
+
+
+def _split_workbook(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> tuple[list[str], Iterator[Row]]:
+    """The header and rows of the one sheet that has such a header."""
+    tables = {}
+    for name, rows in sheets_as_text(path).items():
+        first = next((index for index, cells in enumerate(rows[:_TITLE_LINES]) if is_header(cells)), None)
+        if first is not None:
+            below = enumerate(rows[first + 1 :], first + 2)
+            tables[name] = rows[first], [row for row in below if any(map(str.strip, row[1])) and row[1] != rows[first]]
+    if not tables:
+        raise FileError(path, f"no sheet has a header row with {wanted}", "Add or correct the header.")
+    if len(tables) > 1:
+        raise FileError(path, f"the sheets {listing(tables)} each have {wanted}", "Join them, or hide all but one.")
+    [(header, numbered)] = tables.values()
+    return header, iter(numbered)
 
 
 def refuse_misspelt_columns(path: Path, columns: Sequence[str], optional: Sequence[str]) -> None:

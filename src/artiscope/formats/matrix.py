@@ -35,7 +35,7 @@ def matrix_track(path: Path, variables: list[Any], layout: MatrixLayout | None, 
     matrices = [each for each in numeric if each.ndim == 2]
     if not matrices:
         raise FileError(path, "it holds neither a matrix nor an MVIEW struct array", "Save it as frames by channels.")
-    if layout is None:
+    if layout is None or not layout.columns:
         raise FileError(path, "it is a bare matrix", "Describe it with `columns` and `track_rate` in the config.")
     width = len(layout.columns)
     fitting = [each for each in matrices if each.shape[1] == width] or [

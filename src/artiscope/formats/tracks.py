@@ -26,7 +26,7 @@ _LARGEST_POSITION = 1e9
 
 
 def read_track(path: Path, layout: MatrixLayout | None = None, columns: Sequence[str] = ()) -> Track:
-    """`layout` is used only if the file is a bare matrix. `columns` are measures to read besides the coordinates."""
+    """`layout` is used only for what the file does not say. `columns` are measures to read besides the coordinates."""
     with np.errstate(all="ignore"):
         track = _as_in_the_file(path, layout, columns)
         validate_track(path, track)
@@ -42,8 +42,8 @@ def _as_in_the_file(path: Path, layout: MatrixLayout | None, columns: Sequence[s
     suffix = path.suffix.lower()
     if suffix == ".npy":
         return read_npy(path, layout, columns)
-    if suffix in (".csv", ".tsv"):
-        return read_csv_track(path, columns)
+    if suffix in (".csv", ".tsv", ".txt"):
+        return read_csv_track(path, columns, layout.rate if layout else None)
     if suffix == ".mat":
         variables = load_matlab(path)
         entries = mview_entries(variables)

@@ -1,6 +1,8 @@
 """The usual names of sensors, and how the sensors of those names lie in a mouth."""
 
 import re
+from functools import partial
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -13,18 +15,55 @@ _JAW = r"li|jaw|mni|lower_?incisor"
 _TIP = r"tt|t1|tongue_?tip"
 # Labs differ on the order of these: TB is the blade to some, and the back to others.
 _BEHIND_THE_TIP = r"tb|tm|td|tr|t2|t3|t4|tongue_?(blade|body|mid|middle|back|dorsum|root|rear)"
+_BODY = r"tb|tm|tongue_?(blade|body|mid|middle)"
+_DORSUM = r"td|tongue_?(back|dorsum)"
+_ROOT = r"tr|tongue_?(root|rear)"
+VELUM = r"v|vel|velum"
 TONGUE = rf"{_TIP}|{_BEHIND_THE_TIP}|tongue.*"
 _PLAIN_NAMES = {
     UPPER_LIP: "upper lip",
     LOWER_LIP: "lower lip",
     _JAW: "jaw",
     _TIP: "tongue tip",
-    r"tb|tm|tongue_?(blade|body|mid|middle)": "tongue body",
-    r"td|tongue_?(back|dorsum)": "back of the tongue",
-    r"tr|tongue_?(root|rear)": "rear of the tongue",
-    r"v|vel|velum": "velum",
+    _BODY: "tongue body",
+    _DORSUM: "back of the tongue",
+    _ROOT: "rear of the tongue",
+    VELUM: "velum",
 }
 _QUANTITIES = {"x": "backness", "y": "height", "z": "sideways position"}
+
+
+# Pairs of which the first lies no further back (axis 0), or no higher (axis 1), than the second.
+_ORDERS = [
+    (LOWER_LIP, _JAW, 0),
+    (f"{UPPER_LIP}|{LOWER_LIP}|{_JAW}", f"{TONGUE}|{VELUM}", 0),
+    (UPPER_LIP, _JAW, 0),
+    (_TIP, _BEHIND_THE_TIP, 0),
+    (_BODY, f"{_DORSUM}|{_ROOT}", 0),
+    ("t2", "t3|t4", 0),
+    ("t3", "t4", 0),
+    (f"{_TIP}|{_BODY}|{_DORSUM}", VELUM, 0),
+    (f"{LOWER_LIP}|{_JAW}", UPPER_LIP, 1),
+    (_JAW, VELUM, 1),
+]
+
+
+def is_articulator(sensor: str) -> bool:
+    """Whether it has one of the usual names."""
+    return any(re.fullmatch(pattern, sensor, re.IGNORECASE) for pattern in (*_PLAIN_NAMES, TONGUE))
+
+
+def out_of_order(sensors: list[str], centres: np.ndarray, margin: float) -> list[str]:
+    """In words, each pair of sensors that lie the wrong way round for their names by over `margin` mm."""
+    faults = []
+    for lesser, greater, axis in _ORDERS:
+        for first, second in permutations(range(len(sensors)), 2):
+            is_meant = all(
+                map(partial(re.fullmatch, flags=re.IGNORECASE), (lesser, greater), (sensors[first], sensors[second]))
+            )
+            if is_meant and (excess := centres[first, axis] - centres[second, axis]) > margin:
+                faults.append(f"{sensors[first]} lies {excess:.0f} mm {('behind', 'above')[axis]} {sensors[second]}")
+    return faults
 
 
 def plain_names(sensors: list[str]) -> dict[str, str]:

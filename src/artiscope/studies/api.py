@@ -110,6 +110,7 @@ def _speakers(tokens: pd.DataFrame, channels: Sequence[str], method: Roles) -> l
     """Without `unit`, `order` and `start`, each utterance is a unit and the rows are in the order of recording."""
     _require(tokens, ["utterance", "phone", *channels])
     tokens = tokens.reset_index(drop=True)
+    is_order_stated = "order" in tokens
     defaults = {"speaker": _ONLY_SPEAKER, "unit": 0, "start": tokens.index, "order": pd.factorize(tokens.utterance)[0]}
     tokens = tokens.assign(**{column: value for column, value in defaults.items() if column not in tokens})
     for column in ("speaker", "utterance", "phone"):
@@ -123,5 +124,5 @@ def _speakers(tokens: pd.DataFrame, channels: Sequence[str], method: Roles) -> l
         named = [Channel.named(channel) for channel in present]
         samples = Samples.of(own[present].to_numpy(float), own.phone, named, units.to_numpy(), order)
         table = own.assign(unit=units).iloc[samples.tokens.astype(int)].reset_index(drop=True)
-        speakers.append(SpeakerTokens(name, table, samples, method, columns=present))
+        speakers.append(SpeakerTokens(name, table, samples, method, present, is_order_stated))
     return speakers

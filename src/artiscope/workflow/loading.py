@@ -14,7 +14,7 @@ from artiscope.corpus.settings import MatrixSettings
 from artiscope.errors import ArtiscopeError, listing, suggestion
 from artiscope.sources.addresses import is_local, without_secrets
 from artiscope.support.resources import shipped
-from artiscope.support.settings import WholeConfig
+from artiscope.support.settings import WholeConfig, listed
 from artiscope.workflow.config import Config
 
 _ENTRIES = ("speakers", "corpora")
@@ -114,7 +114,10 @@ def _with_preset(section: str, index: int, entry: Any, problems: list[str]) -> A
         preset = _presets(section)["arpabet"] | preset
     merged = preset | entry
     if isinstance(entry.get("files"), dict) and "files" in preset:
-        merged["files"] = preset["files"] | entry["files"]
+        # What a preset leaves out stays out: TIMIT's shared sentences would be in both training and test.
+        own = listed(entry["files"].get("exclude") or [])
+        excluded = [*preset["files"].get("exclude", []), *own] if isinstance(own, list) else own
+        merged["files"] = preset["files"] | entry["files"] | {"exclude": excluded}
     if isinstance(chosen := entry.get("sensors"), list):
         in_files = preset.get("sensors", {})
         merged["sensors"] = {str(sensor): in_files.get(str(sensor), sensor) for sensor in chosen}

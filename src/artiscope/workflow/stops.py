@@ -15,6 +15,8 @@ def illustrated_stops(log: str) -> Iterator[None]:
     try:
         yield
     except SessionError as error:
+        if not error.verdict.evidence:
+            raise
         from artiscope.checks.figures import check_figures
 
         path = Path(log).with_suffix(FIGURE_SUFFIX)

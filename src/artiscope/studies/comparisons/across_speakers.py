@@ -43,13 +43,26 @@ def unpaired_tests(effects: pd.DataFrame, level: str, comparison: Comparison, ra
     values = values.loc[:, values[real].notna().any() & values[~real].notna().any()]
     in_first = np.vstack([real, random.permuted(np.tile(real, (comparison.shuffles, 1)), axis=1)])
     is_known = values.notna().to_numpy(float)
-    known = values.fillna(0).to_numpy()
-    first, second = (Moments.of(side @ is_known, side @ known, side @ known**2) for side in (in_first, ~in_first))
+    # Speakers of groups that scatter unequally can change places only if they take on the other group's scatter.
+    ratio = _scatter_ratio(values, real)
+    scales = np.where(real[:, None], ratio, 1)
+    weights = is_known / scales**2
+    centre = (weights * values.fillna(0).to_numpy()).sum(axis=0) / weights.sum(axis=0)
+    scaled = ((values - centre) / scales).fillna(0).to_numpy()
+    first = Moments.of(in_first @ is_known, ratio * (in_first @ scaled), ratio**2 * (in_first @ scaled**2))
+    second = Moments.of(~in_first @ is_known, ~in_first @ scaled, ~in_first @ scaled**2)
 
     counts = first.n[0].astype(int), second.n[0].astype(int)
     cells = values.columns.to_frame(False).assign(n=counts[0], other_n=counts[1], confounded=False, shuffled="speaker")
     is_testable = np.array([can_succeed(*pair, comparison.significance) for pair in zip(*counts, strict=True)], bool)
     return Tests.of(cells, *welch(first, second), (counts[0] + counts[1] - 2).clip(1), is_testable)
+
+
+def _scatter_ratio(values: pd.DataFrame, is_first: np.ndarray) -> np.ndarray:
+    """For each cell: the first group's standard deviation over the second's, from all phones on that channel."""
+    variances = pd.DataFrame({"first": values[is_first].var(), "second": values[~is_first].var()})
+    pooled = variances.where(variances.notna().all(axis=1)).groupby(["channel", "measure"]).transform("mean")
+    return np.sqrt(pooled["first"] / pooled["second"]).replace([0, np.inf], np.nan).fillna(1).to_numpy()
 
 
 def _by_speaker(effects: pd.DataFrame, column: str) -> pd.DataFrame:

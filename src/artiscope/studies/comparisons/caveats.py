@@ -1,5 +1,6 @@
 """What a comparison could not test, and why."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import pandas as pd
@@ -32,16 +33,36 @@ def caveats(
             sentences.append(f"Left out where they have under {min_tokens} tokens in a level: {listing(rare, 100)}.")
         if lacking := [name for name in speakers if name not in with_both] if with_both else with_neither:
             sentences.append(f"Left out, for want of {'one' if with_both else 'either'} level: {listing(lacking)}.")
-        if len(untested := own[own.p_corrected.isna()]):
+        sentences += _on_words(rows[rows.shuffled.str.endswith("word")])
+        if len(untested := own[own.p_corrected.isna() & (own.shuffled != "word")]):
             sentences.append(
                 f"For {listing(untested.speaker.unique())}, {len(untested)} of the differences have no p-value: the "
                 "recordings are too few to shuffle, or the channel does not vary."
             )
+        group = group[~group.shuffled.str.endswith("word")]
         if group.p_corrected.isna().any():
             sentences.append(_too_few_speakers(group, comparison.significance))
         if sentences:
             notes.append(f"{level} against {other}. {' '.join(sentences)}")
     return notes
+
+
+def _on_words(rows: pd.DataFrame) -> Iterator[str]:
+    """`rows` are those for which words were shuffled."""
+    if len(rows):
+        yield (
+            f"The levels have different words or neighbours for {_phones(rows)}, so those were shuffled whole: a "
+            "difference must hold beyond them."
+        )
+    if len(untested := rows[rows.p_corrected.isna()]):
+        yield (
+            f"For {_phones(untested)} the words, or the speakers, are too few for a p-value. If just these words are "
+            "the question, compare by `word`."
+        )
+
+
+def _phones(rows: pd.DataFrame) -> str:
+    return listing((f"[{phone}]" for phone in rows.phone.unique()), 100)
 
 
 def _rare_phones(counts: pd.DataFrame, levels: list[str], has: set[tuple[str, str]], min_tokens: int) -> list[str]:

@@ -1,22 +1,22 @@
 """One comparison: every pair of its levels, in each speaker and across the speakers."""
 
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from artiscope.corpus.metadata import column_name, merged_cells_error
 from artiscope.errors import ArtiscopeError, suggestion
-from artiscope.studies.comparisons.across_speakers import CELL, paired_tests, unpaired_tests
+from artiscope.studies.comparisons.across_speakers import CELL
 from artiscope.studies.comparisons.caveats import caveats
 from artiscope.studies.comparisons.family import Tests, corrected
 from artiscope.studies.comparisons.levels import assign_levels
+from artiscope.studies.comparisons.pair import Pair
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.comparisons.speakers import SpeakerTokens
-from artiscope.studies.comparisons.within_speaker import speaker_tests
+from artiscope.studies.comparisons.words import words_of
 
 _DIFFERENCE_COLUMNS = ["speaker", "level", "other", *CELL, "difference", "low", "high", "p_corrected", "significant"]
 _DIFFERENCE_COLUMNS += ["confounded", "unit", "n", "other_n", "shuffled"]
@@ -43,6 +43,7 @@ def divide(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> Divided
     tables = [speaker.tokens.assign(speaker=speaker.name) for speaker in speakers]
     everyone = pd.concat(tables, ignore_index=True)
     try:
+        _refuse_merged_cells(speakers, comparison)
         levels = assign_levels(everyone, comparison)
         _require_channels(speakers, comparison.channels)
     except ArtiscopeError as error:
@@ -53,12 +54,14 @@ def divide(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> Divided
 
 def compare_levels(speakers: Sequence[SpeakerTokens], divided: Divided, comparison: Comparison, seed: int) -> Compared:
     """The speakers' own rows are corrected as one family, and the group's as another."""
-    tokens = {speaker.name: _compared_tokens(speaker, divided.levels[speaker.name]) for speaker in speakers}
+    tokens = {speaker.name: _compared_tokens(speaker, divided.levels[speaker.name], comparison) for speaker in speakers}
     own_family: list[Tests] = []
     group_family: list[Tests] = []
+    word_family: list[Tests] = []
     effects = []
+    on_drift = []
     for names in combinations(divided.names, 2):
-        pair = _Pair(*names, comparison, seed)
+        pair = Pair(*names, comparison, seed)
         in_pair = {name: own[own.level.isin(names)] for name, own in tokens.items()}
         with_both = [speaker for speaker in speakers if in_pair[speaker.name].level.nunique() == 2]
         parts = []
@@ -67,18 +70,29 @@ def compare_levels(speakers: Sequence[SpeakerTokens], divided: Divided, comparis
             own_family += tests
             parts += [_effects_of_difference(speaker, each.cells) for each in tests]
         if not with_both:
-            parts = [_effects_of_level(speaker, in_pair[speaker.name], comparison) for speaker in speakers]
+            parts = [pair.effects_of_level(speaker, in_pair[speaker.name]) for speaker in speakers]
         if parts and (group := pair.group_tests(table := pd.concat(parts), is_within=bool(with_both))):
             group_family.append(group)
+            word_family += pair.word_tests(with_both or speakers, in_pair)
             effects.append(table)
+        on_drift += pair.notes()
 
     families = [corrected(family, comparison.significance) for family in (own_family, group_family) if family]
+    if word_family:
+        families[-1] = _holding_in_both(families[-1], corrected(word_family, comparison.significance))
     differences = _joined(families, _DIFFERENCE_COLUMNS).astype({"significant": bool, "confounded": bool})
     counts = _counts(tokens, divided.names)
     notes = divided.notes + caveats(differences, counts, list(tokens), comparison, speakers[0].method.min_tokens)
+    notes += on_drift
     if copies := sum((own != "").sum() for own in divided.levels.values()) - counts.tokens.sum():
         notes.append(f"{copies:,} tokens are copies of others in their level, and are not tested a second time.")
     return Compared(differences, _joined(effects, _EFFECT_COLUMNS).drop_duplicates(), counts, notes)
+
+
+def _refuse_merged_cells(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> None:
+    for speaker, column in product(speakers, map(column_name, [comparison.by, *comparison.where])):
+        if column in speaker.merged_columns:
+            raise merged_cells_error(f"the metadata of '{speaker.name}'", column)
 
 
 def _require_channels(speakers: Sequence[SpeakerTokens], wanted: list[str]) -> None:
@@ -88,51 +102,12 @@ def _require_channels(speakers: Sequence[SpeakerTokens], wanted: list[str]) -> N
             raise ArtiscopeError(f"`channels` has '{channel}', which no speaker has. {suggestion(channel, known)}")
 
 
-def _positions(speaker: SpeakerTokens, comparison: Comparison) -> pd.DataFrame:
-    wanted = [channel.casefold() for channel in comparison.channels or speaker.positions]
-    return speaker.positions[[channel for channel in speaker.positions if channel.casefold() in wanted]]
-
-
-def _compared_tokens(speaker: SpeakerTokens, levels: pd.Series) -> pd.DataFrame:
+def _compared_tokens(speaker: SpeakerTokens, levels: pd.Series, comparison: Comparison) -> pd.DataFrame:
     """In the order of recording. A recording that is there twice would make a difference look surer than it is."""
     tokens = speaker.tokens[["phone", "utterance", "unit", "order", "start"]]
-    tokens = tokens.assign(level=levels, original=speaker.samples.originals)[levels != ""]
+    tokens = tokens.assign(level=levels, word=words_of(speaker.tokens, comparison), original=speaker.samples.originals)
+    tokens = tokens[levels != ""]
     return tokens.sort_values(["order", "unit", "start"]).drop_duplicates(["level", "original", "start"])
-
-
-@dataclass(frozen=True)
-class _Pair:
-    level: str
-    other: str
-    comparison: Comparison
-    seed: int
-
-    def own_tests(self, speaker: SpeakerTokens, tokens: pd.DataFrame) -> list[Tests]:
-        tokens = tokens.assign(is_first=tokens.level == self.level)
-        positions = _positions(speaker, self.comparison)
-        tests = speaker_tests(tokens, positions, self.comparison, speaker.method.min_tokens, self._random(speaker.name))
-        units = {channel: "own units" if channel in speaker.columns else "mm" for channel in positions}
-        return [self._named(each, speaker.name, units) for each in tests]
-
-    def group_tests(self, effects: pd.DataFrame, *, is_within: bool) -> Tests | None:
-        effects = effects.dropna(subset="effect")
-        units = dict.fromkeys(effects.channel, "grand SD")
-        if is_within and effects.speaker.nunique() > 1:
-            return self._named(paired_tests(effects, self.comparison, self._random("")), "", units)
-        if not is_within and effects.level.nunique() > 1:
-            return self._named(unpaired_tests(effects, self.level, self.comparison, self._random("")), "", units)
-        return None
-
-    def _random(self, speaker: str) -> np.random.Generator:
-        """Shuffles of their own for each speaker and pair, whatever their place in the config."""
-        names = (speaker, *sorted([self.level, self.other]))
-        return np.random.default_rng([self.seed, *(zlib.crc32(name.encode()) for name in names)])
-
-    def _named(self, tests: Tests, speaker: str, units: dict[str, str]) -> Tests:
-        """`units` are those of each channel's position."""
-        cells = tests.cells.assign(speaker=speaker, level=self.level, other=self.other)
-        cells["unit"] = cells.channel.map(units).where(cells.measure == "position", "log ratio")
-        return tests._replace(cells=cells)
 
 
 def _effects_of_difference(speaker: SpeakerTokens, cells: pd.DataFrame) -> pd.DataFrame:
@@ -141,16 +116,19 @@ def _effects_of_difference(speaker: SpeakerTokens, cells: pd.DataFrame) -> pd.Da
     return cells.assign(effect=cells.difference / scale)
 
 
-def _effects_of_level(speaker: SpeakerTokens, tokens: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
-    """For a speaker who is in one level: each phone against that speaker's grand distribution."""
-    tokens = tokens[tokens.groupby("phone").phone.transform("size") >= speaker.method.min_tokens]
-    positions = _positions(speaker, comparison).loc[tokens.index]
-    grand = speaker.grand.loc[positions.columns]
-    by_phone = ((positions - grand["mean"]) / grand.spread).rename_axis(columns="channel").groupby(tokens.phone)
-    variances = by_phone.var()
-    measures = {"position": by_phone.mean().stack(), "spread": np.log(variances.where(variances > 0)).stack()}
-    effects = pd.concat(measures, names=["measure"]).rename("effect").reset_index()
-    return effects.assign(speaker=speaker.name, level=next(iter(tokens.level), ""), other="")
+def _holding_in_both(over_speakers: pd.DataFrame, over_words: pd.DataFrame) -> pd.DataFrame:
+    """Where a cell was also tested over words, it takes the larger p-value and the wider interval."""
+    keys = ["level", "other", *CELL]
+    words = over_speakers[keys].merge(over_words, how="left")
+    margin = np.maximum(over_speakers.high - over_speakers.difference, words.high - words.difference)
+    both = over_speakers.assign(
+        low=over_speakers.difference - margin,
+        high=over_speakers.difference + margin,
+        p_corrected=np.maximum(over_speakers.p_corrected, words.p_corrected),
+        significant=over_speakers.significant & words.significant.eq(True),
+        shuffled=over_speakers.shuffled + " and word",
+    )
+    return pd.concat([both[words.shuffled.notna()], over_speakers[words.shuffled.isna()]]).sort_index()
 
 
 def _joined(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:

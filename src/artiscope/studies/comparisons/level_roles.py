@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 
 from artiscope.roles.comparisons import Analysis, agreement
@@ -21,7 +22,7 @@ def level_roles(
     """A role table by DFS for each level that the speaker has, without the phones that are not in it."""
     tables = []
     for level in divided.names:
-        chosen = (divided.levels[speaker.name] == level).to_numpy()
+        chosen = (divided.levels[speaker.name] == level).to_numpy() & ~np.isin(speaker.samples.tokens, speaker.spare)
         if chosen.any():
             roles = greedy_roles(of_subset(statistics, speaker.samples, chosen), threshold).query("tokens > 0")
             keys = {"speaker": speaker.name, "level": level, "dimension": statistics.dimension, "threshold": threshold}

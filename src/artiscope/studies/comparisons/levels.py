@@ -18,6 +18,7 @@ _CLASSES = ("vowel", "diphthong", "plosive", "nasal", "fricative", "affricate", 
 _CLASS_COLUMNS = ("class", "previous_class", "next_class")
 # A column of numbers with more values than this is a measure, not a set of conditions.
 MOST_NUMBERED_LEVELS = 6
+_AS_MISSING = "In the metadata it marks a missing value, so give that level another name there."
 LOW = "low"
 HIGH = "high"
 
@@ -87,7 +88,7 @@ def _meant(values: pd.Series, wanted: Sequence[str], setting: str) -> list[str]:
         is_alike = (known.str.casefold() == value.casefold()) | (pd.to_numeric(known, errors="coerce") == number)
         found = [value] if value in set(known) else list(known[is_alike])
         if not found and not (values.name in _CLASS_COLUMNS and value.casefold() in _CLASSES):
-            hint = suggestion(value, list(known))
+            hint = _AS_MISSING if value.upper() in ("NA", "N/A") else suggestion(value, list(known))
             raise ArtiscopeError(f"`{setting}` has '{value}', which no token has for {values.name}. {hint}")
         meant += found
     return meant

@@ -27,11 +27,12 @@ _CELL = ["level", "other", "phone", "channel", "measure"]
 _WAYS = {"up": "higher", "down": "lower", "forward": "further forward", "backward": "further back"}
 _WAYS |= {"left": "further left", "right": "further right", "higher": "larger", "lower": "smaller"}
 _MOST_LISTED = 60
-_DRIFT = "the levels were recorded in blocks, so they cannot be told from the sensors' drift"
+_DRIFT = "the levels were, or may have been, recorded in blocks, so they cannot be told from the sensors' drift"
 _SHUFFLED = {
     "utterance": "whole utterances",
     "unit": "utterances, or pieces of long ones",
     "token": "each phone's tokens",
+    "word": "words, where the levels have different ones",
     "sign": "the signs of the speakers' effects",
     "speaker": "the speakers",
 }
@@ -40,7 +41,10 @@ _TESTS = (
     "(Welch's t) and spread (the log variance ratio), by permutation. Each statistic was divided by its standard "
     "deviation under the null, and p-values and intervals were corrected by the maximum over all phones, channels, "
     "pairs of levels and speakers. Across speakers, each speaker's effect was taken in "
-    "units of their grand standard deviation, tested by t, and corrected likewise as a family of its own. Separate "
+    "units of their grand standard deviation, tested by t, and corrected likewise as a family of its own. Between "
+    "groups, spread was the log variance in the channel's own unit, and speakers were shuffled with the groups' "
+    "unequal scatter allowed for. Where a phone's words differed between the levels, whole words were shuffled, and a "
+    "group's difference had to hold over both speakers and words. Separate "
     "comparisons were not corrected for each other. Differences between levels that lie in blocks of the recording "
     "order are marked as confounded with drift."
 )
@@ -71,7 +75,9 @@ def _summary(differences: pd.DataFrame, names: Names) -> list[Block]:
 def _outcome(rows: pd.DataFrame, *, is_group: bool) -> str:
     tested = rows[rows.p_corrected.notna()]
     if tested.empty:
-        text = f"There are too few {'speakers' if is_group else 'recordings'} for a test; the effects are given."
+        text = (
+            f"There are too few {'speakers' if is_group else 'recordings'} or words for a test; the effects are given."
+        )
     elif not tested.significant.any():
         text = f"None of the {len(tested):,} differences is significant. That does not show that there is none."
     else:
@@ -142,7 +148,7 @@ def _section(results: Results, comparison: Comparison, names: Names) -> Section:
 
 
 def _design(results: Results, comparison: Comparison) -> str:
-    shuffled = results.table(DIFFERENCES, text=["level"]).shuffled.unique()
+    shuffled = results.table(DIFFERENCES, text=["level"]).shuffled.str.split(" and ").explode().unique()
     levels = "; ".join(f"{name}: {listing(values)}" for name, values in comparison.levels.items() if values != [name])
     limits = comparison.where | {"phone": comparison.phones, "channel": comparison.channels}
     only = "".join(f", only where {key} is {' or '.join(values)}" for key, values in limits.items() if values)

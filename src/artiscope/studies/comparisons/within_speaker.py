@@ -10,6 +10,7 @@ from artiscope.studies.comparisons.confounding import earlier_level, lies_in_blo
 from artiscope.studies.comparisons.family import Tests, can_succeed
 from artiscope.studies.comparisons.moments import Moments, log_variance_ratio, welch
 from artiscope.studies.comparisons.settings import Comparison
+from artiscope.studies.comparisons.words import word_blocks, words_differ
 
 MEASURES = ("position", "spread")
 # With this many recordings in each level, they are shuffled whole even if they are long.
@@ -22,8 +23,8 @@ def speaker_tests(
 ) -> Iterator[Tests]:
     """For each phone with enough tokens in both levels.
 
-    `tokens` are those of the two levels in the order of recording, with `phone`, `utterance`, `unit` and `is_first`.
-    `positions` has the same index, and a column for each channel.
+    `tokens` are those of the two levels in the order of recording, with `phone`, `word`, `utterance`, `unit` and
+    `is_first`. `positions` has the same index, and a column for each channel.
     """
     common = _common_blocks(tokens)
     shared = _Shuffles(tokens.is_first, common, comparison, random) if common is not None else None
@@ -31,11 +32,15 @@ def speaker_tests(
         counts = own.is_first.sum(), (~own.is_first).sum()
         if min(counts) < min_tokens:
             continue
-        shuffles = shared or _Shuffles(own.is_first, _blocks_of_phone(own), comparison, random)
+        in_order = _levels_in_order(own.is_first, _blocks_of_phone(own)) if shared is None else shared.real
+        if words_differ(own):
+            shuffles = _Shuffles(own.is_first, word_blocks(own), comparison, random)
+        else:
+            shuffles = shared or _Shuffles(own.is_first, _blocks_of_phone(own), comparison, random)
         differences, errors = _differences(positions.loc[own.index].to_numpy(), own.is_first, shuffles)
         cells = pd.MultiIndex.from_product([MEASURES, positions.columns], names=["measure", "channel"]).to_frame(False)
         cells = cells.assign(phone=phone, n=counts[0], other_n=counts[1], shuffled=shuffles.kind)
-        cells = cells.assign(confounded=shuffles.is_confounded, earlier=shuffles.earlier)
+        cells = cells.assign(confounded=lies_in_blocks(in_order), earlier=earlier_level(in_order))
         yield Tests.of(cells, differences, errors, np.inf, shuffles.is_testable)
 
 
@@ -56,6 +61,10 @@ def _blocks_of_phone(tokens: pd.DataFrame) -> pd.Series:
     return tokens.unit if _is_constant_within(tokens, "unit") else tokens.index.to_series(name="token")
 
 
+def _levels_in_order(is_first: pd.Series, blocks: pd.Series) -> np.ndarray:
+    return is_first.groupby(blocks, sort=False).first().to_numpy()
+
+
 class _Shuffles:
     """The levels dealt out to blocks of tokens: as they really are, and then at random."""
 
@@ -65,11 +74,9 @@ class _Shuffles:
         self.kind = blocks.name
         # Numbered in the order of recording.
         self._blocks = pd.Series(pd.factorize(blocks)[0], blocks.index)
-        real = is_first.groupby(self._blocks).first().to_numpy()
+        self.real = real = _levels_in_order(is_first, blocks)
         self._in_first = np.vstack([real, random.permuted(np.tile(real, (comparison.shuffles, 1)), axis=1)])
         self.is_testable = can_succeed(int(real.sum()), int((~real).sum()), comparison.significance)
-        self.is_confounded = lies_in_blocks(real)
-        self.earlier = earlier_level(real)
 
     def sums(self, values: np.ndarray, tokens: pd.Index) -> tuple[np.ndarray, np.ndarray]:
         """For each level, the sum of the tokens' values in each deal."""

@@ -9,14 +9,13 @@ import pandas as pd
 
 from artiscope.ema.cleaning import without_faults
 from artiscope.ema.derivation import with_derived
-from artiscope.ema.drift import sensor_means, without_drift
 from artiscope.ema.frames import Frames
+from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.samples import Samples
 from artiscope.ema.settings import SamplingSettings, Smoothing
 from artiscope.ema.signals import Signals
 from artiscope.ema.smoothing import low_pass
 from artiscope.ema.timeline import FRAME_RATE
-from artiscope.ema.units import unit_bounds
 
 POINT_STEP = 0.1
 LOW_CUTOFF_HZ = 10.0
@@ -24,29 +23,45 @@ LOW_CUTOFF_HZ = 10.0
 
 def other_samples(
     frames: Frames,
+    placement: Placement,
     segments: pd.DataFrame,
     findings: pd.DataFrame,
     samples: Samples,
     settings: SamplingSettings,
     smoothing: Smoothing,
+    lag: float,
 ) -> Iterator[tuple[str, Samples]]:
-    """The same tokens after each change, by its name. One that a change moves into a gap is left out."""
+    """The same tokens after each change, by its name. One that a change moves into a gap is left out.
+
+    `lag` is a shift under which the labels fit better, or 0.
+    """
     tokens = samples.rows_of(segments)
-    measured = Signals.of(without_faults(frames, findings.itertuples()), unit_bounds(frames, segments))
-    steady = without_drift(measured, sensor_means(measured, settings.drift_window))
-    usual, switched = (steady, measured) if settings.drift_correction else (measured, steady)
+    frames = without_faults(frames, findings.itertuples())
 
-    def sampled(source: Signals, point: float = settings.sampling_point) -> Samples:
+    def signals_with(*, corrects_drift: bool) -> Signals:
+        return Signals.of(placement.applied(frames, corrects_drift=corrects_drift), placement.unit_bounds)
+
+    def sampled(source: Signals, point: float = settings.sampling_point, later: float = 0.0) -> Samples:
         signals = with_derived(source, settings)
-        moved = samples.moved_to(signals.at(tokens, point))
-        return moved.with_frames(signals.values, signals.frame_units) if len(samples.frames) else moved
+        return samples.moved_to(signals.at(tokens, point, later)).with_pool(
+            signals, samples.pool_rows, samples.pool_weights
+        )
 
+    usual = signals_with(corrects_drift=settings.drift_correction)
+    switched = signals_with(corrects_drift=not settings.drift_correction)
+    if lag:
+        yield lag_change(lag), sampled(usual, later=lag)
     for step in (-POINT_STEP, POINT_STEP):
         if 0 <= (point := round(settings.sampling_point + step, 6)) <= 1:
             yield f"sampling point {point:g}", sampled(usual, point)
     cutoff = slower_cutoff(smoothing)
     yield f"filter {cutoff:g} Hz", sampled(_filtered(usual, smoothing.model_copy(update={"cutoff_hz": cutoff})))
     yield f"drift correction {'off' if settings.drift_correction else 'on'}", sampled(switched)
+
+
+def lag_change(lag: float) -> str:
+    """The name of the change that moves the labels."""
+    return f"labels {1000 * lag:+.0f} ms"
 
 
 def slower_cutoff(smoothing: Smoothing) -> float:

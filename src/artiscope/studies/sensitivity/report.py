@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from artiscope.checks.timing import better_lag, lag_sentence
+from artiscope.checks.verdicts import Verdict
+from artiscope.ema.outputs import TRACK_VERDICTS
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part
 from artiscope.roles.report import at_headline
 from artiscope.roles.sections.findings import split_half_finding
-from artiscope.studies.sensitivity.changes import POINT_STEP, slower_cutoff
+from artiscope.studies.sensitivity.changes import POINT_STEP, lag_change, slower_cutoff
 from artiscope.studies.sensitivity.outputs import SENSITIVITY, SENSITIVITY_FIGURES, TOKENS_NEEDED
 from artiscope.studies.sensitivity.subsamples import DRAWS
 from artiscope.studies.sensitivity.survival import THRESHOLD_FACTORS
@@ -40,6 +43,14 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     return [Section("Sensitivity: other settings, and fewer tokens", blocks, folded=True)]
 
 
+def _warnings(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[str]:
+    if lag := better_lag(Verdict.load_all(results.path(TRACK_VERDICTS))):
+        sensitivity = at_headline(results, config).table(SENSITIVITY)
+        same = sensitivity.same[sensitivity.change == lag_change(lag)]
+        changed = f"That would change {same.eq(False).sum()} of the {len(same)} critical sets."
+        yield f"{lag_sentence(lag, speaker.label_offset)} {changed}"
+
+
 def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
     factors = " and ".join(f"{factor:g}" for factor in THRESHOLD_FACTORS)
     if config.speakers:
@@ -51,4 +62,4 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
         )
 
 
-REPORT = Part(speaker=About(findings=_findings), methods=_methods)
+REPORT = Part(speaker=About(warnings=_warnings, findings=_findings), methods=_methods)

@@ -21,7 +21,7 @@ def _warnings(results: Results, config: WholeConfig, speaker: Entry) -> Iterator
 def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
     return [
         *(Paragraph(text, warning=True) for text in _warnings(results, config, speaker)),
-        *map(Paragraph, results.json(METADATA_NOTES)),
+        *map(Paragraph, results.json(METADATA_NOTES)["notes"]),
         Paragraph(
             f"Each token is a row of {ALL_TOKENS}, with its context, ready for R. Its movement from start to end is "
             f"in {results.name(TRAJECTORIES)}."

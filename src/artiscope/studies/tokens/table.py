@@ -29,7 +29,7 @@ _NUMBERS = ("start", "end", "duration", "rate", "unit", "order")
 class Tabulated(NamedTuple):
     tokens: pd.DataFrame
     without_metadata: pd.DataFrame
-    notes: list[str]
+    notes: dict[str, list[str]]  # the `notes` and `merged_columns` of the metadata
 
 
 def tabulate_tokens(
@@ -37,14 +37,17 @@ def tabulate_tokens(
     segments: pd.DataFrame,
     utterances: pd.DataFrame,
     signals: Signals,
+    ranks: np.ndarray,
     samples: Samples,
     settings: SpeakerKeys,
     *,
     is_labelled_throughout: bool,
 ) -> Tabulated:
-    """`segments` and `utterances` are the corpus stage's tables. The rows are in the order of recording."""
+    """`segments` and `utterances` are the corpus stage's tables. `ranks` has each take's place in the recording."""
     segments = segments[segments.utterance.isin(signals.utterances)]
-    segments = segments.assign(unit=signals.units_of(segments) + 1, order=signals.numbers(segments.utterance) + 1)
+    segments = segments.assign(
+        unit=signals.units_of(segments) + 1, order=ranks[signals.numbers(segments.utterance)] + 1
+    )
     tokens = with_context(segments, is_labelled_throughout=is_labelled_throughout).assign(speaker=speaker)
     tokens = tokens.loc[tokens.token.isin(samples.tokens.tolist()), OWN_COLUMNS]
     channels = pd.DataFrame(samples.positions, index=samples.tokens, columns=names_of(samples.channels))
@@ -52,9 +55,10 @@ def tabulate_tokens(
 
     unlisted: list[str] = []
     notes: list[str] = []
+    merged: list[str] = []
     if settings.metadata:
         path = table_path("metadata", settings.metadata)
-        metadata, notes = read_metadata(path, speaker, utterances)
+        metadata, notes, merged = read_metadata(path, speaker, utterances)
         unlisted = [name for name in tokens.utterance.unique() if name not in metadata.index]
         tokens = _with_metadata(path, tokens, metadata, list(channels))
     for key, value in settings.attributes.items():
@@ -64,7 +68,11 @@ def tabulate_tokens(
                 "already. Rename or remove it."
             )
         tokens[column] = value
-    return Tabulated(tokens.join(channels, on="token"), pd.DataFrame({"utterance": unlisted}), notes)
+    return Tabulated(
+        tokens.join(channels, on="token"),
+        pd.DataFrame({"utterance": unlisted}),
+        {"notes": notes, "merged_columns": merged},
+    )
 
 
 def _with_metadata(path: Path, tokens: pd.DataFrame, metadata: pd.DataFrame, channels: list[str]) -> pd.DataFrame:
