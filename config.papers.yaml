@@ -7,9 +7,11 @@ speakers:
     source: https://data.cstr.ed.ac.uk/mocha/msak0_v1.1.tar.gz
     preset: mocha
     corrections: data/corrections/msak0.tsv
+    drift_correction: false # as in the paper
   - name: fsew0
     source: https://data.cstr.ed.ac.uk/mocha/fsew0_v1.1.tar.gz
     preset: mocha
+    drift_correction: false
 
 roles:
   dimensions: [1, 2]

@@ -42,17 +42,17 @@ speakers: # articulograph recordings
     # phones: my-phones.tsv              # IPA symbols, classes and expected articulators; or mocha, arpabet
     # sensors: {TT: 3, UL: 7}            # our name: the file's name. A list picks some sensors
     # columns: [TT_x, TT_y, UL_x, UL_y]  # of a bare matrix in a .mat or .npy file
-    # track_rate: 100                    # and its frames per second
+    # track_rate: 100                    # and its frames per second; also for a text file without times
     # reference_sensors: [1, 2, 4]       # on the head; used to remove its movement
     # axes: {x: forward, y: left, z: up} # where the file's coordinates grow
     # units: cm                          # mm, cm, m, um, or mm per unit
     # lateral: false                     # leave the left-right coordinate out
     # bite_plane: {recording: bite, sensors: [10, 11, 12]}  # front sensor first; or {degrees: 8}
     # sessions: [take120]                # recordings that begin a new session; each session is centred
-    # confirmed: [timing]                # checks that must not stop the run: axes, placement, timing
+    # confirmed: [timing]                # checks that must not stop the run: axes, placement, sensors, timing
     # sampling_point: 0.5                # where in a phone its position is read, from 0 to 1
-    # drift_correction: true             # subtract each channel's running median over utterances
-    # drift_window: 31                   # utterances in that median
+    # drift_correction: false            # leave the sensors' drift and steps in, as the 2009 paper does
+    # drift_window: 11                   # sentences that the curve of drift averages over
     # grand: balanced                    # overrides roles.grand
     # example_phones: [b, g]             # shown in the scatter and step-by-step figures
 

@@ -83,9 +83,9 @@ class Recorded:
     def subset(self, takes: Takes) -> Self:
         return self._of_takes(takes, self.names(takes))
 
-    def copied(self, takes: Takes) -> Self:
+    def copied(self, takes: Takes, names: list[str] | None = None) -> Self:
         """Under new names. A take may be there more than once."""
-        return self._of_takes(takes, [f"take{number}" for number in range(len(takes))])
+        return self._of_takes(takes, names or [f"take{number}" for number in range(len(takes))])
 
     def jittered(self, mm: float, seed: int = 0) -> Self:
         """With smooth noise, which makes repetitions of copies."""

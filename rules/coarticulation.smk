@@ -13,6 +13,7 @@ rule measure_coarticulation:
         samples=rules.sample_midpoints.output.samples,
     output:
         coarticulation=at(coarticulation.COARTICULATION),
+        by_vowels=at(coarticulation.VOWEL_COARTICULATION),
     log:
         LOGS / "measure_coarticulation/{speaker}.log",
     conda:

@@ -7,8 +7,8 @@ from artiscope.roles.settings import RoleSettings
 from artiscope.roles.statistics import Statistics
 from artiscope.studies.comparisons.comparison import compare_levels, divide
 from artiscope.studies.comparisons.level_roles import level_agreement, level_roles
+from artiscope.studies.comparisons.reading import read_speaker
 from artiscope.studies.comparisons.settings import Comparison
-from artiscope.studies.comparisons.speakers import read_speaker
 from artiscope.studies.sensitivity.outputs import SPLIT_HALF
 from artiscope.support.files import write_json
 from artiscope.tables import write_table

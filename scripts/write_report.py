@@ -1,4 +1,4 @@
-from artiscope.report.attention import study_warnings
+from artiscope.report.attention import study_subjects, terminal_lines
 from artiscope.report.methods import input_table
 from artiscope.report.pages import PARTS, main_page, speaker_page
 from artiscope.report.plan import paged_speakers
@@ -13,8 +13,8 @@ with job(snakemake) as outputs:
     results = declared_results(snakemake)
     config = Config(**params.config)
     inputs = input_table(results, config, params.sources, own_record(snakemake).files)
-    warnings = study_warnings(PARTS, results, config)
-    write_text(outputs.page, main_page(results, config, warnings, inputs))
-    write_json(outputs.warnings, warnings)
+    subjects = study_subjects(PARTS, results, config, paged_speakers(config))
+    write_text(outputs.page, main_page(results, config, subjects, inputs))
+    write_json(outputs.warnings, terminal_lines(subjects))
     for speaker, path in zip(paged_speakers(config), outputs.speaker_pages, strict=True):
         write_text(path, speaker_page(results, config, speaker))

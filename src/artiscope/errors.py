@@ -38,3 +38,8 @@ def listing(items: Iterable[object], most: int = 40) -> str:
     names = [str(item) for item in items]
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return (", ".join(names[:most]) or "none") + rest
+
+
+def counted(count: int, thing: str) -> str:
+    """As in "1 token" and "1,200 tokens"."""
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

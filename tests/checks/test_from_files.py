@@ -4,6 +4,7 @@ import re
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from chains import analyse, run_corpus, run_speaker
@@ -127,6 +128,36 @@ def test_the_advised_exclusion_leaves_a_sound_session(takes, tmp_path):
     assert set(run_speaker(tmp_path, **settings).table.utterance) == {f"take{number}" for number in range(35)}
 
 
+def test_the_advised_names_put_exchanged_sensors_right(takes, clean, tmp_path):
+    write(tmp_path, [(times, positions[:, [0, 1, 2, 3, 5, 4]], segments) for times, positions, segments in takes])
+    assert_same_positions(run_speaker(tmp_path, **advice(run_speaker, tmp_path)), clean)
+
+
+def test_the_advised_sensors_leave_out_a_dead_one(takes, clean, tmp_path):
+    def dead(times, positions):
+        wandering = 2 * np.sin(times[:, None] * np.array([5.1, 8.3, 3]) + len(times))
+        return np.concatenate([positions[:, :5], takes[0][1][:, 5].mean(axis=0) + wandering[:, None]], axis=1)
+
+    write(tmp_path, [(times, dead(times, positions), segments) for times, positions, segments in takes])
+    table = run_speaker(tmp_path, **advice(run_speaker, tmp_path)).table
+    pd.testing.assert_frame_equal(table, clean.table.drop(columns=["TDx", "TDy"]), atol=1e-3)
+
+
+def test_the_advised_correction_settles_two_steps(takes, clean, tmp_path):
+    steps = [np.outer(np.arange(6) == 3, [3, 3, 0]) * (number // 20) for number in range(len(takes))]
+    write(
+        tmp_path, [(times, positions + step, own) for (times, positions, own), step in zip(takes, steps, strict=True)]
+    )
+    table = run_speaker(tmp_path, **advice(run_speaker, tmp_path, drift_correction=False)).table
+    assert (table.TTy - clean.table.TTy).std() < 0.4
+
+
+def test_tracks_that_are_timed_at_another_rate(takes, tmp_path):
+    write(tmp_path, [(0.8 * times, positions, segments) for times, positions, segments in takes])
+    with pytest.raises(ArtiscopeError, match="track_rate|label_stretch"):
+        run_speaker(tmp_path)
+
+
 def test_a_misspelt_session_is_refused(takes, tmp_path):
     with pytest.raises(ArtiscopeError, match="'tkae3', which is no recording"):
         run_speaker(write(tmp_path, takes[:8]), sessions=["tkae3"])
@@ -136,7 +167,7 @@ def test_only_labials_labelled_still_shows_the_lips(msak0_recorded):
     labials = msak0_recorded.subset(np.arange(120)).labelling_only(["p", "b", "m"])
     config = load_config({"speakers": [{"name": "lab", "source": "demo:speaker-1"}]})
     result = analyse(labials.frames, labials, config, Ledger("lab"))
-    assert result.grand == "all_frames"
+    assert result.grand == "speech"
     assert all(re.search("[UL]Ly", critical) for critical in result.critical().values())
 
 

@@ -5,9 +5,12 @@ import re
 from fnmatch import fnmatchcase
 
 import numpy as np
+import pandas as pd
 import pytest
+import yaml
 from planting import Recorded, dropped
 
+from artiscope.checks.timing import better_lag
 from artiscope.checks.verdicts import SessionError
 from artiscope.demo.articulation import write_speaker
 
@@ -51,10 +54,20 @@ def assert_named_or_left_out(faulty, takes):
     """Either outcome is right, if it concerns those takes and no others."""
     outcome = faulty.checked()
     if isinstance(outcome, SessionError):
-        assert outcome.verdict.check == "placement"
+        assert outcome.verdict.check in ("placement", "sensors")
         assert excluded_takes(outcome.verdict, faulty) == set(takes)
     else:
         assert dropped(outcome) == set(faulty.names(takes))
+
+
+def advised_sensors(verdict):
+    return yaml.safe_load(re.search(r"sensors: (\{.*?\})", verdict.fix)[1])
+
+
+def difference_left(moved, sound, **settings):
+    """In mm, on the worst channel, apart from a shift of the whole session."""
+    ours, clean = (each.sampled(**settings).samples.positions for each in (moved, sound))
+    return (ours - clean).std(axis=0).max()
 
 
 def test_the_sound_session_passes(sound):
@@ -122,19 +135,81 @@ def test_clock_drift_in_one_long_file(sound, gain):
 @pytest.mark.parametrize(
     ("sensors", "by"), [("all", [5, 5]), ("all", [-9, 0]), (["TT"], [4, 4]), (["TD"], [4, -4]), (["LL"], [0, 8])]
 )
-def test_a_step_is_found_and_centring_takes_it_out(sound, sensors, by, start):
+def test_a_step_is_removed_or_else_stops_the_run(sound, sensors, by, start):
     takes = sound.part(start)
     moved = sound.with_moved(sound.frames.sensors if sensors == "all" else sensors, by, takes)
-    sessions = advised(stop_of(moved, "placement"), "sessions")
-    assert sessions == sound.names(takes[:1])
-    assert_clean(moved, sessions=sessions)
-    ours, clean = (each.checked(sessions=sessions).centring.applied(each.frames) for each in (moved, sound))
-    np.testing.assert_allclose(ours.positions, clean.positions, atol=0.3)
+    assert_clean(moved)
+    assert difference_left(moved, sound) < 0.3
+    verdict = stop_of(moved, "placement", drift_correction=False)
+    assert sound.names(takes)[0] in verdict.summary
+    assert verdict.fix.endswith("drift_correction: true")
+
+
+def test_sessions_are_centred_without_drift_correction(sound):
+    takes = sound.part(0.5)
+    moved = sound.with_moved(["TT"], [4, 4], takes)
+    settings = {"drift_correction": False, "sessions": sound.names(takes[:1])}
+    assert_clean(moved, **settings)
+    assert difference_left(moved, sound, **settings) < 0.01
+
+
+def test_a_step_in_two_stages_and_another_sensors(sound):
+    moved = sound.with_moved(["TT"], [3, 3], sound.part(0.3)).with_moved(["TT"], [3, 3], sound.part(0.55))
+    moved = moved.with_moved(["TD"], [0, -5], sound.part(0.7))
+    assert_clean(moved)
+    assert difference_left(moved, sound) < 0.3
 
 
 def test_a_step_within_one_long_file(sound):
-    verdict = stop_of(sound.with_moved(["TT"], [4, 4], sound.part(0.3)).joined(), "placement")
-    assert "cut the recording" in verdict.fix
+    assert difference_left(sound.with_moved(["TT"], [4, 4], sound.part(0.3)).joined(), sound.joined()) < 0.5
+
+
+def test_a_step_of_two_mm_is_removed_too(sound):
+    assert difference_left(sound.with_moved(["V"], [0, 2], sound.part(0.5)), sound) < 0.2
+
+
+@pytest.mark.parametrize("start", [0, 0.5])
+@pytest.mark.parametrize("sensor", ["TD", "LL"])
+def test_a_sensor_that_wanders_in_place(sound, sensor, start):
+    verdict = stop_of(sound.with_coil_off(sensor, sound.part(start), [0, 0], 2), "sensors")
+    assert f"{sensor} does not follow" in verdict.summary
+    assert sorted(advised_sensors(verdict)) == sorted(set(sound.frames.sensors) - {sensor})
+    assert not start or len(excluded_takes(verdict, sound) ^ set(sound.part(start))) <= 3
+
+
+@pytest.mark.parametrize("pair", [("TB", "TD"), ("TD", "V"), ("LL", "LI"), ("LI", "TT"), ("TT", "TB"), ("UL", "LL")])
+def test_sensors_with_each_others_names_throughout(sound, pair):
+    advice = advised_sensors(stop_of(sound.with_swapped(*pair, sound.part(0)), "axes"))
+    assert {ours: theirs for ours, theirs in advice.items() if ours != theirs} == dict([pair, pair[::-1]])
+
+
+def test_takes_that_are_there_twice_count_once(sound):
+    twice = sound.copied(np.r_[sound.part(0), sound.scattered(30, seed=0)])
+    assert dropped(twice.checked()) == set(twice.frames.utterances[len(sound) :])
+    np.testing.assert_allclose(twice.sampled().samples.positions, sound.sampled().samples.positions, atol=0.02)
+
+
+@pytest.mark.parametrize(("late", "lag"), [(0, 0), (0.03, -0.03)])
+def test_labels_a_little_late_are_pointed_out(sound, late, lag):
+    outcome = sound.with_labels_moved(late).checked()
+    found = (
+        advised(outcome.verdict, "label_offset") if isinstance(outcome, SessionError) else better_lag(outcome.verdicts)
+    )
+    assert found == pytest.approx(lag, abs=0.011)
+
+
+@pytest.mark.parametrize("stated", [True, False])
+def test_a_bite_block_in_a_fifth_of_the_takes_stays_in(sound, tmp_path, stated):
+    takes = sound.part(0)[::5]
+    biting = sound.with_moved(["LI"], [0, -14], takes)
+    assert "`metadata`" in stop_of(biting, "placement").fix
+    table = pd.DataFrame({"utterance": sound.frames.utterances, "block": np.isin(sound.part(0), takes)})
+    table.to_csv(tmp_path / "takes.csv", index=False)
+    settings = {"metadata": str(tmp_path / "takes.csv")} if stated else {"confirmed": ["placement"]}
+    ours, clean = biting.sampled(**settings).table, sound.sampled().table
+    assert len(ours) == len(clean)
+    change = (ours.LIy - clean.LIy).groupby(ours.utterance.isin(sound.names(takes))).mean()
+    assert change[True] - change[False] == pytest.approx(-14, abs=0.3)
 
 
 @pytest.mark.parametrize("takes", [slice(60, None), slice(1, None, 2), slice(2, None, 3)], ids=str)
@@ -190,11 +265,12 @@ def test_a_pause_mark_that_no_list_knows(sound):
     assert advised(stop_of(sound.with_mark_as_phone("sil"), "pauses"), "silence") == ["sil"]
 
 
-@pytest.mark.parametrize("check", ["axes", "placement", "timing"])
+@pytest.mark.parametrize("check", ["axes", "placement", "sensors", "timing"])
 def test_a_stop_can_be_overruled(sound, check):
     faulty = {
         "axes": sound.with_positions(lambda positions: -positions),
-        "placement": sound.with_moved(["TT"], [4, 4], sound.part(0.5)),
+        "placement": sound.with_moved(["TT"], [6, 6], sound.part(0)[::2]),
+        "sensors": sound.with_coil_off("TD", sound.part(0), [0, 0], 2),
         "timing": sound.with_labels_moved(0.05),
     }[check]
     assert f"confirmed: [{check}]" in str(faulty.checked())

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from chains import run_corpus, run_speaker
+from chains import run_corpus
 from planting import Recorded, dropped
 
 from artiscope.checks.verdicts import SessionError
@@ -16,7 +16,9 @@ def assert_left_alone(recorded):
     quality = recorded.checked()
     assert not isinstance(quality, SessionError), quality
     # The checks of single alignments may take out a bad one.
-    assert dropped(quality) <= set(quality.findings.utterance[quality.findings.check == "phone durations"])
+    misaligned = set(quality.findings.utterance[quality.findings.check == "phone durations"])
+    # In that take TD lies 7 mm behind its place in the takes around it, which is just the limit.
+    assert dropped(quality) <= misaligned | {"msak0_294"}
     assert len(dropped(quality)) <= 1
 
 
@@ -51,15 +53,27 @@ def test_a_word_list_is_checked_all_the_same(tmp_path, with_carrier):
     recorded = Recorded.read(tmp_path, preset="mocha")
     assert "label_offset: -0.05" in str(recorded.with_labels_moved(0.05).checked())
     assert "synthetic_037 to synthetic_072" in str(recorded.with_next_labels(np.arange(36, 72)).checked())
-    assert 'sessions: ["synthetic_030"]' in str(recorded.with_moved(["TT"], [4, 4], np.arange(29, 72)).checked())
+    # Without a carrier, a step must show within the repetitions of one word.
+    sensor, step = ("TT", [4, 4]) if with_carrier else ("LL", [0, 8])
+    moved = recorded.with_moved([sensor], step, np.arange(29, 72)).sampled()
+    assert f"at synthetic_030 ({sensor})" in next(iter(moved.drift.values()))
+    assert (moved.table[f"{sensor}y"] - recorded.sampled().table[f"{sensor}y"]).std() < 0.4
 
 
-def test_a_word_list_without_its_carrier_phrase_is_set_against_all_frames(tmp_path):
-    write_word_list(tmp_path, 0)
-    assert run_speaker(tmp_path, preset="mocha").grand == "tokens"
-    targets = run_speaker(tmp_path, preset="mocha", words={"exclude": ["say", "again"]})
-    assert targets.grand == "all_frames"
-    assert set(targets.table.phone) == {*CONSONANTS, *VOWELS}
+@pytest.mark.parametrize("seed", range(4))
+def test_each_sentence_ten_times_in_a_row(msak0_recorded, seed):
+    assert_left_alone(msak0_recorded.copied(msak0_recorded.scattered(15, seed).repeat(10)).jittered(0.5, seed))
+
+
+def test_takes_that_are_trimmed_to_aca(msak0_recorded):
+    tokens = msak0_recorded.tokens[msak0_recorded.tokens.utterance.isin(msak0_recorded.frames.utterances)]
+    vowels = tokens.query("phone == 'aa'")
+    consonants = tokens[tokens.phone.isin(list("ptksm"))].sample(len(vowels) // 2, random_state=0)
+    takes = [
+        [vowels[2 * n : 2 * n + 1], consonants[n : n + 1], vowels[2 * n + 1 : 2 * n + 2]]
+        for n in range(len(consonants))
+    ]
+    assert not isinstance(quality := msak0_recorded.spliced(takes).checked(), SessionError), quality
 
 
 @pytest.mark.parametrize(

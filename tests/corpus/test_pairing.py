@@ -222,8 +222,8 @@ def test_any_file_name_will_do(tmp_path, stem, shown):
 
 def test_a_token_keeps_its_name_to_the_statistics_whatever_else_is_left_out(tmp_path):
     write_speaker(tmp_path, count=8)
-    whole = run_speaker(tmp_path)
-    part = run_speaker(tmp_path, files={"exclude": "take1"}, words={"exclude": "say"})
+    whole = run_speaker(tmp_path, drift_correction=False)
+    part = run_speaker(tmp_path, drift_correction=False, files={"exclude": "take1"}, words={"exclude": "say"})
     assert whole.corpus.tokens.token.is_unique
     assert whole.corpus.tokens.set_index("token").phone["take2_5"] == utterance(2)[2][4][2]
     positions = dict(zip(whole.samples.tokens, whole.samples.positions.tolist(), strict=True))

@@ -69,7 +69,8 @@ def test_sampling_point_and_label_offset(tmp_path):
         positions[:, 0, 0] = times
 
     folder = write_speaker(tmp_path, edit=ramp)
-    plain, moved = run_speaker(folder).table, run_speaker(folder, sampling_point=0.25, label_offset=0.02).table
+    plain = run_speaker(folder, drift_correction=False).table
+    moved = run_speaker(folder, drift_correction=False, sampling_point=0.25, label_offset=0.02).table
     np.testing.assert_allclose(plain.ULx, (plain.start + plain.end) / 2, atol=1e-4)
     np.testing.assert_allclose(moved.ULx, 0.75 * plain.start + 0.25 * plain.end + 0.02, atol=1e-4)
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from chains import run_speaker
@@ -91,10 +93,10 @@ def test_drift_shows_and_can_be_corrected(tmp_path):
         return table[column][late].mean() - table[column][~late].mean()
 
     folder = write_speaker(tmp_path, count=40, edit=reglued)
-    plain = run_speaker(folder, confirmed=["placement"])
-    corrected = run_speaker(folder, drift_correction=True, drift_window=11)
-    assert drift_sentence(plain.sensor_means, plain.signals.channels, is_corrected=False).startswith(
-        "Over the session the sensors drift by up to 6."
+    plain = run_speaker(folder, drift_correction=False, confirmed=["placement"])
+    corrected = run_speaker(folder)
+    assert re.match(
+        r"The sensors moved by up to 6\..* at take21 \(TD\); this was not corr", next(iter(plain.drift.values()))
     )
     assert step(plain.sensor_means.query("channel == 'TDx'"), "trend") == pytest.approx(6, abs=1)
     assert step(plain.table, "TDx") == pytest.approx(6, abs=0.6)

@@ -101,7 +101,7 @@ def test_csv_as_people_save_it(tmp_path, saved):
         ("a.csv", CLEAN.replace(".", ","), "commas mark both"),
         ("a.csv", CLEAN.replace(",", ";").replace("4.2500", "4,250"), "a point in line .* and a comma"),
         ("a.csv", CLEAN.replace("4.2500", "4 mm"), "line 3 has '4 mm'"),
-        ("a.csv", CLEAN.replace("time", "ms"), "no header row with `time`"),
+        ("a.csv", CLEAN.replace("time", "ms"), "no column `time`"),
         ("a.csv", CLEAN.replace("UL_y", "UL_z"), "UL lacks"),
         ("a.csv", CLEAN.replace("UL_y", "ul_x"), "two channels"),
         ("a.csv", CLEAN.replace("0.0200", "0.0100"), "does not rise at sample 3"),

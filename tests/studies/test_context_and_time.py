@@ -99,12 +99,13 @@ def test_roles_at_the_middle_point_are_the_usual_ones(lab):
 
 
 def test_sensitivity_is_what_a_rerun_gives(lab):
-    others = list(other_samples(lab.frames, lab.corpus.tokens, lab.findings, lab.samples, lab.speaker, Smoothing()))
+    tables = (lab.corpus.tokens, lab.findings)
+    others = list(other_samples(lab.frames, lab.placement, *tables, lab.samples, lab.speaker, Smoothing(), 0))
     threshold = 1.1 * lab.statistics.phone("t").initial().max_divergence
     table = (
         sensitivity_table(lab.statistics, iter(others), lab.method, threshold).query("phone == 't'").set_index("change")
     )
-    assert list(table.index[2:]) == ["sampling point 0.4", "sampling point 0.6", "filter 10 Hz", "drift correction on"]
+    assert list(table.index[2:]) == ["sampling point 0.4", "sampling point 0.6", "filter 10 Hz", "drift correction off"]
     assert list(table.critical[:4]) == ["TTy", "", "", "TTy"]
     assert list(table.same[:4]) == [False, True, True, False]
 

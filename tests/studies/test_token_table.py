@@ -1,6 +1,7 @@
 """Context from the labels, and the user's own columns."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from chains import run_speaker
@@ -127,7 +128,7 @@ def read(tmp_path, text, encoding="utf-8"):
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_tables_as_people_save_them(tmp_path, text, encoding):
-    table, _ = read(tmp_path, text, encoding)
+    table = read(tmp_path, text, encoding).table
     assert table.reset_index().to_numpy().tolist() == [
         ["007", "légère", "1.5"],
         ["take2", "slow", "2"],
@@ -149,6 +150,57 @@ def test_tables_as_people_save_them(tmp_path, text, encoding):
 def test_rows_that_cannot_be_placed_are_named(tmp_path, text, message):
     with pytest.raises(ArtiscopeError, match=f"own.csv.*{message}"):
         read(tmp_path, text)
+
+
+def test_a_workbook_with_a_title_and_merged_cells(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me"])
+    sheet = workbook.create_sheet("takes")
+    rows = [
+        ["Session 1"],
+        [],
+        ["Utterance", "Style", "Tempo"],
+        [7, "slow", 1.5],
+        ["take2", None, 1250],
+        ["a/x", "fast"],
+    ]
+    for row in rows:
+        sheet.append(row)
+    sheet.merge_cells("B4:B5")
+    workbook.save(path := tmp_path / "own.xlsx")
+    assert read_metadata(path, "anna", UTTERANCES).table.reset_index().to_numpy().tolist() == [
+        ["007", "slow", "1.5"],
+        ["take2", "slow", "1250"],
+        ["a/x", "fast", ""],
+    ]
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(ArtiscopeError, match=r"own\.xlsx: it is damaged"):
+        read_metadata(path, "anna", UTTERANCES)
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        (["1,250", "850"], None),
+        (["1.250", "850"], None),
+        (["1,250", "0,85"], ["1.250", "0.85"]),
+        (["1.250", "2.125"], ["1.250", "2.125"]),
+        (["NA", "BA"], ["NA", "BA"]),
+        (["NA", "slow"], ["", "slow"]),
+    ],
+)
+def test_a_value_is_read_only_if_its_column_shows_how(tmp_path, given, expected):
+    text = "utterance;own\n007;{}\ntake2;{}\n".format(*given)
+    if expected:
+        assert list(read(tmp_path, text).table.own) == expected
+    else:
+        with pytest.raises(ArtiscopeError, match="decimals or thousands"):
+            read(tmp_path, text)
+
+
+def test_merged_cells_that_were_saved_as_text_are_noticed(tmp_path):
+    text = "utterance,style,remark\n007,slow,\ntake2,,cough\na/x,fast,\nb/x,,\n"
+    assert read(tmp_path, text).merged_columns == ["style"]
 
 
 def test_gathering_changes_no_cell(tmp_path):

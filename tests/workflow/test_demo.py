@@ -100,7 +100,7 @@ def test_scores_follow_the_tongue(demo):
 def test_the_run_prints_little_and_ends_with_the_report(demo):
     lines = (demo / "printed.txt").read_text().splitlines()
     assert lines[-1] == "Report: results/report.html"
-    assert all(re.match("Using|Assuming|Running|[0-9]+ of|Warning|Full log|Report", line) for line in lines)
+    assert all(re.match("Using|Assuming|Running|[0-9]+ of|Warning|Note|Full log|Report", line) for line in lines)
     assert len(lines) <= 60
 
 

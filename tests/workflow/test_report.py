@@ -8,6 +8,8 @@ from chains import snakemake, write_config
 from PIL import Image
 from writers import write_speaker
 
+from artiscope.page.part import Remark
+from artiscope.report.attention import Subject, attention_section
 from artiscope.tables import read_table
 
 AWKWARD = {"p": "</script><b>", "k": "'$x$&", "t": "NA"}
@@ -17,7 +19,7 @@ GOALS = ["all", *(f"results/roles/s1/1d/dfs-{threshold}.tsv" for threshold in TH
 CONFIG = {
     "every_speaker": {"source": "takes", "phone_map": AWKWARD},
     "speakers": [
-        {"name": "s1", "drift_correction": True, "grand": "balanced", "files": {"exclude": ["take7"]}},
+        {"name": "s1", "drift_correction": False, "grand": "balanced", "files": {"exclude": ["take7"]}},
         *({"name": f"s{number}"} for number in range(2, 6)),
     ],
     "roles": {"dimensions": [1], "resamples": 10, "folds": 2, "max_level": 0},
@@ -76,10 +78,34 @@ def test_a_large_study_leads_with_the_group_and_names_each_speakers_settings(stu
         text = page.inner_text("body")
     assert [(study / "results" / link).is_file() for link in links] == [True] * 5
     own, others = (re.search(f"For {who}: .*", text)[0] for who in ("s1", "s2, s3, s4, s5"))
-    for setting in ("running median", "same weight for each phone", "match take7 were left out"):
+    for setting in ("Drift was not corrected", "same weight for each phone", "match take7 were left out"):
         assert setting in own
         assert setting not in others
-    assert "Drift was not corrected" in others
+    assert "drift and steps over the order of recording" in others
+
+
+def test_the_opening_counts_what_was_done_and_leads_to_the_details(study):
+    printed = (study / "printed.txt").read_text()
+    brief = re.search("Note: s1: (.*)", printed)[1]
+    assert re.search("drift not corrected; order of recording assumed; 1 recording left out", brief)
+    with opened(study / "results/report.html", fewest_images=1) as page:
+        assert f"s1: {brief}" in page.inner_text("#section-1")
+        assert page.locator("#section-1 a[href^='reports/s1.html#']").count() >= 1
+    with opened(study / "results/reports/s1.html") as page:
+        assert "1 recording was left out (1 by name)" in page.inner_text("#section-1")
+        links = page.locator("#section-1 a")
+        assert links.count() >= 3
+        for link in links.all():
+            page.evaluate("document.querySelectorAll('details').forEach(each => each.open = false)")
+            link.click()
+            assert page.locator(":target").count() == 1
+            assert page.evaluate("document.querySelector(':target').checkVisibility()")
+
+
+def test_the_opening_says_nothing_only_without_any_remark():
+    subject = Subject("anna", "Speaker anna", [])
+    assert "Nothing" in str(attention_section([subject]))
+    assert "Nothing" not in str(attention_section([subject._replace(remarks=[Remark("It was assumed.", "assumed")])]))
 
 
 def test_figures_follow_the_config(study):

@@ -43,10 +43,18 @@ def test_levels_stay_text_and_what_is_left_out_is_listed(study):
         assert expected in text
 
 
+def test_a_column_that_looks_merged_is_not_compared(study):
+    rows = "".join(f"take{number},{LEVELS[number % 3] * (number % 2)}\n" for number in range(1, 40))
+    (study / "styles.csv").write_text("utterance,style\n" + rows)
+    printed = snakemake(study, succeeds=False)
+    assert "as when a spreadsheet has merged them" in printed
+
+
 def test_an_edited_metadata_table_is_read_again_and_a_wrong_row_stops_the_run(study):
     (study / "styles.csv").write_text("utterance,style\ntak1,slow\n")
     jobs = {job.split("/")[0] for job in out_of_date(study)}
-    assert {"tabulate_tokens", "compare_levels"} <= jobs
-    assert not jobs & {"index_corpus", "extract_frames", "search_exhaustively", "plot_roles"}
+    # The order and the conditions take part in the model of drift.
+    assert {"check_quality", "tabulate_tokens", "compare_levels"} <= jobs
+    assert not jobs & {"index_corpus", "extract_frames"}
     assert "Did you mean 'take1'?" in snakemake(study, succeeds=False)
     assert not (study / "results/comparisons/style/differences.tsv").exists()

@@ -77,7 +77,8 @@ def check_timing(session: Session, clock: Clock, medium: str) -> tuple[Verdict, 
     suspects = np.flatnonzero(is_telling & stretches.misfits(usual, _STANDARD_ERRORS_FOR_MANY))
     if len(suspects) > max(_MOST_MISFITS * len(np.unique(fit.stretches)), 2):
         doubtful = np.union1d(suspects, np.unique(fit.stretches[out_of_time[block_of_token]]))
-    if len(renumbered := renumbered_run(fit, agreement)):
+    # Among many scattered misfits, a few will also fit their neighbours.
+    if len(renumbered := renumbered_run(fit, agreement)) > np.isin(suspects, doubtful).sum() / 2:
         doubtful = renumbered
     if not len(doubtful):
         doubtful = _run_out_of_time(fit, agreement)

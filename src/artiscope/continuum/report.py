@@ -4,7 +4,7 @@ import pandas as pd
 
 from artiscope.acoustics.front_end import STEP_SECONDS
 from artiscope.acoustics.outputs import AUDIO_CHECKS, AUDIO_QUALITY, EXCLUDED_AUDIO
-from artiscope.checks.report import check_warnings, session_checks
+from artiscope.checks.report import FINDINGS_TITLE, check_remarks, session_checks
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.details import continuum_findings, continuum_results
 from artiscope.continuum.methods import continuum_methods
@@ -19,11 +19,11 @@ from artiscope.continuum.outputs import (
 )
 from artiscope.continuum.systems import SCORING, TITLES
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.report import by_reason, ledger_warnings, remarks, some_names
+from artiscope.corpus.report import by_reason, ledger_paragraphs, ledger_remarks, some_names
 from artiscope.errors import listing
 from artiscope.formats.delimited import column_key
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, table
-from artiscope.page.part import About, Part
+from artiscope.page.part import About, Part, Remark
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 
@@ -77,22 +77,23 @@ def _recordings(results: Results, config: WholeConfig, corpus: Entry) -> list[Bl
         frames=("frames", "sum"),
         names=("speaker", some_names),
     )
+    findings = table(f"Findings ({results.name(AUDIO_QUALITY)}); times in seconds", results.table(AUDIO_QUALITY))
     left_out: Block = Paragraph("No utterance was left out.")
     if ledger.excluded:
         reasons = table(results.name(EXCLUDED_AUDIO), by_reason(results.table(EXCLUDED_AUDIO)))
         left_out = Section(f"Utterances left out: {len(ledger.excluded)}", reasons, folded=True)
     return [
-        *remarks(ledger),
+        *ledger_paragraphs(ledger),
         *table(f"The split by speaker ({results.name(SPEAKER_SETS)})", sets.reset_index()),
         session_checks(results, AUDIO_CHECKS, CONTINUUM_FIGURES),
-        *table(f"Findings ({results.name(AUDIO_QUALITY)}); times in seconds", results.table(AUDIO_QUALITY)),
+        *([Section(FINDINGS_TITLE, findings, folded=True)] if findings else []),
         left_out,
     ]
 
 
-def _warnings(results: Results, config: WholeConfig, corpus: Entry) -> list[str]:
+def _remarks(results: Results, config: WholeConfig, corpus: Entry) -> list[Remark]:
     ledger = Ledger.load(results.path(AUDIO_LEDGER))
-    return [*ledger_warnings(ledger), *check_warnings(results, AUDIO_CHECKS)]
+    return [*ledger_remarks(ledger, corpus), *check_remarks(results, AUDIO_CHECKS, AUDIO_QUALITY)]
 
 
 def _details(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
@@ -102,6 +103,6 @@ def _details(results: Results, config: WholeConfig, corpus: Entry) -> list[Block
 
 
 REPORT = Part(
-    corpus=About(warnings=_warnings, findings=_findings, recordings=_recordings, details=_details),
+    corpus=About(remarks=_remarks, findings=_findings, recordings=_recordings, details=_details),
     methods=continuum_methods,
 )

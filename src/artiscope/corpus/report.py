@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from textwrap import shorten
 
 import pandas as pd
 
 from artiscope.alignment.outputs import ALIGNMENTS
 from artiscope.corpus.ledger import BY_CORRECTIONS, BY_FILES, Ledger
 from artiscope.corpus.settings import LabelSettings
-from artiscope.errors import listing
+from artiscope.errors import counted, listing
 from artiscope.page.blocks import Block, Paragraph
+from artiscope.page.part import Remark
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry
 
 _NAMES_SHOWN = 12
+_LONGEST_NOTE = 240
 
 
-def remarks(ledger: Ledger) -> list[Block]:
+def ledger_paragraphs(ledger: Ledger) -> list[Block]:
     """The ledger's warnings, and then its notes."""
     return [*(Paragraph(text, warning=True) for text in ledger.warnings), *map(Paragraph, ledger.notes)]
 
@@ -91,17 +94,25 @@ def exclusions(ledger: Ledger) -> str:
     }
     parts = [f"{count} {cause}" for cause, count in counts.items() if count]
     return (
-        f"{sum(counts.values())} recordings were left out ({', '.join(parts)})"
+        f"{counted(len(reasons), 'recording')} {'was' if len(reasons) == 1 else 'were'} left out ({', '.join(parts)})"
         if parts
         else "no recording was left out"
     )
 
 
-def ledger_warnings(ledger: Ledger) -> Iterator[str]:
-    """The ledger's own, and one for the recordings that were left out though the user did not ask for it."""
-    yield from ledger.warnings
+def ledger_remarks(ledger: Ledger, entry: Entry) -> Iterator[Remark]:
+    """Its warnings, the recordings that were left out, the changes to the labels, and its notes."""
+    yield from map(Remark, ledger.warnings)
     if unasked := ledger.left_out_unasked():
-        yield (
-            f"{len(unasked)} of the recordings {'was' if len(unasked) == 1 else 'were'} left out as faulty or "
-            f"incomplete: {listing(unasked, 5)}. The reasons are under Recordings, and in excluded.tsv."
+        yield Remark(
+            f"{counted(len(unasked), 'recording')} left out as faulty or incomplete: {listing(unasked, 5)}. The "
+            "reasons are in excluded.tsv."
         )
+    if ledger.excluded:
+        yield Remark(f"{exclusions(ledger)}.", f"{counted(len(ledger.excluded), 'recording')} left out")
+    if entry.corrections:
+        yield Remark(f"The corrections in {Path(entry.corrections).name} were applied.", "corrections applied")
+    for sentence in _clock(entry):
+        yield Remark(sentence, "label times changed")
+    for note in ledger.notes:
+        yield Remark(shorten(note, _LONGEST_NOTE, placeholder=" …"), counted(len(ledger.notes), "further note"))

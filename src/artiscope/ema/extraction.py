@@ -164,6 +164,8 @@ def _smoothed(
 def _find(path: Path, kind: str, present: list[str], wanted: list[str]) -> list[int]:
     """`kind` is sensor or column."""
     index = {name.casefold(): column for column, name in enumerate(present)}
+    # Carstens's coil 3 is Ch3 in a text export.
+    index = {name.removeprefix("ch"): column for name, column in index.items() if name[2:].isdecimal()} | index
     if missing := [name for name in wanted if name.casefold() not in index]:
         key = "sensors" if kind == "sensor" else "derived"
         raise FileError(

@@ -13,7 +13,7 @@ from artiscope.ema.derivation import with_derived
 from artiscope.ema.frames import Frames
 from artiscope.ema.grand_choice import GrandChoice, choose_grand
 from artiscope.ema.placement.fitting import Placement
-from artiscope.ema.placement.summary import drift_sentences, sensor_means, sensor_ranges
+from artiscope.ema.placement.summary import drift_sentences, sensor_means
 from artiscope.ema.samples import Samples
 from artiscope.ema.settings import Grand, SamplingSettings
 from artiscope.ema.signals import Signals
@@ -37,8 +37,7 @@ class Midpoints:
     sensor_samples: Samples  # with the sensors where they really are, even if the jaw is removed from `samples`
     grand: str  # a key of `grand_choice.KINDS`
     placement: Placement
-    drift: list[str]  # sentences
-    moved_mm: float  # the furthest that any sensor wandered
+    drift: dict[str, str]  # sentences, each under its gist
     is_labelled_throughout: bool
 
 
@@ -105,7 +104,6 @@ def sample_midpoints(
         grand=choice.kind,
         placement=placement,
         drift=drift_sentences(frames, placement, is_corrected=settings.drift_correction),
-        moved_mm=float(sensor_ranges(frames, placement).max(initial=0)),
         is_labelled_throughout=is_labelled_throughout(session),
     )
 
@@ -118,7 +116,6 @@ def sampling_summary(midpoints: Midpoints, settings: SamplingSettings) -> dict[s
         "grand": midpoints.grand,
         "drift": midpoints.drift,
         "is_corrected": settings.drift_correction,
-        "moved_mm": midpoints.moved_mm,
         "placement": midpoints.placement.outcome,
         "order": midpoints.placement.order_source,
         "channels": names_of(signals.channels),

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from artiscope.checks.report import check_warnings, session_checks
+from artiscope.checks.report import FINDINGS_TITLE, check_remarks, session_checks
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.report import by_reason, ledger_warnings, remarks
+from artiscope.corpus.report import by_reason, ledger_paragraphs, ledger_remarks
 from artiscope.ema.grand_choice import KINDS
 from artiscope.ema.methods import track_methods
 from artiscope.ema.outputs import (
@@ -18,12 +18,14 @@ from artiscope.ema.outputs import (
     SPEAKER_LEDGER,
     TRACK_CHECKS,
 )
-from artiscope.errors import listing
+from artiscope.errors import counted, listing
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
-from artiscope.page.part import About, Part
+from artiscope.page.part import About, Part, Remark
 from artiscope.phonetics.names import Names
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
+
+_PLACEMENT_TITLE = "Drift and steps of the sensors"
 
 
 def plain_names_of(results: Results, speakers: list[Entry]) -> Names:
@@ -47,16 +49,15 @@ def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[B
     single_takes = [
         *table(f"Findings ({results.name(QUALITY)}); times in seconds", quality),
         *table("The most outlying tokens; offset in mm from the phone's median", results.table(OUTLIERS).head(15)),
-        *pictures(results, SPEAKER_FIGURES, only=("drift",)),
     ]
+    placement = [Paragraph(" ".join(sampling["drift"].values())), *pictures(results, SPEAKER_FIGURES, only=("drift",))]
     return [
         Paragraph(
             f"{phones.tokens.sum():,} tokens of {len(phones)} phones from {sampling['utterances']} utterances, on the "
             f"channels {' '.join(sampling['channels'])}. Utterances left out: {len(ledger.excluded)}; flagged but "
             f"used: {flagged}. Further tokens dropped: {dropped.tokens.sum()}."
         ),
-        Paragraph(" ".join(sampling["drift"])),
-        *remarks(ledger),
+        *ledger_paragraphs(ledger),
         Paragraph(
             f"Roles are relative to the grand distribution. It is {KINDS[sampling['grand']]}. "
             f"The analysed phones, with their tokens: {inventory}."
@@ -64,23 +65,30 @@ def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[B
         *table(f"Utterances left out ({results.name(EXCLUDED_TRACKS)})", by_reason(results.table(EXCLUDED_TRACKS))),
         *table(f"Tokens dropped ({results.name(DROPPED_TOKENS)})", dropped),
         session_checks(results, TRACK_CHECKS, SPEAKER_FIGURES),
-        Section("Quality checks, outlying tokens and drift", single_takes, folded=True),
+        Section(FINDINGS_TITLE, single_takes, folded=True),
+        Section(_PLACEMENT_TITLE, placement, folded=True),
         *pictures(results, SPEAKER_FIGURES, only=("outlines", "distributions")),
     ]
 
 
-def _speaker_warnings(results: Results, config: WholeConfig, speaker: Entry) -> list[str]:
-    ledger = Ledger.load(results.path(SPEAKER_LEDGER))
-    return [*ledger_warnings(ledger), *check_warnings(results, TRACK_CHECKS)]
+def _speaker_remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+    yield from check_remarks(results, TRACK_CHECKS, QUALITY)
+    if len(dropped := results.table(DROPPED_TOKENS)):
+        brief = f"{counted(len(dropped), 'token')} left out"
+        reasons = listing(f"{reason} ({count:,})" for reason, count in dropped.reason.value_counts().items())
+        yield Remark(f"{brief}: {reasons}.", brief)
+    for brief, text in results.json(SAMPLING)["drift"].items():
+        yield Remark(text, brief, _PLACEMENT_TITLE)
+    yield from ledger_remarks(Ledger.load(results.path(SPEAKER_LEDGER)), speaker)
 
 
-def _unknown_phones(results: Results, config: WholeConfig) -> Iterator[tuple[str, str]]:
+def _unknown_phones(results: Results, config: WholeConfig) -> Iterator[tuple[str, Remark]]:
     tables = [results.table(PHONES, speaker=speaker.name) for speaker in config.speakers]
     known = {label for own in tables for label in (*own.phone, *own.ipa)}
     if unknown := [phone for phone in config.figures.phones if phone not in known]:
-        yield "Figures", f"`figures.phones` lists {listing(unknown)}, which no speaker has."
+        yield "Figures", Remark(f"`figures.phones` lists {listing(unknown)}, which no speaker has.", section="")
 
 
 REPORT = Part(
-    speaker=About(warnings=_speaker_warnings, recordings=_recordings), warnings=_unknown_phones, methods=track_methods
+    speaker=About(remarks=_speaker_remarks, recordings=_recordings), remarks=_unknown_phones, methods=track_methods
 )

@@ -76,12 +76,15 @@ def carrier_weights(tokens: pd.DataFrame) -> pd.Series:
     for first in (-2, -1, 0):
         run = [phones[first], phones[first + 1], phones[first + 2]]
         is_mostly_edge = sum(each == "" for each in run) > 1
-        recordings.append(tokens.stretch.groupby(run).transform("nunique").mask(is_mostly_edge, 1))
-    repeats = pd.concat(recordings, axis=1).max(axis=1)
+        recordings.append(tokens.stretch.groupby(run).transform("nunique").mask(is_mostly_edge))
+    by_run = pd.concat(recordings, axis=1)
+    repeats = by_run.max(axis=1).fillna(1)
     is_carrier = repeats >= max(CARRIER_SHARE * tokens.stretch.nunique(), _FEWEST_FOR_A_CARRIER)
     if is_carrier.all() or is_carrier.mean() < _LEAST_CARRIER_TOKENS:
         return pd.Series(1.0, tokens.index)
-    return (repeats[~is_carrier].median() / repeats).where(is_carrier, 1.0)
+    # A token's rarest run is the one that lies most within its word.
+    of_a_word = by_run.min(axis=1).fillna(1)[~is_carrier].median()
+    return (of_a_word / repeats).where(is_carrier, 1.0)
 
 
 def spare_repetitions(phones: pd.Series, weights: pd.Series) -> pd.Series:

@@ -1,5 +1,6 @@
 """The pieces that the page is made of. The template escapes all their text."""
 
+import re
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -17,6 +18,7 @@ class Paragraph:
     text: str
     lead: str = ""
     warning: bool = False
+    links: tuple["Link", ...] = ()  # shown after the text
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ class Bullets:
 @dataclass(frozen=True)
 class Link:
     text: str
-    target: str
+    target: str  # a file, or empty for this page
+    place: str = ""  # an `anchor` in it
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,11 @@ class Markup:
 
 
 Block = Paragraph | Listing | Table | Picture | Section | Bullets | Link | Markup
+
+
+def anchor(chapter: str, title: str) -> str:
+    """The address of a section in the page. `chapter` is the title of the outermost section that holds it."""
+    return re.sub(r"[^\w.-]+", "-", chapter if title == chapter else f"{chapter}/{title}")
 
 
 def table(caption: str, content: pd.DataFrame, decimals: int = 2) -> list[Block]:

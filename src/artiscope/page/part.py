@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from artiscope.page.blocks import Block, Section
 from artiscope.support.results import Results
@@ -13,11 +13,22 @@ def _nothing(*_: Any) -> list[Any]:
     return []
 
 
+RECORDINGS = "Recordings"
+
+
+class Remark(NamedTuple):
+    """Something that was left out, flagged, corrected or assumed."""
+
+    text: str
+    brief: str = ""  # a few words for the terminal. Without them it is a warning, and is shown there in full.
+    section: str = RECORDINGS  # the title of the one with the details
+
+
 @dataclass(frozen=True)
 class About:
     """On one speaker, or one corpus. The results are `within` that entry."""
 
-    warnings: Callable[[Results, WholeConfig, Entry], Iterable[str]] = _nothing
+    remarks: Callable[[Results, WholeConfig, Entry], Iterable[Remark]] = _nothing
     findings: Callable[[Results, WholeConfig, Entry], Iterable[Block]] = _nothing
     recordings: Callable[[Results, WholeConfig, Entry], Iterable[Block]] = _nothing  # what was analysed; folded away
     details: Callable[[Results, WholeConfig, Entry], Iterable[Block]] = _nothing  # under "The papers' analyses"
@@ -29,8 +40,8 @@ class Part:
     corpus: About = field(default_factory=About)
     # The terms that the first section on these speakers begins with.
     introduction: Callable[[Results, list[Entry]], Iterable[Block]] = _nothing
-    # On the study as a whole. Each warning comes with what it is about.
-    warnings: Callable[[Results, WholeConfig], Iterable[tuple[str, str]]] = _nothing
+    # On the study as a whole. Each remark comes with what it is about.
+    remarks: Callable[[Results, WholeConfig], Iterable[tuple[str, Remark]]] = _nothing
     findings: Callable[[Results, WholeConfig], Iterable[Section]] = _nothing
     methods: Callable[[Results, WholeConfig], Iterable[str]] = _nothing  # paragraphs
     # CSS and JavaScript, for its own `Markup` blocks.

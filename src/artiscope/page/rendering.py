@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from artiscope.page.blocks import Section
+from artiscope.page.blocks import Section, anchor
 from artiscope.page.part import Part
 
 _PAGE = Path(__file__).with_name("page.html.jinja")
@@ -20,7 +20,7 @@ def render_page(title: str, sections: list[Section], parts: list[Part]) -> str:
     script = "".join(part.script for part in parts)
     # The page may run this script and no other, whatever a label holds.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return render(_PAGE, title=title, sections=sections, style=style, script=script, script_hash=digest)
+    return render(_PAGE, title=title, sections=sections, anchor=anchor, style=style, script=script, script_hash=digest)
 
 
 def render(template: Path, **values: Any) -> str:

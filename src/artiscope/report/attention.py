@@ -1,54 +1,118 @@
-"""What the reader should know before trusting any result. The run prints these too."""
+"""What the reader should know before trusting any result: all that was left out, flagged, corrected or assumed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from artiscope.errors import listing
-from artiscope.page.blocks import Block, Paragraph, Section
-from artiscope.page.part import Part
+from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Section, anchor
+from artiscope.page.part import About, Part, Remark
+from artiscope.report.outputs import SPEAKER_PAGE
 from artiscope.sources.addresses import is_demo
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 
+_TITLE = "What needs attention"
 _MOST_NAMED = 8
+_MOST_LINES = 12
+_LONGEST_WARNING = 400
 
 
-def study_warnings(parts: list[Part], results: Results, config: WholeConfig) -> list[str]:
-    """All of them. One that several speakers share is given once."""
-    found = list(_synthetic(config.entries))
+class Subject(NamedTuple):
+    """A speaker, a corpus or a part of the study, with the remarks on it."""
+
+    name: str
+    chapter: str  # the title of its section
+    remarks: list[Remark]
+    page: str = ""  # where that section is, unless it is in the same page
+
+    def link(self, text: str, section: str) -> tuple[Link, ...]:
+        """To one of its sections, if a title is given."""
+        return (Link(text, self.page, anchor(self.chapter, section)),) if section else ()
+
+    @property
+    def in_brief(self) -> str:
+        """All remarks that are no warnings."""
+        return "; ".join(dict.fromkeys(remark.brief for remark in self.remarks if remark.brief))
+
+
+def speaker_subject(parts: list[Part], results: Results, config: WholeConfig, speaker: Entry) -> Subject:
+    """What all analyses have to say of one speaker."""
+    remarks = _remarks([part.speaker for part in parts], results.within(speaker=speaker.name), config, speaker)
+    return Subject(speaker.name, speaker_title(speaker), remarks)
+
+
+def study_subjects(parts: list[Part], results: Results, config: WholeConfig, paged: list[Entry]) -> list[Subject]:
+    """The `paged` speakers have their details in pages of their own."""
+    subjects = []
     for speaker in config.speakers:
-        found += _of_speaker(parts, results, config, speaker)
+        page = SPEAKER_PAGE.format(paged=speaker.name) if paged else ""
+        subjects.append(speaker_subject(parts, results, config, speaker)._replace(page=page))
     for corpus in config.corpora:
-        own = results.within(corpus=corpus.name)
-        found += [(corpus.name, text) for part in parts for text in part.corpus.warnings(own, config, corpus)]
-    found += [warning for part in parts for warning in part.warnings(results, config)]
-    return _merged(found)
+        remarks = _remarks([part.corpus for part in parts], results.within(corpus=corpus.name), config, corpus)
+        subjects.append(Subject(corpus.name, corpus_title(corpus), remarks))
+    others = defaultdict(list)
+    for part in parts:
+        for name, remark in part.remarks(results, config):
+            others[name].append(remark)
+    return subjects + [Subject(name, name, remarks) for name, remarks in others.items()]
 
 
-def speaker_warnings(parts: list[Part], results: Results, config: WholeConfig, speaker: Entry) -> list[str]:
-    """Those for one speaker's own page."""
-    return _merged([*_synthetic([speaker]), *_of_speaker(parts, results, config, speaker)])
+def speaker_title(speaker: Entry) -> str:
+    """Of the speaker's section."""
+    return f"Speaker {speaker.name}"
 
 
-def attention_section(warnings: list[str]) -> Section:
-    """The section that every page opens with."""
-    blocks: list[Block] = [Paragraph(text, warning=True) for text in warnings]
-    return Section("What needs attention", blocks or [Paragraph("Nothing: the recordings passed every check.")])
+def corpus_title(corpus: Entry) -> str:
+    """Of the corpus's section."""
+    return f"Audio corpus {corpus.name}"
 
 
-def _synthetic(entries: list[Entry]) -> Iterator[tuple[str, str]]:
-    for entry in entries:
-        if is_demo(entry.source):
-            yield entry.name, "Synthetic data, whose results say nothing about real speech."
+def attention_section(subjects: list[Subject]) -> Section:
+    """The section that every page opens with: the warnings, and then the other remarks on each subject."""
+    blocks: list[Block] = []
+    for remark, own in _warnings(subjects).items():
+        named = [link for each in own for link in each.link(each.name if own[1:] else "Details", remark.section)]
+        blocks.append(Paragraph(_warning(remark, own), warning=True, links=tuple(named[:_MOST_NAMED])))
+    for subject in filter(lambda each: each.in_brief, subjects):
+        if subject.page:
+            link = Link("Details", subject.page, anchor(_TITLE, _TITLE))
+            blocks.append(Paragraph(f"{subject.in_brief}.", f"{subject.name}:", links=(link,)))
+            continue
+        remarks = [remark for remark in subject.remarks if remark.brief]
+        items = [Paragraph(remark.text, links=subject.link("Details", remark.section)) for remark in remarks]
+        blocks += [Paragraph("", subject.chapter), Bullets(items)]
+    return Section(_TITLE, blocks or [Paragraph("Nothing was left out, flagged, corrected or assumed.")])
 
 
-def _of_speaker(parts: list[Part], results: Results, config: WholeConfig, speaker: Entry) -> list[tuple[str, str]]:
-    own = results.within(speaker=speaker.name)
-    return [(speaker.name, text) for part in parts for text in part.speaker.warnings(own, config, speaker)]
+def terminal_lines(subjects: list[Subject]) -> list[str]:
+    """The same in brief."""
+    warnings = [_warning(remark, own) for remark, own in _warnings(subjects).items()]
+    shortened = [text[:_LONGEST_WARNING] + "…" * (len(text) > _LONGEST_WARNING) for text in warnings]
+    notes = [f"{subject.name}: {subject.in_brief}." for subject in subjects if subject.in_brief]
+    return [*_first_lines("Warning", shortened), *_first_lines("Note", notes)]
 
 
-def _merged(found: list[tuple[str, str]]) -> list[str]:
-    subjects: dict[str, list[str]] = defaultdict(list)
-    for subject, text in found:
-        subjects[text].append(subject)
-    return [f"{listing(names, _MOST_NAMED)}: {text}" for text, names in subjects.items()]
+def _first_lines(kind: str, texts: list[str]) -> list[str]:
+    more = [f"{len(texts) - _MOST_LINES} more are in the report."] if len(texts) > _MOST_LINES else []
+    return [f"{kind}: {text}" for text in texts[:_MOST_LINES] + more]
+
+
+def _remarks(parts: Iterable[About], results: Results, config: WholeConfig, entry: Entry) -> list[Remark]:
+    synthetic = Remark("Synthetic data, whose results say nothing about real speech.", section="")
+    remarks = [remark for part in parts for remark in part.remarks(results, config, entry)]
+    return [synthetic, *remarks] if is_demo(entry.source) else remarks
+
+
+def _warnings(subjects: list[Subject]) -> dict[Remark, list[Subject]]:
+    """One that several subjects share is given once."""
+    shared = defaultdict(list)
+    for subject in subjects:
+        for remark in dict.fromkeys(subject.remarks):
+            if not remark.brief:
+                shared[remark].append(subject)
+    return shared
+
+
+def _warning(remark: Remark, subjects: list[Subject]) -> str:
+    return f"{listing([subject.name for subject in subjects], _MOST_NAMED)}: {remark.text}"

@@ -6,9 +6,9 @@ import pandas as pd
 
 from artiscope.analyses import contributions
 from artiscope.page.blocks import Block, Link, Paragraph, Section
-from artiscope.page.part import About, Part
+from artiscope.page.part import RECORDINGS, About, Part
 from artiscope.page.rendering import render_page
-from artiscope.report.attention import attention_section, speaker_warnings
+from artiscope.report.attention import Subject, attention_section, corpus_title, speaker_subject, speaker_title
 from artiscope.report.methods import methods_section
 from artiscope.report.outputs import REPORT, SPEAKER_PAGE
 from artiscope.report.plan import paged_speakers
@@ -19,7 +19,7 @@ PARTS: list[Part] = contributions("report", "REPORT")
 _REPLICATION = "The papers' analyses"
 
 
-def main_page(results: Results, config: WholeConfig, warnings: list[str], inputs: pd.DataFrame) -> str:
+def main_page(results: Results, config: WholeConfig, subjects: list[Subject], inputs: pd.DataFrame) -> str:
     """`inputs` lists the sources and tables with their checksums."""
     findings = []
     details: list[Block] = []
@@ -38,7 +38,7 @@ def main_page(results: Results, config: WholeConfig, warnings: list[str], inputs
         findings.append(own_findings)
         details.append(own_details)
 
-    sections = [attention_section(warnings), *findings]
+    sections = [attention_section(subjects), *findings]
     if details:
         sections.append(Section(_REPLICATION, details))
     sections.append(methods_section(PARTS, results, config, inputs))
@@ -51,7 +51,7 @@ def speaker_page(results: Results, config: WholeConfig, speaker: Entry) -> str:
     results = Results.of(results.folder, results.declared)
     findings, details = _speaker_sections(results, config, speaker)
     findings.blocks[:0] = [Link("Back to the whole study", f"../{REPORT}"), *_introduction(results, [speaker])]
-    attention = attention_section(speaker_warnings(PARTS, results, config, speaker))
+    attention = attention_section([speaker_subject(PARTS, results, config, speaker)])
     sections = [attention, findings, Section(_REPLICATION, [details])]
     return render_page(f"artiscope report: {speaker.name}", sections, PARTS)
 
@@ -60,14 +60,14 @@ def _speaker_sections(results: Results, config: WholeConfig, speaker: Entry) -> 
     own = results.within(speaker=speaker.name)
     findings, details = _blocks([part.speaker for part in PARTS], own, config, speaker)
     title = f"{speaker.name}: searches, IPA baselines and published values"
-    return Section(f"Speaker {speaker.name}", findings), Section(title, details, folded=True)
+    return Section(speaker_title(speaker), findings), Section(title, details, folded=True)
 
 
 def _corpus_sections(results: Results, config: WholeConfig, corpus: Entry) -> tuple[Section, Section]:
     own = results.within(corpus=corpus.name)
     findings, details = _blocks([part.corpus for part in PARTS], own, config, corpus)
     title = f"{corpus.name}: the three systems and published values"
-    return Section(f"Audio corpus {corpus.name}", findings), Section(title, details, folded=True)
+    return Section(corpus_title(corpus), findings), Section(title, details, folded=True)
 
 
 def _blocks(parts: list[About], results: Results, config: WholeConfig, entry: Entry) -> tuple[list[Block], list[Block]]:
@@ -75,7 +75,7 @@ def _blocks(parts: list[About], results: Results, config: WholeConfig, entry: En
     findings = [block for part in parts for block in part.findings(results, config, entry)]
     recordings = [block for part in parts for block in part.recordings(results, config, entry)]
     details = [block for part in parts for block in part.details(results, config, entry)]
-    findings.append(Section("Recordings", recordings, folded=True))
+    findings.append(Section(RECORDINGS, recordings, folded=True))
     return findings, details
 
 

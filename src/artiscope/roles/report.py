@@ -6,8 +6,9 @@ import pandas as pd
 
 from artiscope.ema.outputs import PHONES, SAMPLING
 from artiscope.ema.report import plain_names_of
+from artiscope.errors import counted, listing
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, pictures, table
-from artiscope.page.part import About, Part
+from artiscope.page.part import About, Part, Remark
 from artiscope.roles.ipa import ipa_note
 from artiscope.roles.marks import STABLE_FREQUENCY
 from artiscope.roles.outputs import AGREEMENT_FIGURES, CRITICAL_COUNTS, MEAN_AGREEMENT, ROLE_FIGURES, SPEAKER_AGREEMENT
@@ -78,6 +79,13 @@ def _speaker_findings(results: Results, config: WholeConfig, speaker: Entry) -> 
     return blocks
 
 
+def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+    marks = marks_at(at_headline(results, config), config.roles.headline_threshold(config.roles.dimensions[0]))
+    if len(rare := marks.phone[marks.role == "too_few_tokens"].unique()):
+        brief = f"{counted(len(rare), 'phone')} too rare for roles"
+        yield Remark(f"{brief}, with under {config.roles.min_tokens} tokens: {listing(rare)}.", brief)
+
+
 def _ipa_remark(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
     note = ipa_note(results.table(PHONES), results.json(SAMPLING)["channels"])
     return [Paragraph(note)] if note else []
@@ -139,7 +147,7 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
 
 
 REPORT = Part(
-    speaker=About(findings=_speaker_findings, recordings=_ipa_remark, details=_details),
+    speaker=About(remarks=_remarks, findings=_speaker_findings, recordings=_ipa_remark, details=_details),
     introduction=_introduction,
     findings=_group_findings,
     methods=_methods,

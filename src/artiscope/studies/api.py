@@ -14,7 +14,12 @@ from artiscope.errors import ArtiscopeError, suggestion
 from artiscope.phonetics.channels import Channel
 from artiscope.roles.estimation import estimate
 from artiscope.roles.settings import Roles
-from artiscope.studies.coarticulation.slopes import analysed_means, coarticulation_table
+from artiscope.studies.coarticulation.slopes import (
+    Surroundings,
+    analysed_means,
+    coarticulation_table,
+    vowel_coarticulation_table,
+)
 from artiscope.studies.comparisons.comparison import Compared, compare_levels, divide
 from artiscope.studies.comparisons.level_roles import level_roles
 from artiscope.studies.comparisons.settings import Comparison
@@ -48,15 +53,15 @@ def add_context(segments: pd.DataFrame, *, silence: Sequence[str] = ()) -> pd.Da
 
 
 def measure_coarticulation(
-    tokens: pd.DataFrame, channels: Sequence[str], *, seed: int = 0, **roles: Any
+    tokens: pd.DataFrame, channels: Sequence[str], *, vowels_only: bool = False, seed: int = 0, **roles: Any
 ) -> pd.DataFrame:
-    """`coarticulation.tsv`, with a column for the speaker. `tokens` needs `previous` and `next`."""
+    """`coarticulation.tsv` or `vowel_coarticulation.tsv`, with the speaker. `tokens` needs `previous` and `next`."""
     _require(tokens, ["previous", "next"])
     tables = {}
     for speaker in _speakers(tokens, channels, _checked(Roles, roles)):
         means = analysed_means(speaker.samples)
-        neighbours = speaker.tokens[["previous", "next"]].astype(str)
-        tables[speaker.name] = coarticulation_table(speaker.samples, neighbours, means, speaker.method, seed)
+        around = Surroundings.of(speaker.samples, speaker.tokens, means, speaker.method, seed)
+        tables[speaker.name] = vowel_coarticulation_table(around) if vowels_only else coarticulation_table(around)
     return pd.concat(tables, names=["speaker"]).reset_index("speaker").reset_index(drop=True)
 
 

@@ -27,8 +27,6 @@ from artiscope.workflow.tidying import Tidying
 from artiscope.workflow.tracker import Tracker
 from artiscope.workflow.warm_start import warm_python
 
-_MOST_WARNINGS = 12
-_LONGEST_WARNING = 400
 # Dates, in seconds since 1970, that every file system can hold: 2001 and 2096.
 _LONG_AGO = 1e9
 _FAR_AHEAD = 4e9
@@ -151,12 +149,8 @@ class Run:
         if not (report.exists() and (self._results / WARNINGS).exists()):
             self._tell(f"Done. The results are in {self._results}.", Message.END)
             return
-        warnings = read_json(self._results / WARNINGS)
-        for warning in warnings[:_MOST_WARNINGS]:
-            cut = "…" if len(warning) > _LONGEST_WARNING else ""
-            self._tell(f"Warning: {warning[:_LONGEST_WARNING]}{cut}")
-        if len(warnings) > _MOST_WARNINGS:
-            self._tell(f"{len(warnings) - _MOST_WARNINGS} more warnings are in the report.")
+        for line in read_json(self._results / WARNINGS):
+            self._tell(line)
         for log in logs:
             self._tell(f"Full log: {log}")
         self._tell(f"Report: {report}", Message.END)

@@ -18,7 +18,7 @@ from artiscope.continuum.vowels.outputs import (
 from artiscope.continuum.vowels.space import NORMALISED_FORMANTS
 from artiscope.errors import listing
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
-from artiscope.page.part import About, Part
+from artiscope.page.part import About, Part, Remark
 from artiscope.phonetics.anatomy import TONGUE
 from artiscope.phonetics.channels import Channel
 from artiscope.support.results import Results
@@ -29,6 +29,7 @@ _EXPECTED = {
     "height": ("y", {"F1": ("f1", -1), "the score": ("high-low_regr_score", 1)}),
     "backness": ("x", {"F2": ("f2", -1), "the score": ("fr-back_regr_score", 1)}),
 }
+_TONGUE_TITLE = "Audio against the tongue"
 
 
 def _vowel_finding(results: Results) -> str:
@@ -119,14 +120,14 @@ def _tongue_section(results: Results, config: WholeConfig, speaker: Entry) -> li
             f"reason: {unscored.reason.iloc[0]} All are in {results.name(ACOUSTIC_TOKENS)}."
         )
         blocks.append(Paragraph(text, warning=True))
-    return [Section("Audio against the tongue", blocks, folded=True)]
+    return [Section(_TONGUE_TITLE, blocks, folded=True)]
 
 
-def _warnings(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[str]:
+def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
     if speaker.scored_by:
         reasons = results.table(ACOUSTIC_TOKENS, scored=speaker.name).reason
         if unscored := (reasons != "").sum():
-            yield f"{unscored:,} tokens have no audio scores; see Audio against the tongue."
+            yield Remark(f"{unscored:,} tokens have no audio scores.", section=_TONGUE_TITLE)
 
 
 def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
@@ -140,5 +141,5 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
 
 
 REPORT = Part(
-    speaker=About(warnings=_warnings, findings=_tongue_section), corpus=About(findings=_vowel_space), methods=_methods
+    speaker=About(remarks=_remarks, findings=_tongue_section), corpus=About(findings=_vowel_space), methods=_methods
 )

@@ -59,12 +59,14 @@ def fit_placement(
         inside_blocks = word_blocks(session, places)
         witnesses = witnesses_of(session, places, schedule.conditions[takes], by_word=inside_blocks is not None)
         fitted = _fit_without_strays(witnesses, frames, len(places), window, inside_blocks, stray_limit(session))
-        offsets = fitted.trend[places]
+        # Before the first token and after the last, nothing is known of the curve.
+        offsets = fitted.trend[places.clip(witnesses.places.min(), witnesses.places.max())]
         measured = fitted.measured[places]
         outcome = "fitted" if inside_blocks is None else "steps only"
 
     # Which series came first is unknown, so whatever tells them apart stays.
-    centres = pd.DataFrame(offsets).groupby(schedule.series[takes]).transform("mean").to_numpy()
+    in_use = pd.DataFrame(offsets).where(np.isfinite(measured))
+    centres = in_use.groupby(schedule.series[takes]).transform("mean").fillna(0).to_numpy()
     return Placement(
         outcome=outcome,
         order_source=schedule.source,

@@ -38,43 +38,41 @@ def sensor_means(frames: Frames, placement: Placement) -> pd.DataFrame:
     return table.sort_values("order", kind="stable")
 
 
-def drift_sentences(frames: Frames, placement: Placement, *, is_corrected: bool) -> list[str]:
-    """How far the sensors moved, what was done about it, and what was assumed."""
+def drift_sentences(frames: Frames, placement: Placement, *, is_corrected: bool) -> dict[str, str]:
+    """How far the sensors moved, what was done about it, and what was assumed. Each is under its own gist."""
     if placement.outcome == "too few":
-        return [f"Drift was neither measured nor corrected: that takes {FEWEST_STRETCHES} recordings."]
-    done = "this was removed" if is_corrected else "this was not corrected, as the config says"
+        text = f"Drift was neither measured nor corrected: that takes {FEWEST_STRETCHES} recordings."
+        return {"drift not measured": text}
+    done = "removed" if is_corrected else "not corrected"
+    outcome = f"this was {done}{'' if is_corrected else ', as the config says'}"
+    sentences = {}
     if not frames.sensors:
-        sentences = [f"The channels' change over the session was modelled, and {done}."]
+        sentences[f"drift {done}"] = f"The channels' change over the session was modelled, and {outcome}."
     elif placement.outcome == "fitted" or placement.offsets.any():
-        sentences = [f"{_movement(frames, placement)}; {done}."]
-    else:
-        sentences = []
-    if placement.outcome == "steps only":
-        sentences.append(
-            "The words were recorded in blocks without a carrier phrase, so slow drift cannot be told from them and "
-            "stays in."
+        ranges = np.linalg.norm(np.ptp(by_sensor(placement.offsets, frames), axis=0), axis=1)
+        sentences[f"{ranges.max():.1f} mm of drift {done}"] = (
+            f"The sensors moved by up to {ranges.max():.1f} mm ({frames.sensors[ranges.argmax()]}) over the session"
+            f"{_steps(frames, placement)}; {outcome}."
         )
-    if placement.order_source in _ORDERS:
-        sentences.append(f"{_ORDERS[placement.order_source]}; if it is not, add `order` to the metadata.")
+    if placement.outcome == "steps only":
+        sentences["slow drift left in"] = (
+            "The words were recorded in blocks without a carrier phrase, so slow drift, and a step between two words, "
+            "cannot be told from them and stay in."
+        )
+    if order := _ORDERS.get(placement.order_source):
+        sentences["order of recording assumed"] = f"{order}; if it is not, add `order` to the metadata."
     return sentences
 
 
-def sensor_ranges(frames: Frames, placement: Placement) -> np.ndarray:
-    """How far each sensor wandered, in mm."""
-    return np.linalg.norm(np.ptp(by_sensor(placement.offsets, frames), axis=0), axis=1)
-
-
-def _movement(frames: Frames, placement: Placement) -> str:
+def _steps(frames: Frames, placement: Placement) -> str:
     in_order = placement.places.argsort()
     trend = by_sensor(placement.offsets[in_order], frames)
-    ranges = sensor_ranges(frames, placement)
-    text = f"The sensors moved by up to {ranges.max():.1f} mm ({frames.sensors[ranges.argmax()]}) over the session"
     utterances = unit_table(frames, placement.unit_bounds).utterance.to_numpy()[in_order]
     steps = [
         f"{step.size:.1f} mm at {utterances[step.place]} ({listing(np.array(frames.sensors)[step.sensors])})"
         for step in large_steps(trend)
     ]
-    return f"{text}, with steps of {listing(steps, _MOST_STEPS_NAMED)}" if steps else text
+    return f", with steps of {listing(steps, _MOST_STEPS_NAMED)}" if steps else ""
 
 
 def by_sensor(values: np.ndarray, frames: Frames) -> np.ndarray:

@@ -2,3 +2,4 @@
 
 COARTICULATION = "roles/{speaker}/coarticulation.tsv"
 COARTICULATION_FIGURES = "figures/roles/{speaker}/coarticulation"
+VOWEL_COARTICULATION = "roles/{speaker}/vowel_coarticulation.tsv"

@@ -8,7 +8,8 @@ from artiscope.distributions.resampling import INTERVAL_PERCENT, RESAMPLES
 from artiscope.errors import listing
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part
-from artiscope.studies.coarticulation.outputs import COARTICULATION, COARTICULATION_FIGURES
+from artiscope.studies.coarticulation.outputs import COARTICULATION, COARTICULATION_FIGURES, VOWEL_COARTICULATION
+from artiscope.studies.coarticulation.slopes import MEASURES, VOWEL_MEASURES
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 
@@ -28,12 +29,28 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
         blocks.append(Paragraph(f"Slopes are missing for {listing(own.phone.unique())}: {note}."))
     blocks += pictures(results, COARTICULATION_FIGURES)
     tightest = rows.nsmallest(_MOST_RESISTANT, "spread_ratio")
-    measures = {name: _with_intervals(tightest, name) for name in ("spread_ratio", "carryover", "anticipation")}
+    measures = {name: _with_intervals(tightest, name) for name in MEASURES}
     blocks += table(
         f"The phones and channels that vary least, with {INTERVAL_PERCENT}% intervals",
         tightest[["phone", "channel", "tokens"]].assign(**measures),
     )
+    blocks += _by_vowels(results, rows)
     return [Section("Coarticulation: how far each phone gives way to its neighbours", blocks, folded=True)]
+
+
+def _by_vowels(results: Results, with_all: pd.DataFrame) -> list[Block]:
+    rows = results.table(VOWEL_COARTICULATION)
+    if rows.empty:
+        return [Paragraph("No phone has enough tokens between two vowels to measure their pull alone.")]
+    tightest = with_all.sort_values("spread_ratio")[["phone", "channel"]].merge(rows).drop_duplicates("phone")
+    measures = {name: _with_intervals(tightest, name) for name in VOWEL_MEASURES}
+    text = (
+        "Those slopes pool vowels and consonants as neighbours. The literature's resistance is to vowels alone. "
+        "Symmetric is the sum of the two slopes, and all that a design such as [iti] and [ata] can show. Every value "
+        f"is in {results.name(VOWEL_COARTICULATION)}."
+    )
+    caption = "Between two vowels: each phone on the channel where it varies least"
+    return [Paragraph(text), *table(caption, tightest[["phone", "channel", "tokens"]].assign(**measures))]
 
 
 def _with_intervals(rows: pd.DataFrame, measure: str) -> list[str]:
@@ -48,8 +65,8 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
     if config.speakers:
         yield (
             "A token's neighbours were the labelled segments that touch it. For coarticulation, each phone's position "
-            f"was regressed on the mean positions of its previous and next phones, with {INTERVAL_PERCENT}% percentile "
-            f"intervals from {RESAMPLES:,} resamples of utterances."
+            "was regressed on the mean positions of its previous and next phones, and again for the tokens between two "
+            f"vowels, with {INTERVAL_PERCENT}% percentile intervals from {RESAMPLES:,} resamples of utterances."
         )
 
 

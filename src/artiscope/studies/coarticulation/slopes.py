@@ -1,5 +1,8 @@
 """How far each phone gives way to its neighbours, channel by channel."""
 
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
 import numpy as np
 import pandas as pd
 
@@ -8,11 +11,16 @@ from artiscope.ema.grand import grand_distribution
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
 from artiscope.phonetics.channels import names_of
+from artiscope.phonetics.vowels import VOWEL_CLASSES, vowels_among
 from artiscope.roles.settings import RoleSettings
 
-_MEASURES = ("spread_ratio", "carryover", "anticipation")
+MEASURES = ("spread_ratio", "carryover", "anticipation")
+VOWEL_MEASURES = ("carryover", "anticipation", "symmetric")
+_SIDES = ("previous", "next")
+_ENDS = ("", "_low", "_high")
 _COLUMNS = ["phone", "channel", "tokens", "tokens_in_context"]
-_COLUMNS += [measure + end for measure in _MEASURES for end in ("", "_low", "_high")] + ["note"]
+_COLUMNS += [measure + end for measure in MEASURES for end in _ENDS] + ["note"]
+_VOWEL_COLUMNS = ["phone", "channel", "tokens", *(measure + end for measure in VOWEL_MEASURES for end in _ENDS), "note"]
 # Variances are in units of the grand variance.
 _CONSTANT = 1e-9
 _COLLINEAR = 1e-6
@@ -32,39 +40,94 @@ def analysed_means(samples: Samples) -> pd.DataFrame:
     return pd.DataFrame(means, samples.phones, names_of(samples.channels))
 
 
-def coarticulation_table(
-    samples: Samples, tokens: pd.DataFrame, means: pd.DataFrame, method: RoleSettings, seed: int
-) -> pd.DataFrame:
-    """`tokens` has `previous` and `next` for each of the samples' tokens. Intervals are 95%, from resampling units."""
-    channels, columns = samples.articulators(1)
-    grand = grand_distribution(samples, columns, method.grand)
+class Surroundings(NamedTuple):
+    """Each token's position and its neighbours' usual ones, as (tokens, channels), in grand standard deviations."""
 
-    def standardised(positions: np.ndarray) -> np.ndarray:
-        return (positions - grand.mean) / np.sqrt(grand.covariance.diagonal())
+    samples: Samples
+    tokens: pd.DataFrame
+    own: np.ndarray
+    before: np.ndarray  # NaN where there is no neighbouring phone
+    after: np.ndarray
+    repeats: np.ndarray  # of the units, in each resample
+    min_tokens: int
 
-    own = standardised(samples.positions[:, columns])
-    before, after = (standardised(means[channels].reindex(tokens[side]).to_numpy()) for side in ("previous", "next"))
-    in_context = np.isfinite(before[:, 0] + after[:, 0])
-    repeats = unit_repeats(samples.units, seed)
-    distinct = samples.distinct_counts(np.ones(len(own)))
-
-    tables = []
-    for index in np.flatnonzero(distinct >= method.min_tokens).tolist():
-        everyone = np.arange(len(own))[samples.span(index)]
-        rows = everyone[in_context[everyone]]
-        table = {"phone": samples.phones[index], "channel": channels, "tokens": len(everyone)}
-        table |= {"tokens_in_context": len(rows), "note": "too few tokens between two phones"}
-        resampler = Resampler(repeats, samples.units[everyone])
-        table |= _summary(
-            resampler, "spread_ratio", np.sqrt(resampler.covariance(own[everyone], own[everyone]).clip(0))
+    @classmethod
+    def of(cls, samples: Samples, tokens: pd.DataFrame, means: pd.DataFrame, method: RoleSettings, seed: int) -> Self:
+        """`tokens` has `previous` and `next`, and perhaps their classes, for each of the samples' tokens."""
+        channels, columns = samples.articulators(1)
+        grand = grand_distribution(samples, columns, method.grand)
+        neighbours = [means[channels].reindex(tokens[side].astype(str)).to_numpy() for side in _SIDES]
+        own, before, after = (
+            (positions - grand.mean) / np.sqrt(grand.covariance.diagonal())
+            for positions in (samples.positions[:, columns], *neighbours)
         )
-        if len(rows) >= method.min_tokens:
-            resampler = Resampler(repeats, samples.units[rows])
-            carryover, anticipation = _slopes(resampler, own[rows], before[rows], after[rows])
+        return cls(samples, tokens, own, before, after, unit_repeats(samples.units, seed), method.min_tokens)
+
+    def by_phone(self) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+        """Each phone that has enough tokens, with their rows, and the rows of those between two phones."""
+        distinct = self.samples.distinct_counts(np.ones(len(self.own)))
+        in_context = np.isfinite(self.before[:, 0] + self.after[:, 0])
+        for index in np.flatnonzero(distinct >= self.min_tokens).tolist():
+            everyone = np.arange(len(self.own))[self.samples.span(index)]
+            yield self.samples.phones[index], everyone, everyone[in_context[everyone]]
+
+    def resampler(self, rows: np.ndarray) -> Resampler:
+        """Of those tokens."""
+        return Resampler(self.repeats, self.samples.units[rows])
+
+
+def coarticulation_table(around: Surroundings) -> pd.DataFrame:
+    """With all neighbours. Intervals are 95%, from resampling units."""
+    channels = around.samples.articulators(1)[0]
+    tables = []
+    for phone, everyone, rows in around.by_phone():
+        table = {"phone": phone, "channel": channels, "tokens": len(everyone)}
+        table |= {"tokens_in_context": len(rows), "note": "too few tokens between two phones"}
+        resampler = around.resampler(everyone)
+        variances = resampler.covariance(around.own[everyone], around.own[everyone])
+        table |= _summary(resampler, "spread_ratio", np.sqrt(variances.clip(0)))
+        if len(rows) >= around.min_tokens:
+            resampler = around.resampler(rows)
+            carryover, anticipation = _slopes(resampler, around.own[rows], around.before[rows], around.after[rows])
             table |= _summary(resampler, "carryover", carryover) | _summary(resampler, "anticipation", anticipation)
-            table["note"] = _note(tokens.previous.iloc[rows], tokens.next.iloc[rows], carryover[0] + anticipation[0])
+            table["note"] = _note(around.tokens.iloc[rows], carryover[0] + anticipation[0])
         tables.append(pd.DataFrame(table))
-    return pd.concat(tables, ignore_index=True).reindex(columns=_COLUMNS) if tables else pd.DataFrame(columns=_COLUMNS)
+    return _joined(tables, _COLUMNS)
+
+
+def vowel_coarticulation_table(around: Surroundings) -> pd.DataFrame:
+    """For the phones that have enough tokens between two vowels."""
+    channels = around.samples.articulators(1)[0]
+    is_between_vowels = _is_between_vowels(around.tokens)
+    tables = []
+    for phone, _, in_context in around.by_phone():
+        rows = in_context[is_between_vowels[in_context]]
+        if len(rows) < around.min_tokens:
+            continue
+        resampler = around.resampler(rows)
+        own, before, after = around.own[rows], around.before[rows], around.after[rows]
+        carryover, anticipation = _slopes(resampler, own, before, after)
+        symmetric = carryover + anticipation
+        if np.array_equal(before, after):
+            # As in [iti] and [ata]: only the two slopes' sum shows, as the slope on the one vowel.
+            symmetric = _slopes(resampler, own, before, np.zeros_like(after))[0]
+        table = {"phone": phone, "channel": channels, "tokens": len(rows)}
+        for name, slopes in zip(VOWEL_MEASURES, (carryover, anticipation, symmetric), strict=True):
+            table |= _summary(resampler, name, slopes)
+        tables.append(pd.DataFrame(table).assign(note=_note(around.tokens.iloc[rows], carryover[0] + anticipation[0])))
+    return _joined(tables, _VOWEL_COLUMNS)
+
+
+def _is_between_vowels(tokens: pd.DataFrame) -> np.ndarray:
+    """By the phone table's classes, or where it gives none, by the labels' spelling."""
+    labels = tokens[list(_SIDES)].astype(object).fillna("").astype(str)
+    classes = tokens.reindex(columns=[f"{side}_class" for side in _SIDES]).astype(object).fillna("").to_numpy()
+    is_spelt_so = labels.isin(vowels_among(labels.stack().unique())).to_numpy()
+    return np.asarray(np.where(classes == "", is_spelt_so, np.isin(classes, VOWEL_CLASSES)).all(axis=1))
+
+
+def _joined(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    return pd.concat(tables, ignore_index=True).reindex(columns=columns) if tables else pd.DataFrame(columns=columns)
 
 
 def _summary(resampler: Resampler, name: str, values: np.ndarray) -> dict[str, np.ndarray]:
@@ -96,8 +159,8 @@ def _slopes(
     return np.where(before_varies, carryover, np.nan), np.where(after_varies, anticipation, np.nan)
 
 
-def _note(previous: pd.Series, following: pd.Series, slopes: np.ndarray) -> np.ndarray:
+def _note(tokens: pd.DataFrame, slopes: np.ndarray) -> np.ndarray:
     """For each channel, why a slope is missing."""
-    fixed = [side for side, phones in (("previous", previous), ("next", following)) if phones.nunique() == 1]
+    fixed = [side for side in _SIDES if tokens[side].nunique() == 1]
     cause = f"always the same {' and '.join(fixed)} phone" if fixed else "the previous and next phones go together"
     return np.where(np.isnan(slopes), cause, "")

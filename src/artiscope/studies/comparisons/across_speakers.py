@@ -12,6 +12,7 @@ from artiscope.studies.comparisons.settings import Comparison
 CELL = ["phone", "channel", "measure"]
 # The share of the speakers by which one order of the blocks may outnumber the other, and still be counterbalanced.
 _MOST_IMBALANCE = 1 / 3
+_LIKELY_LOG_RATIO = 0.5  # of two groups' standard deviations
 
 
 def fewest_speakers(significance: float) -> int:
@@ -61,8 +62,13 @@ def unpaired_tests(effects: pd.DataFrame, level: str, comparison: Comparison, ra
 def _scatter_ratio(values: pd.DataFrame, is_first: np.ndarray) -> np.ndarray:
     """For each cell: the first group's standard deviation over the second's, from all phones on that channel."""
     variances = pd.DataFrame({"first": values[is_first].var(), "second": values[~is_first].var()})
-    pooled = variances.where(variances.notna().all(axis=1)).groupby(["channel", "measure"]).transform("mean")
-    return np.sqrt(pooled["first"] / pooled["second"]).replace([0, np.inf], np.nan).fillna(1).to_numpy()
+    by_channel = variances.where(variances.notna().all(axis=1)).groupby(["channel", "measure"])
+    pooled = by_channel.transform("mean")
+    logs = np.log((pooled["first"] / pooled["second"]).replace([0, np.inf], np.nan).fillna(1)) / 2
+    # A few phones say little, so their ratio is drawn towards 1.
+    freedoms = np.maximum([is_first.sum() - 1, (~is_first).sum() - 1], 1)
+    uncertainty = (0.5 / freedoms).sum() / by_channel["first"].transform("count").clip(1)
+    return np.exp(logs * _LIKELY_LOG_RATIO**2 / (_LIKELY_LOG_RATIO**2 + uncertainty)).to_numpy()
 
 
 def _by_speaker(effects: pd.DataFrame, column: str) -> pd.DataFrame:

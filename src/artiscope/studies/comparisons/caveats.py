@@ -56,13 +56,13 @@ def _on_words(rows: pd.DataFrame) -> Iterator[str]:
         )
     if len(untested := rows[rows.p_corrected.isna()]):
         yield (
-            f"For {_phones(untested)} the words, or the speakers, are too few for a p-value. If just these words are "
-            "the question, compare by `word`."
+            f"For {_phones(untested)} the words are too few for a p-value. If just these words are the "
+            "question, compare by `word`."
         )
 
 
 def _phones(rows: pd.DataFrame) -> str:
-    return listing((f"[{phone}]" for phone in rows.phone.unique()), 100)
+    return listing((f"[{phone}]" for phone in rows.phone.unique()), 12)
 
 
 def _rare_phones(counts: pd.DataFrame, levels: list[str], has: set[tuple[str, str]], min_tokens: int) -> list[str]:

@@ -128,7 +128,8 @@ def _holding_in_both(over_speakers: pd.DataFrame, over_words: pd.DataFrame) -> p
         significant=over_speakers.significant & words.significant.eq(True),
         shuffled=over_speakers.shuffled + " and word",
     )
-    return pd.concat([both[words.shuffled.notna()], over_speakers[words.shuffled.isna()]]).sort_index()
+    is_tested_twice = words.shuffled.notna() & over_speakers.p_corrected.notna()
+    return pd.concat([both[is_tested_twice], over_speakers[~is_tested_twice]]).sort_index()
 
 
 def _joined(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:

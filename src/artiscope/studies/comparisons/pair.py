@@ -17,6 +17,7 @@ from artiscope.studies.comparisons.within_speaker import speaker_tests
 from artiscope.studies.comparisons.words import words_differ
 
 _NOTABLE_MM = 0.5
+_SHOWN_MM = 0.05  # less is 0.0
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Pair:
         in_mm = speaker.removed.drop(columns=speaker.columns, errors="ignore")
         if not in_mm.empty:
             removed = in_mm.loc[tokens.unit].groupby(tokens.is_first.to_numpy()).mean().diff().iloc[-1]
-            if is_in_blocks or removed.abs().max() >= _NOTABLE_MM:
+            if removed.abs().max() >= (_SHOWN_MM if is_in_blocks else _NOTABLE_MM):
                 self._removed.append(_largest(speaker, removed))
         if not (speaker.is_order_stated or is_in_blocks) and len(shifts := shared_shifts(tokens, positions)):
             self._shifted.append(_largest(speaker, shifts))

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from artiscope.ema.report import plain_names_of
-from artiscope.errors import listing
+from artiscope.errors import counted, listing
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, pictures, table
-from artiscope.page.part import Part
+from artiscope.page.part import Part, Remark
 from artiscope.phonetics.names import Names
 from artiscope.studies.comparisons.outputs import (
     COMPARISON_FIGURES,
@@ -144,7 +144,7 @@ def _section(results: Results, comparison: Comparison, names: Names) -> Section:
         0,
     )
     roles += pictures(results, COMPARISON_FIGURES, only=("roles",))
-    return Section(f"Comparison {comparison.name}", [*blocks, Section("Roles in each level", roles, folded=True)])
+    return Section(_title(comparison), [*blocks, Section("Roles in each level", roles, folded=True)])
 
 
 def _design(results: Results, comparison: Comparison) -> str:
@@ -167,17 +167,24 @@ def _findings(results: Results, config: WholeConfig) -> list[Section]:
     return sections
 
 
-def _warnings(results: Results, config: WholeConfig) -> Iterator[tuple[str, str]]:
+def _remarks(results: Results, config: WholeConfig) -> Iterator[tuple[str, Remark]]:
     for comparison in config.comparisons:
-        subject = f"Comparison {comparison.name}"
-        differences = results.table(DIFFERENCES, text=["level"], comparison=comparison.name)
+        title = _title(comparison)
+        own = results.within(comparison=comparison.name)
+        differences = own.table(DIFFERENCES, text=["level"])
         if differences.empty:
-            yield subject, "Nothing could be tested; its section says why."
+            yield title, Remark("Nothing could be tested.", section=title)
         elif count := (differences.significant & differences.confounded).sum():
-            text = (
-                f"{count:,} significant differences may be only the sensors' drift: the levels were recorded in blocks."
-            )
-            yield subject, text
+            yield title, Remark(f"{counted(count, 'significant difference')} may not be real: {_DRIFT}.", section=title)
+        if count := differences.p_corrected.isna().sum():
+            brief = f"{counted(count, 'difference')} without a p-value"
+            yield title, Remark(f"{brief}.", brief, title)
+        for note in (notes := own.json(COMPARISON_NOTES)):
+            yield title, Remark(note, f"{counted(len(notes), 'note')} on what was left out or assumed", title)
+
+
+def _title(comparison: Comparison) -> str:
+    return f"Comparison {comparison.name}"
 
 
 def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
@@ -185,4 +192,4 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
         yield " ".join([*designs, _TESTS])
 
 
-REPORT = Part(warnings=_warnings, findings=_findings, methods=_methods)
+REPORT = Part(remarks=_remarks, findings=_findings, methods=_methods)

@@ -6,7 +6,7 @@ from artiscope.checks.timing import better_lag, lag_sentence
 from artiscope.checks.verdicts import Verdict
 from artiscope.ema.outputs import TRACK_VERDICTS
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
-from artiscope.page.part import About, Part
+from artiscope.page.part import About, Part, Remark
 from artiscope.roles.report import at_headline
 from artiscope.roles.sections.findings import split_half_finding
 from artiscope.studies.sensitivity.changes import POINT_STEP, lag_change, slower_cutoff
@@ -15,6 +15,8 @@ from artiscope.studies.sensitivity.subsamples import DRAWS
 from artiscope.studies.sensitivity.survival import THRESHOLD_FACTORS
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
+
+_TITLE = "Sensitivity: other settings, and fewer tokens"
 
 
 def _survival(results: Results) -> str:
@@ -40,15 +42,15 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
         needed,
         0,
     ) or [Paragraph("No phone has enough tokens to see how a smaller sample would do.")]
-    return [Section("Sensitivity: other settings, and fewer tokens", blocks, folded=True)]
+    return [Section(_TITLE, blocks, folded=True)]
 
 
-def _warnings(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[str]:
+def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
     if lag := better_lag(Verdict.load_all(results.path(TRACK_VERDICTS))):
         sensitivity = at_headline(results, config).table(SENSITIVITY)
         same = sensitivity.same[sensitivity.change == lag_change(lag)]
         changed = f"That would change {same.eq(False).sum()} of the {len(same)} critical sets."
-        yield f"{lag_sentence(lag, speaker.label_offset)} {changed}"
+        yield Remark(f"{lag_sentence(lag, speaker.label_offset)} {changed}", section=_TITLE)
 
 
 def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
@@ -62,4 +64,4 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
         )
 
 
-REPORT = Part(speaker=About(warnings=_warnings, findings=_findings), methods=_methods)
+REPORT = Part(speaker=About(remarks=_remarks, findings=_findings), methods=_methods)

@@ -1,0 +1,31 @@
+"""A comparison's speakers, from the workflow's files."""
+
+import numpy as np
+import pandas as pd
+
+from artiscope.ema.outputs import ALL_SAMPLES, SAMPLES, SAMPLING, SENSOR_MEANS
+from artiscope.ema.samples import Samples
+from artiscope.roles.settings import RoleSettings
+from artiscope.studies.comparisons.speakers import SpeakerTokens
+from artiscope.studies.tokens.outputs import METADATA_NOTES, SPEAKER_TOKENS
+from artiscope.studies.tokens.table import read_token_table
+from artiscope.support.results import Results
+
+
+def read_speaker(results: Results, name: str, method: RoleSettings) -> SpeakerTokens:
+    """From the results of the earlier steps."""
+    results = results.within(speaker=name)
+    samples = Samples.load(results.path(ALL_SAMPLES))
+    sampling = results.json(SAMPLING)
+    trends = results.table(SENSOR_MEANS).pivot(index="unit", columns="channel", values="trend")
+    return SpeakerTokens(
+        name=name,
+        tokens=samples.rows_of(read_token_table(results.path(SPEAKER_TOKENS))),
+        samples=samples,
+        method=method,
+        columns=sampling["columns"],
+        is_order_stated=sampling["order"] == "metadata",
+        removed=trends if sampling["is_corrected"] else pd.DataFrame(),
+        spare=list(np.setdiff1d(samples.tokens, Samples.load(results.path(SAMPLES)).tokens)),
+        merged_columns=results.json(METADATA_NOTES)["merged_columns"],
+    )
