@@ -3,6 +3,7 @@
 import argparse
 import logging
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,7 @@ def print_drift(sound: Recorded, count: int) -> None:
 
 def print_posture(sound: Recorded, count: int) -> None:
     """The jaw is 2 mm lower in every other take, or in every other run of takes."""
-    for run, is_stated in ((1, True), (1, False), (5, True), (5, False), (20, True)):
+    for run, is_stated in product((1, 5, 20), (True, False)):
         is_low = np.arange(len(sound)) // run % 2 == 1
         planted = sound.with_moved(["LI"], [0, -2], np.flatnonzero(is_low))
         with tempfile.TemporaryDirectory() as folder:

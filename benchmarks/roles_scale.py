@@ -21,9 +21,11 @@ def run(files: list[Path], folder: Path, copies: int, cores: int) -> tuple[float
     for copy in range(copies):
         for file in files:
             (folder / "corpus" / f"copy{copy}_{file.name}").symlink_to(file.resolve())
-    (folder / "config.yaml").write_text(
-        yaml.safe_dump({"speakers": [{"name": "copies", "source": "corpus", "preset": "mocha"}]})
-    )
+    # The checks would leave the copies out.
+    rows = [f"{file.stem}\tkeep\n" for file in (folder / "corpus").glob("*.ema")]
+    (folder / "keep.tsv").write_text("utterance\taction\n" + "".join(rows))
+    speaker = {"name": "copies", "source": "corpus", "preset": "mocha", "corrections": "keep.tsv"}
+    (folder / "config.yaml").write_text(yaml.safe_dump({"speakers": [speaker]}))
     start = time.perf_counter()
     subprocess.run(run_command(["--cores", str(cores)]), cwd=folder, check=True, capture_output=True)
     return time.perf_counter() - start, peak_mb(resource.RUSAGE_CHILDREN)

@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class Fault(NamedTuple):
     sizes: list[float]
     # For one size, each planted session with the takes that are faulty.
     planted: Callable[[float], Iterator[tuple[Recorded, Takes]]]
+    is_corrected: bool = True  # False for a fault that drift correction would simply remove
 
 
 def faults(sound: Recorded) -> list[Fault]:
@@ -65,6 +67,13 @@ def faults(sound: Recorded) -> list[Fault]:
             turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
             yield sound.with_positions(lambda old, turn=turn: old @ turn), everything
 
+    def loose(percent: float) -> Iterator[tuple[Recorded, Takes]]:
+        takes = sound.part(1 - percent / 100)
+        return ((sound.with_coil_off(sensor, takes, [0, 0], 2), takes) for sensor in sensors)
+
+    def misnamed(_: float) -> Iterator[tuple[Recorded, Takes]]:
+        return ((sound.with_swapped(*pair, everything), everything) for pair in combinations(sensors, 2))
+
     alone = [[sensor] for sensor in sensors]
     odd_takes = [sound.scattered(1, seed) for seed in range(5)]
     return [
@@ -73,23 +82,36 @@ def faults(sound: Recorded) -> list[Fault]:
         Fault("One take's labels early or late (ms)", [80, 100, 150, 200, 300], late_in_one_take),
         Fault("Clock error in short takes (%)", [1, 1.5, 2, 3, 5], lambda percent: stretched(sound, percent / 100)),
         Fault("Clock error in one file (ppm)", [20, 30, 40, 50, 70, 100], lambda ppm: stretched(long, ppm / 1e6)),
-        Fault("One sensor steps (mm)", [3.5, 4, 4.5, 5, 5.5, 6, 7], lambda mm: moved(mm, alone, parts)),
-        Fault("All sensors step (mm)", [3, 3.5, 4, 4.5, 5, 6, 7], lambda mm: moved(mm, [sensors] * 3, parts)),
+        Fault(
+            "One sensor steps, uncorrected (mm)",
+            [3.5, 4, 5, 6, 7],
+            lambda mm: moved(mm, alone, parts),
+            is_corrected=False,
+        ),
+        Fault(
+            "All sensors step, uncorrected (mm)",
+            [3, 3.5, 4, 5, 6, 7],
+            lambda mm: moved(mm, [sensors] * 3, parts),
+            is_corrected=False,
+        ),
         Fault("One sensor astray in one take (mm)", [7, 8, 9, 10, 12, 15], lambda mm: moved(mm, alone, odd_takes)),
         Fault("A part at a smaller scale (%)", [5, 10, 15, 20, 30], scaled),
         Fault("Two sensors swapped (takes)", [1, 2, 5], swapped),
+        Fault("A sensor wanders 2 mm in place (% of the takes)", [5, 10, 30, 50, 100], loose),
+        Fault("Any two sensors misnamed throughout (pairs)", [1], misnamed),
         Fault("Axes turned (degrees)", [45, 60, 75, 90], turned),
     ]
 
 
-def is_caught(recorded: Recorded, takes: Takes) -> bool:
-    outcome = recorded.checked()
-    return isinstance(outcome, SessionError) or dropped(outcome) >= set(recorded.names(takes))
+def is_caught(recorded: Recorded, takes: Takes, fault: Fault) -> bool:
+    """The edge of a faulty part may be missed by a take or two."""
+    outcome = recorded.checked(drift_correction=fault.is_corrected)
+    return isinstance(outcome, SessionError) or len(set(recorded.names(takes)) - dropped(outcome)) <= len(takes) // 20
 
 
 def print_smallest_faults(sound: Recorded) -> None:
     for fault in faults(sound):
-        caught = (size for size in fault.sizes if all(is_caught(*each) for each in fault.planted(size)))
+        caught = (size for size in fault.sizes if all(is_caught(*each, fault) for each in fault.planted(size)))
         print(f"{fault.name}: {next(caught, f'over {fault.sizes[-1]}')}, of {fault.sizes}", flush=True)
 
 
@@ -103,6 +125,7 @@ def sound_sessions(sound: Recorded, count: int) -> Iterator[tuple[str, Recorded]
         yield "Random utterances", subset
         yield "Neighbouring utterances", sound.subset(np.arange(size) + random.integers(len(sound) - size + 1))
         yield "Target phones only", subset.labelling_only(list(random.choice(phones, random.integers(1, 13), False)))
+        yield "Sentences said ten times", sound.copied(sound.scattered(15, seed).repeat(10)).jittered(0.5, seed)
         with tempfile.TemporaryDirectory() as folder:
             write_word_list(Path(folder), seed, int(random.integers(3, 13)), with_carrier=seed % 2 == 0)
             word_list = Recorded.read(Path(folder), preset="mocha")
@@ -138,10 +161,9 @@ def check_single_takes(recorded: Recorded) -> None:
 
 
 def print_cost(sound: Recorded) -> None:
-    # The steps where one copy joins the next are not at issue here.
     for copies in (1, 2, 4, 8):
         recorded = sound.copied(np.tile(sound.part(0), copies)).jittered(0.5)
-        every_check = cpu_seconds(lambda each: each.checked(confirmed=["placement"]), recorded)
+        every_check = cpu_seconds(Recorded.checked, recorded)
         single_takes = cpu_seconds(check_single_takes, recorded)
         print(
             f"{len(recorded)} utterances: single takes {single_takes:.2f} s, session {every_check - single_takes:.2f} s"
