@@ -38,7 +38,9 @@ def test_the_checks_find_the_known_faults_unaided(folder):
 
 def test_lip_aperture_and_the_jaw(folder):
     def lists_with(**settings):
-        lists = run_speaker(folder, preset="mocha", corrections=CORRECTIONS, **settings).critical()
+        lists = run_speaker(
+            folder, preset="mocha", corrections=CORRECTIONS, drift_correction=False, **settings
+        ).critical()
         return {phone: critical.split() for phone, critical in lists.items()}
 
     aperture = lists_with(derived={"LA": {"distance": ["UL", "LL"], "replaces": ["LLy"]}})

@@ -14,6 +14,7 @@ from artiscope.tables import read_table
 def results(real_data, tmp_path_factory):
     folder = tmp_path_factory.mktemp("real")
     speaker = {"name": "msak0", "source": str(real_data / "msak0_v1.1.tar.gz"), "preset": "mocha"}
+    speaker["drift_correction"] = False  # as in the paper
     corpus = {"name": "timit-sample", "source": str(real_data / "timit.zip"), "preset": "timit"}
     corpus["test_speakers"] = ["dr1-fvmh0", "dr3-madc0", "dr5-ftlg0", "dr7-madd0"]
     corpus["calibration_speakers"] = ["dr2-marc0", "dr6-fapb0"]

@@ -187,6 +187,9 @@ def test_a_workbook_with_a_title_and_merged_cells(tmp_path):
         (["1.250", "2.125"], ["1.250", "2.125"]),
         (["NA", "BA"], ["NA", "BA"]),
         (["NA", "slow"], ["", "slow"]),
+        (["\uff11.\uff15", "NaN"], ["1.5", ""]),
+        (["very slow", "\uff36ery\u00a0slow."], ["very slow", "very slow"]),
+        (["tʰa", "tha"], ["tʰa", "tha"]),
     ],
 )
 def test_a_value_is_read_only_if_its_column_shows_how(tmp_path, given, expected):

@@ -95,6 +95,7 @@ def test_added_removed_and_changed_files_reach_the_tables(tmp_path):
         return read_table(tmp_path / MIDPOINTS).set_index("utterance")
 
     source = create(tmp_path) / SOURCE
+    write_config(tmp_path, CONFIG | {"speakers": [CONFIG["speakers"][0] | {"drift_correction": False}]})
     (source / "take5.csv").rename(tmp_path / "take5.csv")
     assert "take5" not in tokens().index
     (tmp_path / "take5.csv").rename(source / "take5.csv")

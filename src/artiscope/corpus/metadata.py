@@ -16,10 +16,12 @@ from artiscope.formats.tracks import TRACK_SUFFIXES
 from artiscope.support.files import StrPath
 
 _SUFFIXES = (*TRACK_SUFFIXES, *LABEL_SUFFIXES, ".wav", ".flac", ".txt")
-_MISSING = ("NA", "N/A", "n/a", "#N/A")
+_MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "#DIV/0!", "#VALUE!")
 # Shorter values may be phone symbols, in which case matters.
 _SHORTEST_WORD = 3
 _MOSTLY = 0.8
+# As typed on an East Asian keyboard. Unicode's own folding would also turn the IPA's ʰ into h.
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
 
 Rows = list[tuple[int, dict[str, str]]]
 
@@ -69,8 +71,8 @@ def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corp
         table[column] = table[column].mask(table[column].isin(missing), "")
         if column == "text":
             continue
-        if table[column].map(is_number).all():
-            table[column] = _with_decimal_points(path, table[column])
+        if (plain := table[column].str.translate(_FULL_WIDTH)).map(is_number).all():
+            table[column] = _with_decimal_points(path, plain)
         for spelling, usual in _other_spellings(table[column]):
             table[column] = table[column].replace(spelling, usual)
             notes.append(f"In the column {column} of {path.name}, '{spelling}' is taken for '{usual}'.")
@@ -120,11 +122,12 @@ def _rows_of(path: Path, speaker: str, rows: Rows) -> Rows:
 
 
 def _other_spellings(values: pd.Series) -> Iterator[tuple[str, str]]:
-    """Values that differ from a commoner one only in letter case, each with that one."""
+    """Values that differ from a commoner one only in letter case, spacing or a full stop, each with that one."""
     usual: dict[str, str] = {}
     for value, _ in Counter(values).most_common():
-        if len(value) >= _SHORTEST_WORD and usual.setdefault(value.casefold(), value) != value:
-            yield value, usual[value.casefold()]
+        key = " ".join(value.translate(_FULL_WIDTH).casefold().split()).removesuffix(".")
+        if len(key) >= _SHORTEST_WORD and usual.setdefault(key, value) != value:
+            yield value, usual[key]
 
 
 class _Finder:

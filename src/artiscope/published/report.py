@@ -8,8 +8,13 @@ from artiscope.published.outputs import PUBLISHED
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 
+_CORRECTED = (
+    "The sensors' drift was removed here but not in the paper, which makes divergences larger. For the paper's method, "
+    "set `drift_correction: false`."
+)
 
-def _comparison(published: pd.DataFrame, name: str) -> list[Block]:
+
+def _comparison(published: pd.DataFrame, name: str, remark: str = "") -> list[Block]:
     if not len(rows := published[published.name == name]):
         return []
     reasons = list(rows.reason.unique())
@@ -20,6 +25,7 @@ def _comparison(published: pd.DataFrame, name: str) -> list[Block]:
         "Published and measured values; the notes give the known reasons for differences",
         content.rename(columns={"description": "quantity", "section": "in the paper"}),
     )
+    blocks += [Paragraph(remark)] if remark else []
     return [
         Section(
             "Comparison with the publication",
@@ -29,7 +35,8 @@ def _comparison(published: pd.DataFrame, name: str) -> list[Block]:
 
 
 def _of_speaker(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
-    return _comparison(results.table(PUBLISHED).dropna(subset="dimension"), speaker.name)
+    remark = _CORRECTED if speaker.drift_correction else ""
+    return _comparison(results.table(PUBLISHED).dropna(subset="dimension"), speaker.name, remark)
 
 
 def _of_corpus(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
