@@ -41,7 +41,7 @@ def group_charts(
         title = f"All speakers, by {style.text(by)}: {style.text(level)} minus {style.text(other)}"
         caption = f"{level} minus {other}, over the speakers. Positions are in each one's grand standard deviations."
         yield from _chart(f"group-{index + 1}", rows, phones, title, caption)
-        is_paired = (rows.shuffled == "sign").all()
+        is_paired = rows.shuffled.str.startswith("sign").all()
         own = effects[(effects.level == level) & (effects.other == other) if is_paired else effects.other == ""]
         yield _speaker_dots(f"group-{index + 1}-speakers", rows, own, phones, title)
 
@@ -91,12 +91,12 @@ def _speaker_dots(
 
     placed = effects.merge(shown[_CELL].assign(row=range(len(shown))))
     sides = [(level, "o", BLUE, -0.12), (other, "^", VERMILION, 0.12)]
-    is_paired = (rows.shuffled == "sign").all()
+    is_paired = rows.shuffled.str.startswith("sign").all()
     for side, marker, colour, offset in [(level, "o", BLUE, 0.0)] if is_paired else sides:
         own = placed[placed.level == side]
         label = "A speaker" if is_paired else style.text(side)
         dots.plot(own.effect, own.row + offset, marker, color=colour, markersize=3.5, alpha=0.7, label=label)
-    dots.set_xlabel("Each speaker's difference" if is_paired else "Each speaker's phone, against their grand")
+    dots.set_xlabel("Each speaker's difference" if is_paired else "Each speaker's own value")
 
     for index, row in enumerate(shown.itertuples()):
         colour = "black" if row.significant and not row.confounded else GREY
