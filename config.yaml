@@ -53,6 +53,7 @@ speakers: # articulograph recordings
     # sampling_point: 0.5                # where in a phone its position is read, from 0 to 1
     # drift_correction: false            # leave the sensors' drift and steps in, as the 2009 paper does
     # drift_window: 11                   # sentences that the curve of drift averages over
+    # landmarks: corrected/anna          # TextGrids whose landmarks replace those found
     # grand: balanced                    # overrides roles.grand
     # example_phones: [b, g]             # shown in the scatter and step-by-step figures
 
@@ -76,7 +77,13 @@ roles:
   resamples: 200 # for stability
   folds: 5 # for the held-out fit
 
-comparisons: # tests of position and spread between the values of any column of summary/tokens.tsv
+gestures:
+  threshold: 0.2 # a landmark lies where the velocity crosses this share of its peak
+  praat: false # true: write each recording's landmarks and signals for Praat
+  tracks: false # true: write every frame as a table
+  # articulators: {l: TT}                # a sensor or channel, in place of the one that is chosen
+
+comparisons: # tests between the values of any column of summary/tokens.tsv
   - name: style
     by: style
     # levels: {careful: [clear], quick: [casual]}  # choose, order or group the values; default: each of them
@@ -85,6 +92,11 @@ comparisons: # tests of position and spread between the values of any column of 
     # channels: [TDy]                    # these channels: fewer tests find smaller differences
     # shuffles: 2000
     # significance: 0.05                 # for all the tests together
+  - name: timing
+    by: style
+    phones: [m, n]
+    measures: [duration, plateau_duration, target_lag] # default: position and spread
+    over_time: true # also test whole trajectories; default: false
 
 figures:
   formats: [png, pdf] # and svg

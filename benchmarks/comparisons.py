@@ -29,7 +29,7 @@ HABIT_MM = 0.3
 
 
 def channels_of(tokens: pd.DataFrame) -> list[str]:
-    return list(tokens.select_dtypes(float).columns.drop(["start", "end", "duration", "rate"], errors="ignore"))
+    return list(tokens.filter(regex="^[A-Z]+[xyz]$"))
 
 
 def dealt(keys: pd.Series, labels: list[str], random: Random) -> pd.Series:

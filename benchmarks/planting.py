@@ -1,5 +1,7 @@
 """A speaker held in memory, and the accidents of a lab planted in it. The tests use this too."""
 
+import logging
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from artiscope.checks.verdicts import SessionError
@@ -24,6 +27,8 @@ from artiscope.roles.lists import critical_lists
 from artiscope.roles.role_table import role_table
 from artiscope.roles.settings import RoleSettings
 from artiscope.roles.shifts import shift_table
+from artiscope.sources.archives import unpack
+from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.workflow.loading import load_config
 
 Takes = np.ndarray  # their numbers
@@ -137,6 +142,23 @@ class Recorded:
         table = pd.concat(tokens, ignore_index=True)
         return replace(self, frames=frames, tokens=table.assign(token=table.index), utterances=_utterance_table(names))
 
+    def slowed(self, takes: Takes, factor: float) -> Self:
+        """Those takes last so many times as long."""
+        old = self.frames
+        factors = np.where(np.isin(self.part(0), takes), factor, 1)
+        places = [
+            old.bounds[take] + np.arange(int((count - 1) * factors[take]) + 1) / factors[take]
+            for take, count in enumerate(np.diff(old.bounds))
+        ]
+        rows = np.concatenate(places)
+        by_frame = {key: getattr(old, key)[rows.round().astype(int)] for key in _BY_FRAME}
+        by_frame["positions"] = CubicSpline(np.arange(len(old.positions)), np.nan_to_num(old.positions))(rows)
+        frames = replace(old, bounds=np.cumsum([0, *map(len, places)]), **by_frame)
+        of_token = self.tokens.utterance.map(dict(zip(old.utterances, factors, strict=True)))
+        zeros = self.tokens.utterance.map(dict(zip(old.utterances, old.first_frames / FRAME_RATE, strict=True)))
+        times = {key: zeros + of_token * (self.tokens[key] - zeros) for key in ("start", "end")}
+        return replace(self, frames=frames, tokens=self.tokens.assign(**times))
+
     def labelling_only(self, kept: list[str] | pd.Series) -> Self:
         """Some phones, or the tokens that are marked True."""
         others = ~(self.tokens.phone.isin(kept) if isinstance(kept, list) else kept)
@@ -199,3 +221,11 @@ def _utterance_table(names: list[str]) -> pd.DataFrame:
 
 def dropped(quality: Quality) -> set[str]:
     return set(quality.findings.utterance[quality.findings.action == "drop"])
+
+
+def read_msak0(archive: Path) -> Recorded:
+    """With its corrections. The checks' warnings are turned off."""
+    logging.disable(logging.WARNING)
+    with tempfile.TemporaryDirectory() as scratch:
+        unpack(archive, folder := Path(scratch, "files"), "msak0")
+        return Recorded.read(folder, preset="mocha", corrections=str(WORKFLOW_DIR / "data/corrections/msak0.tsv"))

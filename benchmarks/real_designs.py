@@ -1,19 +1,16 @@
 """The defaults on msak0 made into word lists, with simulated drift, and with a planted difference of posture."""
 
 import argparse
-import logging
 import tempfile
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from planting import Recorded
+from planting import Recorded, read_msak0
 from study_designs import WORD_LISTS, in_blocks, oral_phones_with_the_velum, share_unchanged, wandering
 
 from artiscope.checks.verdicts import SessionError
-from artiscope.sources.archives import unpack
-from artiscope.support.resources import WORKFLOW_DIR
 
 UNCORRECTED = {"drift_correction": False, "confirmed": ["placement"]}
 
@@ -74,10 +71,7 @@ def main() -> None:
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--count", type=int, default=10, help="seeded sessions of each kind")
     arguments = parser.parse_args()
-    logging.disable(logging.WARNING)
-    with tempfile.TemporaryDirectory() as scratch:
-        unpack(arguments.archive, folder := Path(scratch, "files"), "msak0")
-        sound = Recorded.read(folder, preset="mocha", corrections=str(WORKFLOW_DIR / "data/corrections/msak0.tsv"))
+    sound = read_msak0(arguments.archive)
     measures[arguments.measure](sound, arguments.count)
 
 

@@ -1,7 +1,6 @@
 """The session checks on msak0: the smallest faults that they catch, their false stops, and their cost."""
 
 import argparse
-import logging
 import tempfile
 import time
 from collections import Counter
@@ -11,15 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from planting import Recorded, Takes, dropped
+from planting import Recorded, Takes, dropped, read_msak0
 
 from artiscope.checks.verdicts import SessionError
 from artiscope.corpus.ledger import Ledger
 from artiscope.demo.word_list import CONSONANTS, VOWELS, write_word_list
 from artiscope.ema.quality import alignment_findings
 from artiscope.ema.signal_checks import check_signals
-from artiscope.sources.archives import unpack
-from artiscope.support.resources import WORKFLOW_DIR
 
 # Shares of the session. Each fault must be caught in every one of these places.
 PARTS = [(0.1, 1), (0.5, 1), (0.85, 1), (0, 0.3), (0.4, 0.6)]
@@ -176,10 +173,7 @@ def main() -> None:
     parser.add_argument("measure", choices=["faults", "false-stops", "cost"])
     parser.add_argument("--sessions", type=int, default=200, help="sound sessions of each kind")
     arguments = parser.parse_args()
-    logging.disable(logging.WARNING)
-    with tempfile.TemporaryDirectory() as scratch:
-        unpack(arguments.archive, folder := Path(scratch, "files"), "msak0")
-        sound = Recorded.read(folder, preset="mocha", corrections=str(WORKFLOW_DIR / "data/corrections/msak0.tsv"))
+    sound = read_msak0(arguments.archive)
     if arguments.measure == "faults":
         print_smallest_faults(sound)
     elif arguments.measure == "false-stops":

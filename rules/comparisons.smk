@@ -1,4 +1,5 @@
 from artiscope.ema import outputs as ema
+from artiscope.gestures import outputs as gestures
 from artiscope.roles import outputs as roles
 from artiscope.roles.plan import role_settings
 from artiscope.sources.addresses import is_demo
@@ -17,11 +18,14 @@ rule compare_levels:
     """One comparison: the roles in each level, and tests of their differences."""
     input:
         every(tokens.SPEAKER_TOKENS, tokens.METADATA_NOTES, roles.STATISTICS, sensitivity.SPLIT_HALF),
-        every(ema.SAMPLES, ema.ALL_SAMPLES, ema.SAMPLING, ema.SENSOR_MEANS),
+        every(ema.SAMPLES, ema.ALL_SAMPLES, ema.SAMPLING, ema.SENSOR_MEANS, ema.SIGNALS),
+        every(gestures.GESTURES, gestures.LAGS),
     output:
         roles=at(comparisons.LEVEL_ROLES),
         agreement=at(comparisons.LEVEL_AGREEMENT),
         differences=at(comparisons.DIFFERENCES),
+        curves=at(comparisons.CURVES),
+        curve_means=at(comparisons.CURVE_MEANS),
         effects=at(comparisons.EFFECTS),
         counts=at(comparisons.LEVEL_COUNTS),
         notes=at(comparisons.COMPARISON_NOTES),
@@ -47,6 +51,7 @@ rule plot_comparison:
     """A comparison's differences, for the group and for each speaker, and its roles."""
     input:
         every(comparisons.DIFFERENCES, comparisons.EFFECTS, comparisons.LEVEL_ROLES, ema.PHONES),
+        every(comparisons.CURVES, comparisons.CURVE_MEANS),
     output:
         figures=report(
             directory(at(comparisons.COMPARISON_FIGURES)),

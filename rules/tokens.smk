@@ -2,6 +2,7 @@ from artiscope.corpus import outputs as corpus
 from artiscope.corpus.outputs import of_speaker
 from artiscope.corpus.plan import files_named
 from artiscope.ema import outputs as ema
+from artiscope.gestures import outputs as gestures
 from artiscope.studies.tokens import outputs as tokens
 from artiscope.studies.tokens.settings import SpeakerKeys
 
@@ -38,7 +39,7 @@ rule tabulate_tokens:
 rule gather_tokens:
     """One table of tokens for all speakers."""
     input:
-        every(tokens.SPEAKER_TOKENS, ema.SAMPLING),
+        every(tokens.SPEAKER_TOKENS, ema.SAMPLING, gestures.GESTURES, gestures.LAGS),
     output:
         tokens=at(tokens.ALL_TOKENS),
     log:

@@ -20,11 +20,13 @@ params = snakemake.params
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
     comparison = Comparison(**params.comparison)
-    speakers = [read_speaker(results, name, RoleSettings(**method)) for name, method in params.methods]
+    speakers = [read_speaker(results, name, RoleSettings(**method), comparison) for name, method in params.methods]
     divided = divide(speakers, comparison)
 
     compared = compare_levels(speakers, divided, comparison, params.seed)
     write_table(outputs.differences, compared.differences)
+    write_table(outputs.curves, compared.curves)
+    write_table(outputs.curve_means, compared.curve_means)
     write_table(outputs.effects, compared.effects)
     write_table(outputs.counts, compared.counts)
     write_json(outputs.notes, compared.notes)

@@ -12,6 +12,7 @@ ANALYSES = [
     "ema",
     "acoustics",
     "roles",
+    "gestures",
     "studies.tokens",
     "studies.time_course",
     "studies.coarticulation",

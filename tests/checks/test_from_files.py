@@ -154,7 +154,7 @@ def test_the_advised_correction_settles_two_steps(takes, clean, tmp_path):
 
 def test_tracks_that_are_timed_at_another_rate(takes, tmp_path):
     write(tmp_path, [(0.8 * times, positions, segments) for times, positions, segments in takes])
-    with pytest.raises(ArtiscopeError, match="track_rate|label_stretch"):
+    with pytest.raises(ArtiscopeError, match=r"track_rate|label_stretch"):
         run_speaker(tmp_path)
 
 

@@ -41,6 +41,9 @@ FAULTY_UTTERANCE = 17  # its tongue-tip coil jumps, for the checks to find
 CASUAL_PHONE = "k"
 CASUAL_CHANNEL = "TDy"
 CASUAL_MM = 1.3
+# In those, the velum also reaches its target for a nasal earlier: by this share of the way from the phone before.
+CASUAL_VELUM_LEAD = 0.35
+_NASALS = ("m", "n")
 
 
 def planted_roles(speaker: int) -> dict[str, dict[str, int]]:
@@ -62,6 +65,8 @@ def write_speaker(folder: Path, speaker: int, seed: int, utterances: int = 100) 
             if phone == CASUAL_PHONE and number % 2 == 0:
                 target[list(REST).index(CASUAL_CHANNEL)] -= CASUAL_MM
         times, track = smooth_track(edges, targets, random)
+        if number % 2 == 0:
+            track[:, -2:] += _earlier_velum(edges, np.array(targets)[:, -2:], phones, times)
         if number == FAULTY_UTTERANCE:
             track[300:340, list(REST).index("TTx")] += 120
         stem = folder / f"synthetic_{number:03}"
@@ -93,8 +98,21 @@ def smooth_track(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Times, and positions that pass through each phone's target at its middle. The outer segments are pauses."""
     times = np.arange(round(edges[-1] * _RATE)) / _RATE
-    knots = np.r_[0, (edges[1:-2] + edges[2:-1]) / 2, edges[-1]]
-    return times, PchipInterpolator(knots, targets)(times) + random.normal(0, _NOISE_MM, (len(times), len(REST)))
+    track = PchipInterpolator(_knots(edges), targets)(times)
+    return times, track + random.normal(0, _NOISE_MM, (len(times), len(REST)))
+
+
+def _knots(edges: np.ndarray) -> np.ndarray:
+    return np.r_[0, (edges[1:-2] + edges[2:-1]) / 2, edges[-1]]
+
+
+def _earlier_velum(edges: np.ndarray, targets: np.ndarray, phones: list[str], times: np.ndarray) -> np.ndarray:
+    """What to add to the velum's track, so that it holds a nasal's target from before the middle. No midpoint moves."""
+    knots = _knots(edges)
+    nasals = 1 + np.flatnonzero(np.isin(phones, _NASALS))
+    earlier = knots[nasals] - CASUAL_VELUM_LEAD * (knots[nasals] - knots[nasals - 1])
+    held = PchipInterpolator(np.insert(knots, nasals, earlier), np.insert(targets, nasals, targets[nasals], axis=0))
+    return held(times) - PchipInterpolator(knots, targets)(times)
 
 
 def target_of(critical: dict[str, int], random: np.random.Generator) -> np.ndarray:

@@ -43,6 +43,15 @@ def read_textgrid(path: Path, phone_tier: str | None = None, word_tier: str | No
 
 def read_interval_tiers(path: Path) -> list[Tier]:
     """Those of a TextGrid in either of Praat's text formats."""
+    return [tier for has_intervals, tier in _read_tiers(path) if has_intervals]
+
+
+def read_point_tiers(path: Path) -> list[Tier]:
+    """Each point is a segment that ends where it starts."""
+    return [tier for has_intervals, tier in _read_tiers(path) if not has_intervals]
+
+
+def _read_tiers(path: Path) -> list[tuple[bool, Tier]]:
     if read_bytes(path).startswith(b"ooBinaryFile"):
         raise FileError(path, "it is a binary TextGrid", _SAVE_AS_TEXT)
     values = deque(_values(read_text(path)))
@@ -55,7 +64,7 @@ def read_interval_tiers(path: Path) -> list[Tier]:
             raise ValueError
     except (ValueError, OverflowError, IndexError):
         raise FileError(path, "it is truncated, damaged or not a text TextGrid", _SAVE_AS_TEXT) from None
-    return [tier for tier in tiers if tier is not None]
+    return tiers
 
 
 def _values(text: str) -> Iterator[str | float]:
@@ -66,7 +75,7 @@ def _values(text: str) -> Iterator[str | float]:
             yield float(match[2])
 
 
-def _tier(values: deque[str | float]) -> Tier | None:
+def _tier(values: deque[str | float]) -> tuple[bool, Tier]:
     kind = _text(values)
     name = _text(values)
     _ = _number(values)
@@ -78,7 +87,7 @@ def _tier(values: deque[str | float]) -> Tier | None:
     while len(entries) < size or (values and isinstance(values[0], float)):
         start = _number(values)
         entries.append(Segment(start, _number(values) if has_intervals else start, _text(values).strip()))
-    return (name, entries) if has_intervals else None
+    return has_intervals, (name, entries)
 
 
 def _text(values: deque[str | float]) -> str:

@@ -11,19 +11,19 @@ from artiscope.phonetics.channels import Channel
 
 UPPER_LIP = r"ul|upper_?lip|lip_?upper"
 LOWER_LIP = r"ll|lower_?lip|lip_?lower"
-_JAW = r"li|jaw|mni|lower_?incisor"
+JAW = r"li|jaw|mni|lower_?incisor"
 _TIP = r"tt|t1|tongue_?tip"
 # Labs differ on the order of these: TB is the blade to some, and the back to others.
-_BEHIND_THE_TIP = r"tb|tm|td|tr|t2|t3|t4|tongue_?(blade|body|mid|middle|back|dorsum|root|rear)"
+BEHIND_THE_TIP = r"tb|tm|td|tr|t2|t3|t4|tongue_?(blade|body|mid|middle|back|dorsum|root|rear)"
 _BODY = r"tb|tm|tongue_?(blade|body|mid|middle)"
 _DORSUM = r"td|tongue_?(back|dorsum)"
 _ROOT = r"tr|tongue_?(root|rear)"
 VELUM = r"v|vel|velum"
-TONGUE = rf"{_TIP}|{_BEHIND_THE_TIP}|tongue.*"
+TONGUE = rf"{_TIP}|{BEHIND_THE_TIP}|tongue.*"
 _PLAIN_NAMES = {
     UPPER_LIP: "upper lip",
     LOWER_LIP: "lower lip",
-    _JAW: "jaw",
+    JAW: "jaw",
     _TIP: "tongue tip",
     _BODY: "tongue body",
     _DORSUM: "back of the tongue",
@@ -35,16 +35,16 @@ _QUANTITIES = {"x": "backness", "y": "height", "z": "sideways position"}
 
 # Pairs of which the first lies no further back (axis 0), or no higher (axis 1), than the second.
 _ORDERS = [
-    (LOWER_LIP, _JAW, 0),
-    (f"{UPPER_LIP}|{LOWER_LIP}|{_JAW}", f"{TONGUE}|{VELUM}", 0),
-    (UPPER_LIP, _JAW, 0),
-    (_TIP, _BEHIND_THE_TIP, 0),
+    (LOWER_LIP, JAW, 0),
+    (f"{UPPER_LIP}|{LOWER_LIP}|{JAW}", f"{TONGUE}|{VELUM}", 0),
+    (UPPER_LIP, JAW, 0),
+    (_TIP, BEHIND_THE_TIP, 0),
     (_BODY, f"{_DORSUM}|{_ROOT}", 0),
     ("t2", "t3|t4", 0),
     ("t3", "t4", 0),
     (f"{_TIP}|{_BODY}|{_DORSUM}", VELUM, 0),
-    (f"{LOWER_LIP}|{_JAW}", UPPER_LIP, 1),
-    (_JAW, VELUM, 1),
+    (f"{LOWER_LIP}|{JAW}", UPPER_LIP, 1),
+    (JAW, VELUM, 1),
 ]
 
 
@@ -104,7 +104,7 @@ def expected_lines(sensors: list[str], centres: np.ndarray) -> list[Line]:
     if len(lips) and len(tongue := places(TONGUE)):
         vector = tongue.mean(axis=0) - lips.mean(axis=0)
         lines.append(Line(vector, 0, "the tongue is behind the lips", "the tongue is not behind the lips"))
-    if len(tip := places(_TIP)) and len(rest := places(_BEHIND_THE_TIP)):
+    if len(tip := places(_TIP)) and len(rest := places(BEHIND_THE_TIP)):
         vector = rest[np.linalg.norm(rest - tip[0], axis=1).argmax()] - tip[0]
         foremost = rest[rest[:, 0].argmin()] - tip[0]
         lines.append(
@@ -116,7 +116,7 @@ def expected_lines(sensors: list[str], centres: np.ndarray) -> list[Line]:
             )
         )
     if len(upper := places(UPPER_LIP)):
-        for pattern, name in ((LOWER_LIP, "lower lip"), (_JAW, "jaw")):
+        for pattern, name in ((LOWER_LIP, "lower lip"), (JAW, "jaw")):
             if len(lower := places(pattern)):
                 sound = f"the upper lip is above the {name}"
                 lines.append(Line(upper[0] - lower[0], 1, sound, sound.replace(" is ", " is not ")))

@@ -11,6 +11,7 @@ from artiscope.corpus.settings import SpellingSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.ema.samples import Samples
 from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.gestures.names import GESTURE_MEASURES
 from artiscope.phonetics.channels import Channel
 from artiscope.roles.estimation import estimate
 from artiscope.roles.settings import Roles
@@ -129,5 +130,16 @@ def _speakers(tokens: pd.DataFrame, channels: Sequence[str], method: Roles) -> l
         named = [Channel.named(channel) for channel in present]
         samples = Samples.of(own[present].to_numpy(float), own.phone, named, units.to_numpy(), order)
         table = own.assign(unit=units).iloc[samples.tokens.astype(int)].reset_index(drop=True)
-        speakers.append(SpeakerTokens(name, table, samples, method, present, is_order_stated))
+        speakers.append(
+            SpeakerTokens(name, table, samples, method, present, is_order_stated, gestures=_gestures(table))
+        )
     return speakers
+
+
+def _gestures(tokens: pd.DataFrame) -> pd.DataFrame:
+    """The gestures' measures under their articulators, if the table names those."""
+    measures = [measure for measure in GESTURE_MEASURES if measure in tokens]
+    if "articulator" not in tokens or not measures:
+        return pd.DataFrame()
+    named = tokens[tokens.articulator.fillna("") != ""]
+    return named.pivot(columns="articulator", values=measures).reindex(tokens.index).astype(float)

@@ -12,6 +12,7 @@ from artiscope.alignment.outputs import ALIGNED
 from artiscope.corpus.plan import user_files
 from artiscope.corpus.settings import MatrixSettings
 from artiscope.errors import ArtiscopeError, listing, suggestion
+from artiscope.gestures.outputs import PRAAT_FILES
 from artiscope.sources.addresses import is_local, without_secrets
 from artiscope.support.resources import shipped
 from artiscope.support.settings import WholeConfig, listed
@@ -19,6 +20,7 @@ from artiscope.workflow.config import Config
 
 _ENTRIES = ("speakers", "corpora")
 _SHARED = "every_speaker"
+_FOLDERS = ("labels", "landmarks")
 
 
 def load_config(given: Mapping[str, Any], files: Sequence[Path | str] = ()) -> WholeConfig:
@@ -179,6 +181,7 @@ def _path_problems(config: WholeConfig) -> list[str]:
     for section in _ENTRIES:
         for index, entry in enumerate(getattr(config, section)):
             paths = user_files(entry) | ({"source": entry.source} if is_local(entry.source) else {})
+            paths |= {"landmarks": entry.landmarks} if getattr(entry, "landmarks", None) else {}
             for key, path in paths.items():
                 if problem := _path_problem(key, Path(path), Path(config.results_dir)):
                     problems.append(f"`{section}[{index}].{key}`: {without_secrets(path)} {problem}")
@@ -188,10 +191,12 @@ def _path_problems(config: WholeConfig) -> list[str]:
 def _path_problem(key: str, path: Path, results: Path) -> str | None:
     if not path.exists():
         return f"does not exist. Correct the path, which is relative to {Path.cwd()}."
-    if key != "source" and path.is_dir() != (key == "labels"):
-        return f"is not a {'folder' if key == 'labels' else 'file'}. Correct the path."
+    if key != "source" and path.is_dir() != (key in _FOLDERS):
+        return f"is not a {'folder' if key in _FOLDERS else 'file'}. Correct the path."
     if results.resolve().is_relative_to(path.resolve()):
         return "contains the results folder. Put the recordings in a folder of their own, or change `results_dir`."
+    if key == "landmarks" and path.resolve().is_relative_to(results.resolve() / Path(PRAAT_FILES).parts[0]):
+        return "is among the results, which a run may rewrite. Copy the corrected files out, and name the copy."
     if key == "labels" and path.resolve().is_relative_to(results.resolve() / Path(ALIGNED).parts[0]):
         return "is the aligner's own folder, which a run may rewrite. Copy it out of the results, and name the copy."
     return None

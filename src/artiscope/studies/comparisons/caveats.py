@@ -5,9 +5,11 @@ from itertools import combinations
 
 import pandas as pd
 
+from artiscope.corpus.metadata import column_name
 from artiscope.errors import listing
 from artiscope.studies.comparisons.across_speakers import fewest_speakers
 from artiscope.studies.comparisons.family import can_succeed
+from artiscope.studies.comparisons.quantities import POSITION, SPREAD
 from artiscope.studies.comparisons.settings import Comparison
 
 
@@ -24,6 +26,7 @@ def caveats(
         group = rows[rows.speaker == ""]
         with_both = [name for name in speakers if (name, level) in has and (name, other) in has]
         with_neither = [name for name in speakers if (name, level) not in has and (name, other) not in has]
+        tested = set(map(column_name, rows.measure.unique()))
         sentences = []
         if rows.empty:
             sentences.append(f"Nothing could be tested: no phone has {min_tokens} tokens in both.")
@@ -31,6 +34,10 @@ def caveats(
             sentences.append(f"No phone has {min_tokens} tokens in both for {listing(too_few)}.")
         if len(rows) and (rare := _rare_phones(counts, [level, other], has, min_tokens)):
             sentences.append(f"Left out where they have under {min_tokens} tokens in a level: {listing(rare, 100)}.")
+        if len(rows) and (absent := [each for each in comparison.measures if column_name(each) not in tested]):
+            sentences.append(f"No phone has {min_tokens} values of {listing(absent)} in both.")
+        elif set(comparison.measures) - {POSITION, SPREAD}:
+            sentences.append(f"A measure is tested only for the phones that have {min_tokens} values of it in both.")
         if lacking := [name for name in speakers if name not in with_both] if with_both else with_neither:
             sentences.append(f"Left out, for want of {'one' if with_both else 'either'} level: {listing(lacking)}.")
         sentences += _on_words(rows[rows.shuffled.str.endswith("word")])

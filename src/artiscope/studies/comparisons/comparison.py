@@ -8,12 +8,20 @@ import numpy as np
 import pandas as pd
 
 from artiscope.corpus.metadata import column_name, merged_cells_error
-from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.studies.comparisons.across_speakers import CELL
 from artiscope.studies.comparisons.caveats import caveats
 from artiscope.studies.comparisons.family import Tests, corrected
 from artiscope.studies.comparisons.levels import assign_levels
-from artiscope.studies.comparisons.pair import Pair
+from artiscope.studies.comparisons.mean_curves import mean_curves
+from artiscope.studies.comparisons.pair import Pair, Quantity
+from artiscope.studies.comparisons.quantities import (
+    LAG_OF_MEASURE,
+    grand_frame,
+    measures_of,
+    require_known,
+    trajectories_of,
+)
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.comparisons.speakers import SpeakerTokens
 from artiscope.studies.comparisons.words import words_of
@@ -28,6 +36,8 @@ class Compared(NamedTuple):
     effects: pd.DataFrame  # each speaker's part in the group's rows
     counts: pd.DataFrame  # of tokens, by speaker, level and phone
     notes: list[str]
+    curves: pd.DataFrame  # the differences in time; empty without `over_time`
+    curve_means: pd.DataFrame
 
 
 class Divided(NamedTuple):
@@ -45,7 +55,7 @@ def divide(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> Divided
     try:
         _refuse_merged_cells(speakers, comparison)
         levels = assign_levels(everyone, comparison)
-        _require_channels(speakers, comparison.channels)
+        require_known(speakers, comparison)
     except ArtiscopeError as error:
         raise ArtiscopeError(f"In the comparison '{comparison.name}', {error}") from None
     by_speaker = {name: own.reset_index(drop=True) for name, own in levels.of_tokens.groupby(everyone.speaker)}
@@ -53,15 +63,42 @@ def divide(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> Divided
 
 
 def compare_levels(speakers: Sequence[SpeakerTokens], divided: Divided, comparison: Comparison, seed: int) -> Compared:
-    """The speakers' own rows are corrected as one family, and the group's as another."""
+    """The measures, and then the whole trajectories, which are corrected apart from them."""
     tokens = {speaker.name: _compared_tokens(speaker, divided.levels[speaker.name], comparison) for speaker in speakers}
+    differences, effects, on_pairs = _tested(speakers, tokens, divided.names, comparison, seed, measures_of)
+    counts = _counts(tokens, divided.names)
+    notes = divided.notes + caveats(differences, counts, list(tokens), comparison, speakers[0].method.min_tokens)
+    notes += on_pairs
+    if copies := sum((own != "").sum() for own in divided.levels.values()) - counts.tokens.sum():
+        notes.append(f"{copies:,} tokens are copies of others in their level, and are not tested a second time.")
+
+    in_time = differences[:0]
+    if comparison.over_time:
+        in_time, _, on_pairs = _tested(speakers, tokens, divided.names, comparison, seed, trajectories_of)
+        notes += [note for note in on_pairs if note not in notes]
+    curves = in_time.assign(measure=in_time.measure.map(LAG_OF_MEASURE)).rename(columns={"measure": "lag"})
+    curves = curves.sort_values(["speaker", "level", "other", "phone", "channel", "lag"])
+    means = mean_curves(speakers if comparison.over_time else [], tokens, comparison)
+    return Compared(differences, effects, counts, notes, curves, means)
+
+
+def _tested(
+    speakers: Sequence[SpeakerTokens],
+    tokens: dict[str, pd.DataFrame],
+    levels: list[str],
+    comparison: Comparison,
+    seed: int,
+    read: Quantity,
+) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """Differences, effects and notes. The speakers' own rows are one family, and the group's another."""
+    columns = [column for speaker in speakers for column in speaker.columns]
     own_family: list[Tests] = []
     group_family: list[Tests] = []
     word_family: list[Tests] = []
     effects = []
-    on_drift = []
-    for names in combinations(divided.names, 2):
-        pair = Pair(*names, comparison, seed)
+    notes = []
+    for names in combinations(levels, 2):
+        pair = Pair(*names, comparison, seed, read)
         in_pair = {name: own[own.level.isin(names)] for name, own in tokens.items()}
         with_both = [speaker for speaker in speakers if in_pair[speaker.name].level.nunique() == 2]
         parts = []
@@ -71,35 +108,23 @@ def compare_levels(speakers: Sequence[SpeakerTokens], divided: Divided, comparis
             parts += [_effects_of_difference(speaker, each.cells) for each in tests]
         if not with_both:
             parts = [pair.effects_of_level(speaker, in_pair[speaker.name]) for speaker in speakers]
-        if parts and (group := pair.group_tests(table := pd.concat(parts), is_within=bool(with_both))):
-            group_family.append(group)
+        if parts and (group := pair.group_tests(table := pd.concat(parts), columns, is_within=bool(with_both))):
+            group_family += group
             word_family += pair.word_tests(with_both or speakers, in_pair)
             effects.append(table)
-        on_drift += pair.notes()
+        notes += pair.notes()
 
     families = [corrected(family, comparison.significance) for family in (own_family, group_family) if family]
     if word_family:
         families[-1] = _holding_in_both(families[-1], corrected(word_family, comparison.significance))
     differences = _joined(families, _DIFFERENCE_COLUMNS).astype({"significant": bool, "confounded": bool})
-    counts = _counts(tokens, divided.names)
-    notes = divided.notes + caveats(differences, counts, list(tokens), comparison, speakers[0].method.min_tokens)
-    notes += on_drift
-    if copies := sum((own != "").sum() for own in divided.levels.values()) - counts.tokens.sum():
-        notes.append(f"{copies:,} tokens are copies of others in their level, and are not tested a second time.")
-    return Compared(differences, _joined(effects, _EFFECT_COLUMNS).drop_duplicates(), counts, notes)
+    return differences, _joined(effects, _EFFECT_COLUMNS).drop_duplicates(), notes
 
 
 def _refuse_merged_cells(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> None:
     for speaker, column in product(speakers, map(column_name, [comparison.by, *comparison.where])):
         if column in speaker.merged_columns:
             raise merged_cells_error(f"the metadata of '{speaker.name}'", column)
-
-
-def _require_channels(speakers: Sequence[SpeakerTokens], wanted: list[str]) -> None:
-    known = list(dict.fromkeys(channel for speaker in speakers for channel in speaker.positions))
-    for channel in wanted:
-        if channel.casefold() not in map(str.casefold, known):
-            raise ArtiscopeError(f"`channels` has '{channel}', which no speaker has. {suggestion(channel, known)}")
 
 
 def _compared_tokens(speaker: SpeakerTokens, levels: pd.Series, comparison: Comparison) -> pd.DataFrame:
@@ -111,9 +136,8 @@ def _compared_tokens(speaker: SpeakerTokens, levels: pd.Series, comparison: Comp
 
 
 def _effects_of_difference(speaker: SpeakerTokens, cells: pd.DataFrame) -> pd.DataFrame:
-    """A difference of position in grand standard deviations. A ratio of variances has no unit already."""
-    scale = cells.channel.map(speaker.grand.spread).where(cells.measure == "position", 1)
-    return cells.assign(effect=cells.difference / scale)
+    """A difference of position in grand standard deviations. Any other stays in its own unit."""
+    return cells.assign(effect=cells.difference / grand_frame(speaker, cells)[1])
 
 
 def _holding_in_both(over_speakers: pd.DataFrame, over_words: pd.DataFrame) -> pd.DataFrame:

@@ -23,12 +23,17 @@ class Tests(NamedTuple):
         errors: np.ndarray,
         freedom: np.ndarray | float,
         is_testable: np.ndarray | bool,
+        *,
+        rescale: bool = True,
     ) -> Self:
-        """`differences` and their standard `errors` are (1 + shuffles, cells), the real grouping first."""
+        """`differences` and their standard `errors` are (1 + shuffles, cells), the real grouping first.
+
+        With `rescale`, each statistic is divided by its standard deviation over the shuffles.
+        """
         statistics = np.abs(_bounded(differences / errors, freedom))
         shuffled = np.where(is_testable, statistics[1:], np.nan)
         null_spread = np.sqrt(np.nansum(shuffled**2, axis=0) / np.isfinite(shuffled).sum(axis=0).clip(1))
-        null_spread[null_spread == 0] = np.nan
+        null_spread = np.where(null_spread > 0, null_spread if rescale else 1, np.nan)
         cells = cells.assign(difference=differences[0], error=errors[0], freedom=freedom, null_spread=null_spread)
         null_maxima = np.nan_to_num(shuffled / null_spread).max(axis=1, initial=0)
         return cls(cells.assign(score=statistics[0] / null_spread), null_maxima)

@@ -9,6 +9,7 @@ from artiscope.drawing import style
 from artiscope.drawing.grids import LIGHT_GREY, Cell, Panel, Scale, phone_charts
 from artiscope.drawing.style import BLUE, GREY, VERMILION, CaptionedFigure
 from artiscope.roles.figures.charts import plain_cell, plain_key
+from artiscope.studies.comparisons.measure_figures import measure_chart
 
 MOST_CHARTS = 24
 _LEVELS_PER_CHART = 3
@@ -43,14 +44,26 @@ def group_charts(
         yield from _chart(f"group-{index + 1}", rows, phones, title, caption)
         is_paired = rows.shuffled.str.startswith("sign").all()
         own = effects[(effects.level == level) & (effects.other == other) if is_paired else effects.other == ""]
-        yield _speaker_dots(f"group-{index + 1}-speakers", rows, own, phones, title)
+        # Only these two have units that one axis can share.
+        if len(of_channels := rows[rows.measure.isin(["position", "spread"])]):
+            yield _speaker_dots(f"group-{index + 1}-speakers", of_channels, own, phones, title)
 
 
 def _chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str, caption: str) -> Iterator[CaptionedFigure]:
+    is_of_channel = rows.measure.isin(["position", "spread"])
+    if is_of_channel.any():
+        yield from _channel_chart(name, rows[is_of_channel], phones, title, caption)
+    if not is_of_channel.all():
+        yield measure_chart(f"{name}-measures", rows[~is_of_channel], phones, title)
+
+
+def _channel_chart(
+    name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str, caption: str
+) -> Iterator[CaptionedFigure]:
     panels = []
     units = " or ".join(rows.unit[rows.measure == "position"].unique())
-    for measure, quantity in (("position", f"Difference ({units})"), ("spread", _RATIO)):
-        own = rows[rows.measure == measure]
+    for measure, own in rows.groupby("measure"):
+        quantity = f"Difference ({units})" if measure == "position" else _RATIO
         reach = max(own.difference.abs().quantile(0.995), own.difference[own.significant].abs().max(), 0.01)
         scale = Scale(quantity, "RdBu_r", -reach, reach)
         cells = {}
@@ -69,7 +82,7 @@ def _chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str, capt
         caption += " No cell could be tested, so any of these may be chance."
     if rows.confounded.any():
         legend["Confounded: cannot be told from drift"] = Cell(is_hatched=True)
-    if len(rows.dropna(subset="difference")) < 2 * rows.phone.nunique() * rows.channel.nunique():
+    if len(rows.dropna(subset="difference")) < rows.measure.nunique() * rows.phone.nunique() * rows.channel.nunique():
         legend["Not measured"] = Cell(LIGHT_GREY)
     yield from phone_charts(name, panels, phones, legend, caption, title=title, column_inches=0.2)
 

@@ -13,11 +13,13 @@ from artiscope.phonetics.names import Names
 from artiscope.studies.comparisons.outputs import (
     COMPARISON_FIGURES,
     COMPARISON_NOTES,
+    CURVES,
     DIFFERENCES,
     LEVEL_AGREEMENT,
     LEVEL_COUNTS,
     LEVEL_ROLES,
 )
+from artiscope.studies.comparisons.quantities import CURVE_LAGS
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
@@ -37,22 +39,22 @@ _SHUFFLED = {
     "speaker": "the speakers",
 }
 _TESTS = (
-    "In each speaker, every phone with enough tokens in both levels was tested on every channel for position "
-    "(Welch's t) and spread (the log variance ratio), by permutation. Each statistic was divided by its standard "
-    "deviation under the null, and p-values and intervals were corrected by the maximum over all phones, channels, "
-    "pairs of levels and speakers. Across speakers, each speaker's effect was taken in "
-    "units of their grand standard deviation, tested by t, and corrected likewise as a family of its own. Between "
-    "groups, spread was the log variance in the channel's own unit, and speakers were shuffled with the groups' "
-    "unequal scatter allowed for. Where a phone's words differed between the levels, whole words were shuffled, and a "
-    "group's difference had to hold over both speakers and words. Separate "
-    "comparisons were not corrected for each other. Differences between levels that lie in blocks of the recording "
-    "order are marked as confounded with drift."
+    "In each speaker, every phone with enough tokens in both levels was tested on every measure and channel by "
+    "permutation: spread by the log variance ratio, and the others by Welch's t. Except between groups, each statistic was divided by its "
+    "standard deviation under the null, and p-values and intervals were corrected by the maximum over all phones, "
+    "channels, pairs of levels and speakers. Across speakers, each speaker's effect (for positions, in units of their "
+    "grand standard deviation) was tested by t, and corrected likewise as a family of its own. Between groups, spread "
+    "was the log variance in the channel's own unit, and speakers were shuffled with the groups' unequal scatter "
+    "allowed for. Where a phone's words differed between the levels, whole words were shuffled, and a group's "
+    "difference had to hold over both speakers and words. Separate comparisons were not corrected for each other. "
+    "Differences between levels that lie in blocks of the recording order are marked as confounded with drift."
 )
 _TERMS = (
     "A comparison sets two kinds of token, its levels, against each other. For every phone and channel it tests the "
-    "position (where the articulator is) and the spread (how much it varies). A difference is significant if chance "
-    "would rarely give one as large anywhere among all those tests; p is how rarely, and the range in brackets holds "
-    "its likely size. Across speakers, positions are in each one's standard deviations (SD), since mouths differ."
+    "position (where the articulator is) and the spread (how much it varies), or other measures if it names them. A "
+    "difference is significant if chance would rarely give one as large anywhere among all those tests; p is how "
+    "rarely, and the range in brackets holds its likely size. Across speakers, positions are in each one's standard "
+    "deviations (SD), since mouths differ."
 )
 
 
@@ -98,19 +100,51 @@ def _sentences(cell: pd.DataFrame, names: Names) -> Iterator[str]:
         channel = names.channel(row.channel)
         if row.measure == "spread":
             claim = f"{names.articulator(row.channel)} varies {'more' if is_positive else 'less'}"
+        elif row.measure != "position":
+            claim = f"{row.measure.replace('_', ' ')} is {'larger' if is_positive else 'smaller'}"
         else:
             claim = f"{names.articulator(channel.sensor or row.channel)} is {_WAYS[channel.direction(row.difference)]}"
         sizes = [_size(each) for each in rows.itertuples()]
         if len(rows) > _MOST_NAMED:
-            sizes = [
-                f"{len(rows)} speakers, from {rows.difference.min():+.2f} to {rows.difference.max():+.2f} {row.unit}"
-            ]
-        yield f"In [{row.phone}], {claim} ({row.channel}) in {row.level} than in {row.other}: {'; '.join(sizes)}."
+            least, most = (_amount(each, row.unit) for each in (rows.difference.min(), rows.difference.max()))
+            sizes = [f"{len(rows)} speakers, from {least} to {most} {_shown_unit(row.unit)}"]
+        claim += f" ({row.channel})" if row.channel else ""
+        yield f"In [{row.phone}], {claim} in {row.level} than in {row.other}: {'; '.join(sizes)}."
 
 
 def _size(row: Any) -> str:
-    interval = f"{row.low:+.2f} to {row.high:+.2f}, " if pd.notna(row.low) else ""
-    return f"{row.speaker} {row.difference:+.2f} {row.unit} ({interval}p = {row.p_corrected:.2g})".strip()
+    interval = f"{_amount(row.low, row.unit)} to {_amount(row.high, row.unit)}, " if pd.notna(row.low) else ""
+    size = f"{_amount(row.difference, row.unit)} {_shown_unit(row.unit)}"
+    return f"{row.speaker} {size} ({interval}p = {row.p_corrected:.2g})".strip()
+
+
+def _amount(value: float, unit: str) -> str:
+    return f"{1000 * value:+.1f}" if unit == "s" else f"{value:+.2f}"
+
+
+def _shown_unit(unit: str) -> str:
+    return "ms" if unit == "s" else unit
+
+
+def _in_time(results: Results) -> list[Block]:
+    curves = results.table(CURVES, text=["level"])
+    if curves.empty:
+        return []
+    keys = ["speaker", "level", "other", "phone", "channel"]
+    found = curves[curves.significant].assign(lag=1000 * curves.lag, speaker=curves.speaker.replace("", "all speakers"))
+    stretches = found.groupby(keys).agg(
+        first_ms=("lag", "min"), last_ms=("lag", "max"), p=("p_corrected", "min"), confounded=("confounded", "any")
+    )
+    shown = stretches.sort_values(["confounded", "p"]).head(_MOST_LISTED).reset_index()
+    shown = shown.assign(p=shown.p.map("{:.2g}".format), confounded=shown.confounded.map({True: "yes", False: ""}))
+    tested = len(curves[curves.p_corrected.notna()].groupby(keys))
+    text = f"{len(stretches):,} of the {tested:,} that were tested differ at some time ({results.name(CURVES)})."
+    numbers = table("The first and last time from the midpoint at which each differs", shown, 0)
+    return [
+        Paragraph(text, "Whole trajectories."),
+        *pictures(results, COMPARISON_FIGURES, only=("curves",)),
+        *([Section("When they differ", numbers, folded=True)] if numbers else []),
+    ]
 
 
 def _section(results: Results, comparison: Comparison, names: Names) -> Section:
@@ -122,9 +156,15 @@ def _section(results: Results, comparison: Comparison, names: Names) -> Section:
     own_charts = pictures(results, COMPARISON_FIGURES, only=("differences",))
     is_short = len(own_charts) <= _MOST_NAMED
     blocks += pictures(results, COMPARISON_FIGURES, only=("group",)) + (own_charts if is_short else [])
+    blocks += _in_time(results)
     found = differences[differences.significant.astype(bool)].sort_values(["confounded", "p_corrected"], kind="stable")
     shown = found.head(_MOST_LISTED)
     shown = shown.assign(
+        **{
+            column: shown[column].mask(shown.unit == "s", 1000 * shown[column])
+            for column in ("difference", "low", "high")
+        },
+        unit=shown.unit.map(_shown_unit),
         speaker=shown.speaker.replace("", "all speakers"),
         p_corrected=shown.p_corrected.map("{:.2g}".format),
         confounded=shown.confounded.map({True: "yes", False: ""}),
@@ -152,9 +192,16 @@ def _design(results: Results, comparison: Comparison) -> str:
     levels = "; ".join(f"{name}: {listing(values)}" for name, values in comparison.levels.items() if values != [name])
     limits = comparison.where | {"phone": comparison.phones, "channel": comparison.channels}
     only = "".join(f", only where {key} is {' or '.join(values)}" for key, values in limits.items() if values)
+    measures = f", on {listing(comparison.measures)}"
+    if comparison.over_time:
+        step_ms = 1000 * (CURVE_LAGS[1] - CURVE_LAGS[0])
+        measures += (
+            f", and as a family of their own on the positions every {step_ms:g} ms within {1000 * CURVE_LAGS[-1]:g} ms "
+            "of the midpoint"
+        )
     return (
-        f"The comparison {comparison.name} was by {comparison.by}{f' ({levels})' if levels else ''}{only}, at the "
-        f"{comparison.significance:g} level, with {comparison.shuffles:,} shuffles of "
+        f"The comparison {comparison.name} was by {comparison.by}{f' ({levels})' if levels else ''}{only}{measures}, "
+        f"at the {comparison.significance:g} level, with {comparison.shuffles:,} shuffles of "
         f"{' and of '.join(_SHUFFLED[kind] for kind in shuffled) or 'nothing'}."
     )
 
@@ -176,6 +223,9 @@ def _remarks(results: Results, config: WholeConfig) -> Iterator[tuple[str, Remar
             yield title, Remark("Nothing could be tested.", section=title)
         elif count := (differences.significant & differences.confounded).sum():
             yield title, Remark(f"{counted(count, 'significant difference')} may not be real: {_DRIFT}.", section=title)
+        curves = own.table(CURVES, text=["level"])
+        if (curves.significant & curves.confounded).any():
+            yield title, Remark(f"Differences between whole trajectories may not be real: {_DRIFT}.", section=title)
         if count := differences.p_corrected.isna().sum():
             brief = f"{counted(count, 'difference')} without a p-value"
             yield title, Remark(f"{brief}.", brief, title)

@@ -25,6 +25,8 @@ class Comparison(Settings):
     where: dict[Text, Values] = {}
     phones: Texts = []
     channels: Texts = []
+    measures: Annotated[Texts, Field(min_length=1)] = ["position", "spread"]
+    over_time: bool = False
     shuffles: Annotated[int, Field(ge=100, le=20_000)] = 2000
     significance: Annotated[float, Field(ge=0.001, le=0.2)] = 0.05
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from artiscope.ema.grand import grand_distribution
 from artiscope.ema.samples import Samples
+from artiscope.ema.signals import Signals
 from artiscope.roles.settings import RoleSettings
 
 
@@ -23,6 +24,8 @@ class SpeakerTokens:
     removed: pd.DataFrame = field(default_factory=pd.DataFrame)  # by drift correction, for each unit and channel
     spare: Sequence[str] = ()  # tokens that do not count for roles
     merged_columns: Sequence[str] = ()  # those of the metadata whose empty cells may mean the value above
+    gestures: pd.DataFrame = field(default_factory=pd.DataFrame)  # by token, with columns (measure, articulator)
+    signals: Signals | None = None  # for whole trajectories
 
     @cached_property
     def positions(self) -> pd.DataFrame:

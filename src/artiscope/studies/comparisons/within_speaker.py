@@ -1,4 +1,4 @@
-"""Permutation tests of position and spread between two levels, for one speaker's phones and channels."""
+"""Permutation tests between two levels, for one speaker's phones, measures and channels."""
 
 from collections.abc import Iterator
 
@@ -9,37 +9,41 @@ from artiscope.distributions.resampling import sums_by_block
 from artiscope.studies.comparisons.confounding import earlier_level, lies_in_blocks
 from artiscope.studies.comparisons.family import Tests, can_succeed
 from artiscope.studies.comparisons.moments import Moments, log_variance_ratio, welch
+from artiscope.studies.comparisons.quantities import SPREAD
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.comparisons.words import word_blocks, words_differ
 
-MEASURES = ("position", "spread")
 # With this many recordings in each level, they are shuffled whole even if they are long.
 _ENOUGH_RECORDINGS = 6
 _SHUFFLES_AT_ONCE = 250
 
 
 def speaker_tests(
-    tokens: pd.DataFrame, positions: pd.DataFrame, comparison: Comparison, min_tokens: int, random: np.random.Generator
+    tokens: pd.DataFrame, values: pd.DataFrame, comparison: Comparison, min_tokens: int, random: np.random.Generator
 ) -> Iterator[Tests]:
-    """For each phone with enough tokens in both levels.
+    """For each phone's cells that have enough values in both levels.
 
     `tokens` are those of the two levels in the order of recording, with `phone`, `word`, `utterance`, `unit` and
-    `is_first`. `positions` has the same index, and a column for each channel.
+    `is_first`. `values` has the same index, and columns (measure, channel).
     """
     common = _common_blocks(tokens)
     shared = _Shuffles(tokens.is_first, common, comparison, random) if common is not None else None
     for phone, own in tokens.groupby("phone", sort=False):
-        counts = own.is_first.sum(), (~own.is_first).sum()
-        if min(counts) < min_tokens:
+        own_values = values.loc[own.index]
+        counts = np.array([own_values[side].count() for side in (own.is_first, ~own.is_first)])
+        is_enough = counts.min(axis=0) >= min_tokens
+        if not is_enough.any():
             continue
+        own_values = own_values.loc[:, is_enough]
         in_order = _levels_in_order(own.is_first, _blocks_of_phone(own)) if shared is None else shared.real
         if words_differ(own):
             shuffles = _Shuffles(own.is_first, word_blocks(own), comparison, random)
         else:
             shuffles = shared or _Shuffles(own.is_first, _blocks_of_phone(own), comparison, random)
-        differences, errors = _differences(positions.loc[own.index].to_numpy(), own.is_first, shuffles)
-        cells = pd.MultiIndex.from_product([MEASURES, positions.columns], names=["measure", "channel"]).to_frame(False)
-        cells = cells.assign(phone=phone, n=counts[0], other_n=counts[1], shuffled=shuffles.kind)
+        differences, errors = _differences(own_values, own.is_first, shuffles)
+        first_counts, other_counts = counts[:, is_enough]
+        cells = own_values.columns.to_frame(False)
+        cells = cells.assign(phone=phone, n=first_counts, other_n=other_counts, shuffled=shuffles.kind)
         cells = cells.assign(confounded=lies_in_blocks(in_order), earlier=earlier_level(in_order))
         yield Tests.of(cells, differences, errors, np.inf, shuffles.is_testable)
 
@@ -86,18 +90,18 @@ class _Shuffles:
         return first, by_block.sum(axis=0) - first
 
 
-def _differences(positions: np.ndarray, is_first: pd.Series, shuffles: _Shuffles) -> tuple[np.ndarray, np.ndarray]:
-    """Differences and their standard errors, as (1 + shuffles, cells): each channel's position, then its spread."""
-    centred = positions - positions.mean(axis=0)
+def _differences(values: pd.DataFrame, is_first: pd.Series, shuffles: _Shuffles) -> tuple[np.ndarray, np.ndarray]:
+    """Differences and their standard errors, as (1 + shuffles, cells)."""
+    is_spread = values.columns.get_level_values("measure") == SPREAD
+    centred = (values - values.mean()).to_numpy(copy=True)
     # A shift between the levels would pass for spread once they are mixed.
-    residuals = centred - pd.DataFrame(centred).groupby(is_first.to_numpy()).transform("mean").to_numpy()
-    values = np.column_stack([np.ones(len(positions)), centred, centred**2, residuals, residuals**2])
-    for_position = []
-    for_spread = []
-    for sums in shuffles.sums(values, is_first.index):
-        count = sums[:, :1]
-        total, squares, residual_total, residual_squares = np.hsplit(sums[:, 1:], 4)
-        for_position.append(Moments.of(count, total, squares))
-        for_spread.append(Moments.of(count, residual_total, residual_squares))
-    differences, errors = zip(welch(*for_position), log_variance_ratio(*for_spread), strict=True)
-    return np.hstack(differences), np.hstack(errors)
+    of_spread = pd.DataFrame(centred[:, is_spread])
+    centred[:, is_spread] = of_spread - of_spread.groupby(is_first.to_numpy()).transform("mean")
+    is_known = np.isfinite(centred)
+    known = np.where(is_known, centred, 0)
+    sides = shuffles.sums(np.hstack([is_known, known, known**2]), is_first.index)
+    first, second = (Moments.of(*np.hsplit(sums, 3)) for sums in sides)
+    differences, errors = welch(first, second)
+    spreads = [Moments(*(each[:, is_spread] for each in side)) for side in (first, second)]
+    differences[:, is_spread], errors[:, is_spread] = log_variance_ratio(*spreads)
+    return differences, errors

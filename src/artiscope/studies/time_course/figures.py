@@ -1,4 +1,4 @@
-"""Phones in time: roles at five points, and gestural scores."""
+"""Phones in time: roles at five points, and when each articulator is active."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -31,7 +31,7 @@ def point_charts(points: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Caption
     yield from phone_charts("points", panels, phones, plain_key(points), caption, column_inches=0.079)
 
 
-def gestural_scores(
+def activation_charts(
     activations: pd.DataFrame, roles: pd.DataFrame, phones: pd.DataFrame, threshold: float
 ) -> Iterator[CaptionedFigure]:
     """`phones` has each one's median `duration`."""
@@ -41,7 +41,7 @@ def gestural_scores(
     searched = [phone for phone in roles.phone[roles.role != "too_few_tokens"].unique() if phone in symbols]
     critical = set(zip(*(roles[roles.role == "critical"][key] for key in ("phone", "articulator")), strict=True))
     names = [style.text(articulator) for articulator in articulators]
-    for stem, page in style.pages("scores", searched, _PHONES_PER_SHEET):
+    for stem, page in style.pages("activations", searched, _PHONES_PER_SHEET):
         sheet = Sheet(style.width_for(style.PAGE_WIDTH))
         fills = {"Critical": BLUE, "Active, but not critical": SKY, "The phone's median duration": _SHADE}
         top = sheet.legend(1.2 * em(), {label: partial(sheet.box, fill=fill) for label, fill in fills.items()})
@@ -63,10 +63,10 @@ def gestural_scores(
             _bar(plot, 1000 * bar.start - _HALF_STEP_MS, 1000 * bar.end + _HALF_STEP_MS, row - 0.4, row + 0.4, fill)
             sheet.line(plot.place([(1000 * bar.peak, row - 0.4), (1000 * bar.peak, row + 0.4)]))
         caption = (
-            "Gestural scores. A bar is a stretch in which an articulator diverges from the grand distribution by more "
-            f"than {threshold}, and its stroke is the peak. An articulator may be active only because it moves with a "
-            "critical one, or for a frequent neighbour. One that stands out only once the others are known is critical "
-            "without a bar."
+            "When a phone's tokens agree. A bar is a stretch in which an articulator diverges from the grand "
+            f"distribution by more than {threshold}, and its stroke is the peak. It does not show when a movement "
+            "runs; the gestural score does. An articulator may be active only because it moves with a critical one, or "
+            "for a frequent neighbour. One that stands out only once the others are known is critical without a bar."
         )
         yield CaptionedFigure(stem, panels.finished("Time from the phone's midpoint (ms)"), caption)
 

@@ -22,7 +22,7 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
         f"{results.name(POINTS)}, {results.name(TIME_COURSE)} and {results.name(ACTIVATIONS)}."
     )
     figures = pictures(results, TIME_FIGURES)
-    return [Section("In time: roles at five points, and gestural scores", [Paragraph(text), *figures], folded=True)]
+    return [Section("In time: roles at five points, and activations", [Paragraph(text), *figures], folded=True)]
 
 
 def _methods(results: Results, config: WholeConfig) -> Iterator[str]:

@@ -1,0 +1,109 @@
+from artiscope.corpus import outputs as corpus
+from artiscope.corpus.outputs import of_speaker
+from artiscope.gestures import outputs as gestures
+from artiscope.gestures.plan import landmark_files
+from artiscope.gestures.settings import GestureSettings
+from artiscope.sources.addresses import is_demo
+
+
+rule measure_gestures:
+    """Each consonant's landmarks and measures, and the lags between gestures."""
+    input:
+        segments=at(of_speaker(corpus.TOKENS)),
+        phones=at(of_speaker(corpus.PHONE_SET)),
+        signals=rules.sample_midpoints.output.signals,
+        samples=rules.sample_midpoints.output.samples,
+        all_samples=rules.sample_midpoints.output.all_samples,
+        sampling=rules.sample_midpoints.output.sampling,
+    output:
+        signals=at(gestures.GESTURE_SIGNALS),
+        gestures=at(gestures.GESTURES),
+        lags=at(gestures.LAGS),
+        medians=at(gestures.GESTURE_MEDIANS),
+        constrictions=at(gestures.CONSTRICTIONS),
+        examples=at(gestures.EXAMPLE_TRACES),
+    log:
+        LOGS / "measure_gestures/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(2),
+    params:
+        settings=constant(CONFIG.gestures.part(GestureSettings)),
+        method=role_method,
+        jaw=lambda w: STUDY.speakers[w.speaker].model_dump()["jaw"],
+        landmarks=lambda w: STUDY.speakers[w.speaker].landmarks,
+        reads=lambda w: landmark_files(STUDY.speakers[w.speaker]),
+        seed=CONFIG.seed,
+    script:
+        "../scripts/measure_gestures.py"
+
+
+rule plot_gestures:
+    """The gestural score, and some tokens with their landmarks."""
+    input:
+        gestures=rules.measure_gestures.output.gestures,
+        medians=rules.measure_gestures.output.medians,
+        examples=rules.measure_gestures.output.examples,
+        phones=rules.sample_midpoints.output.phones,
+    output:
+        figures=report(
+            directory(at(gestures.GESTURE_FIGURES)),
+            patterns=FIGURE_FILES,
+            category="{speaker}",
+            subcategory="Gestures",
+        ),
+    log:
+        LOGS / "plot_gestures/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        look=FIGURES,
+        synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
+    script:
+        "../scripts/plot_gestures.py"
+
+
+rule write_praat_files:
+    """For each recording, its landmarks as a TextGrid and its signals as a sound file."""
+    input:
+        segments=at(of_speaker(corpus.TOKENS)),
+        signals=rules.sample_midpoints.output.signals,
+        gestures=rules.measure_gestures.output.gestures,
+        constrictions=rules.measure_gestures.output.constrictions,
+    output:
+        folder=directory(at(gestures.PRAAT_FILES)),
+    log:
+        LOGS / "write_praat_files/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(2),
+    script:
+        "../scripts/write_praat_files.py"
+
+
+rule write_tracks:
+    """Every frame of the channels, as they are analysed."""
+    input:
+        signals=rules.sample_midpoints.output.signals,
+    output:
+        tracks=at(gestures.TRACKS),
+    log:
+        LOGS / "write_tracks/{speaker}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(2),
+    script:
+        "../scripts/write_tracks.py"

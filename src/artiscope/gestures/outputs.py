@@ -1,0 +1,12 @@
+"""Where a speaker's gestures lie."""
+
+_GESTURES = "gestures/{speaker}/"
+GESTURE_SIGNALS = _GESTURES + "signals.tsv"
+GESTURES = _GESTURES + "gestures.tsv"
+LAGS = _GESTURES + "lags.tsv"
+GESTURE_MEDIANS = _GESTURES + "medians.tsv"
+PRAAT_FILES = _GESTURES + "praat"
+CONSTRICTIONS = _GESTURES + "work/constrictions.json"
+EXAMPLE_TRACES = _GESTURES + "work/examples.tsv"
+TRACKS = "ema/{speaker}/tracks.tsv"
+GESTURE_FIGURES = "figures/gestures/{speaker}"

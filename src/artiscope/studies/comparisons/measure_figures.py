@@ -1,0 +1,87 @@
+"""A comparison's other measures, such as durations and lags, and its whole trajectories."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from artiscope.drawing import style
+from artiscope.drawing.style import GREY, VERMILION, CaptionedFigure
+
+_MOST_MEASURES = 12
+_MOST_ROWS = 45
+_MOST_CURVES = 12
+_FEWEST_CURVES = 4
+_CURVE = ["speaker", "level", "other", "phone", "channel"]
+_SHADE = "#E3E3E3"
+
+
+def measure_chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str) -> CaptionedFigure:
+    """A panel for each measure, with each phone's difference and its interval."""
+    symbols = style.symbols(phones)
+    strongest = rows.sort_values("p_corrected", kind="stable").groupby("measure").head(_MOST_ROWS).sort_index()
+    by_measure = list(strongest.groupby(["measure", "unit"], sort=False))[:_MOST_MEASURES]
+    figure, panels = style.grid(len(by_measure), 3, 0.9 + 0.13 * max(len(own) for _, own in by_measure))
+    for axes, ((measure, unit), own) in zip(panels, by_measure, strict=True):
+        scale, shown_unit = (1000, "ms") if unit == "s" else (1, unit)
+        places = np.arange(len(own))
+        is_found = (own.significant & ~own.confounded).to_numpy()
+        axes.axvline(0, color=GREY, linewidth=0.5)
+        axes.hlines(places, scale * own.low, scale * own.high, list(np.where(is_found, "black", GREY)), linewidth=0.8)
+        faces = np.where(is_found, "black", np.where(own.significant, VERMILION, "white"))
+        axes.scatter(scale * own.difference, places, 12, faces, marker="s", edgecolors=GREY, linewidths=0.6, zorder=3)
+        axes.set_yticks(places, [f"[{symbols[row.phone]}] {style.text(row.channel)}" for row in own.itertuples()])
+        axes.set_ylim(len(own) - 0.5, -0.5)
+        axes.set_xlabel(f"{style.text(measure)} ({shown_unit})")
+    figure.suptitle(title, fontsize=style.scaled(9))
+    caption = (
+        f"{title}. The intervals allow for all the cells. A black square is significant, and an orange one significant "
+        "but confounded. A square without a line was not tested."
+    )
+    drawn = sum(len(own) for _, own in by_measure)
+    return CaptionedFigure(name, figure, caption + f" Of {len(rows)} cells, {drawn} are drawn." * (drawn < len(rows)))
+
+
+def curve_figures(curves: pd.DataFrame, means: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """The trajectories that differ most clearly: the group's if it was tested, and then the speakers' own."""
+    for is_own, rows in curves.groupby(curves.speaker != ""):
+        if is_own or rows.p_corrected.notna().any():
+            yield _curves("curves-speakers" if is_own else "curves-group", rows, means, style.symbols(phones))
+
+
+def _curves(name: str, rows: pd.DataFrame, means: pd.DataFrame, symbols: dict[str, str]) -> CaptionedFigure:
+    clearness = rows.assign(margins=-rows.difference.abs() / (rows.high - rows.low))
+    ranked = clearness.groupby(_CURVE)[["p_corrected", "margins"]].min().sort_values(["p_corrected", "margins"])
+    differing = len(rows[rows.significant].groupby(_CURVE))
+    shown = ranked.index[: np.clip(differing, _FEWEST_CURVES, _MOST_CURVES)]
+    by_curve = rows.groupby(_CURVE)
+    by_level = means.groupby(["speaker", "level", "phone", "channel"])
+    levels = list(dict.fromkeys(level for key in shown for level in key[1:3]))
+    looks: dict[str, dict[str, Any]] = {
+        level: {"color": style.COLOURS[index % len(style.COLOURS)], "linestyle": style.LINES[index % len(style.LINES)]}
+        for index, level in enumerate(levels)
+    }
+    figure, panels = style.grid(len(shown), 4, 1.7, sharex=True)
+    for axes, (speaker, level, other, phone, channel) in zip(panels, shown, strict=True):
+        own = by_curve.get_group((speaker, level, other, phone, channel))
+        for lag in 1000 * own.lag[own.significant]:
+            axes.axvspan(lag - 5, lag + 5, color=_SHADE, linewidth=0)
+        for each in (level, other):
+            curve = by_level.get_group((speaker, each, phone, channel))
+            axes.fill_between(1000 * curve.lag, curve.low, curve.high, color=looks[each]["color"], alpha=0.25, lw=0)
+            axes.plot(1000 * curve.lag, curve["mean"], **looks[each])
+        remark = ", confounded" if own.confounded.any() else ""
+        axes.set_title(f"[{symbols[phone]}] {style.text(channel)}{remark}\n{style.text(speaker or 'all speakers')}")
+    figure.supxlabel("Time from the phone's midpoint (ms)")
+    figure.supylabel(f"Position ({' or '.join(rows.unit.unique())})")
+    keys: list[Any] = [Line2D([], [], label=style.text(level), **look) for level, look in looks.items()]
+    keys.append(Patch(color=_SHADE, label="Differs significantly"))
+    figure.legend(handles=keys, loc="outside upper center", ncols=min(len(keys), 5))
+    caption = (
+        f"Each level's mean trajectory, with a band of two standard errors. Of {len(ranked)} trajectories, {differing} "
+        f"differ somewhere, after correction for all times and cells. These are the {len(shown)} clearest."
+    )
+    return CaptionedFigure(name, figure, caption)
