@@ -65,7 +65,7 @@ def test_a_cosine(frequency, peak, threshold):
 
 @pytest.mark.parametrize(("nearer_mm", "peak"), [(4, 0.95), (2, 0.83)])
 def test_of_two_velocity_peaks_the_nearer_counts_if_it_is_over_half(nearer_mm, peak):
-    found = gesture(rise(0.78, 0.1, 6) + rise(0.9, 0.1, nearer_mm) - rise(1, 0.1, 6 + nearer_mm))
+    found = gesture(rise(0.78, 0.1, 6) + rise(0.9, 0.1, nearer_mm) - rise(1, 0.1, 6 + nearer_mm), start=0.9)
     assert found.closing_peak == pytest.approx(peak, abs=0.002)
 
 

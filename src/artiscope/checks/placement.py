@@ -121,7 +121,10 @@ def check_placement(
 
 
 def _two_groups(session: Session, places: Places, is_astray: np.ndarray) -> tuple[str, str] | None:
-    is_apart = second_group(places.measured - places.trend, STEP_MM if session.has_telling_stretches else STRAY_MM)
+    # A few tokens say less of where the sensors sit, and least where the sounds around them have no labels.
+    with_few_tokens = STRAY_MM if session.is_labelled_throughout else stray_limit(session)
+    least_mm = STEP_MM if session.has_telling_stretches else with_few_tokens
+    is_apart = second_group(places.measured - places.trend, least_mm)
     if not is_apart.any() and is_astray.sum() > max(MOST_ASTRAY * session.speech.stretch.nunique(), 2):
         is_apart = is_astray
     if not is_apart.any():
@@ -144,16 +147,18 @@ def _other_mouth(session: Session, places: Places, sensors: int) -> tuple[str, s
     spans = np.sqrt(centres.var(axis=1).sum(axis=1))
     movements = np.sqrt(by_stretch.var().sum(axis=1)).reindex(places.stretches).to_numpy()
     sizes = np.log(pd.DataFrame({"span": spans, "movement": movements}).where(lambda table: table > 0)).dropna()
-    for step in large_steps(places.trend):
-        before = sizes[sizes.index < step.place]
-        after = sizes[sizes.index >= step.place]
-        if step.sensors.sum() < 2 or min(len(before), len(after)) < FEWEST_STRETCHES:
+    steps = [step.place for step in large_steps(places.trend) if step.sensors.sum() > 1]
+    edges = [0, *steps, len(places.stretches)]
+    for first, step, end in zip(edges, steps, edges[2:], strict=False):
+        before = sizes.loc[first : step - 1]
+        after = sizes.loc[step : end - 1]
+        if min(len(before), len(after)) < FEWEST_STRETCHES:
             continue
         change = after.mean() - before.mean()
         error = np.hypot(after.movement.sem(), before.movement.sem())
         is_large = change.abs().min() > _OTHER_MOUTH and abs(change.movement) > _STANDARD_ERRORS * error
         if is_large and change.span * change.movement > 0:
-            later = np.sort(places.stretches[step.place :])
+            later = np.sort(places.stretches[step:end])
             summary = (
                 f"In {named(session, later)} the sensors lie {np.exp(change.span):.2f} times as far apart as before, "
                 f"and move {np.exp(change.movement):.2f} times as far, as if another speaker began."

@@ -38,6 +38,9 @@ def kinds_of_phones(phones: pd.DataFrame, speech: pd.DataFrame, *, is_labelled_t
         symbols.map(consonants.is_spelt_as_consonant) & ~is_code,
     ]
     guessed = pd.Series(np.select(by_spelling, ["vowel", "consonant"], ""), table.index)
+    # The IPA's y is a vowel, but a set that spells as English does has it for [j].
+    if "y" in guessed and not {"sh", "th", "ch", "ng"}.isdisjoint(symbols) and "j" not in set(symbols):
+        guessed["y"] = "consonant"
     # Running speech has both kinds, so labels that show only one are some other code.
     has_both = {"vowel", "consonant"} <= set(guessed)
     if (speech.phone.map(guessed) != "").mean() < _LEAST_KNOWN or (is_labelled_throughout and not has_both):

@@ -47,7 +47,7 @@ def lag_table(gestures: pd.DataFrame, tokens: pd.DataFrame) -> pd.DataFrame:
     oral = gestures[gestures.kind == ORAL]
     others = oral.add_prefix("other_")
     clusters = oral.assign(other_token=oral.token.map(tokens.set_index("token").next_token)).merge(others)
-    nasals = gestures[gestures.kind == VELIC].assign(other_token=gestures.token, release=np.nan).merge(others)
+    nasals = gestures[gestures.kind == VELIC].assign(other_token=lambda own: own.token, release=np.nan).merge(others)
     pairs = pd.concat([clusters, nasals], ignore_index=True)
     return pairs[_LAG_KEYS].assign(
         plateau_lag=pairs.other_target - pairs.release,

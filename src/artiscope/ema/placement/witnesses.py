@@ -65,6 +65,8 @@ def word_blocks(session: Session, places: np.ndarray) -> np.ndarray | None:
     # With fewer repetitions on either side, a step cannot be told from an odd token.
     by_block = words.groupby((~repeats).cumsum())
     is_inside = (by_block.cumcount() >= _FEWEST_BESIDE) & (by_block.cumcount(ascending=False) + 1 >= _FEWEST_BESIDE)
+    # Sounds without labels may change where the labels do not.
+    is_inside &= session.is_labelled_throughout
     return is_inside.reindex(range(len(places)), fill_value=False).to_numpy()
 
 

@@ -40,14 +40,15 @@ _SHUFFLED = {
 }
 _TESTS = (
     "In each speaker, every phone with enough tokens in both levels was tested on every measure and channel by "
-    "permutation: spread by the log variance ratio, and the others by Welch's t. Except between groups, each statistic was divided by its "
-    "standard deviation under the null, and p-values and intervals were corrected by the maximum over all phones, "
-    "channels, pairs of levels and speakers. Across speakers, each speaker's effect (for positions, in units of their "
-    "grand standard deviation) was tested by t, and corrected likewise as a family of its own. Between groups, spread "
-    "was the log variance in the channel's own unit, and speakers were shuffled with the groups' unequal scatter "
-    "allowed for. Where a phone's words differed between the levels, whole words were shuffled, and a group's "
-    "difference had to hold over both speakers and words. Separate comparisons were not corrected for each other. "
-    "Differences between levels that lie in blocks of the recording order are marked as confounded with drift."
+    "permutation: spread by the log variance ratio, and the others by Welch's t. Except between groups, each statistic "
+    "was divided by its standard deviation under the null, and p-values and intervals were corrected by the maximum "
+    "over all phones, channels, pairs of levels and speakers. Across speakers, each speaker's effect (for positions, "
+    "in units of their grand standard deviation) was tested by t, and corrected likewise as a family of its own. "
+    "Between groups, spread was the log variance in the channel's own unit, and speakers were shuffled with the "
+    "groups' unequal scatter allowed for. Where a phone's words differed between the levels, whole words were "
+    "shuffled, and a group's difference had to hold over both speakers and words. Separate comparisons were not "
+    "corrected for each other. Differences between levels that lie in blocks of the recording order are marked as "
+    "confounded with drift."
 )
 _TERMS = (
     "A comparison sets two kinds of token, its levels, against each other. For every phone and channel it tests the "
