@@ -172,9 +172,9 @@ def print_nulls(tokens: pd.DataFrame, count: int, only: str) -> None:
             print(f"{name}: {sum(map(bool, measures))} of {count} have an unmarked finding {by_measure}", flush=True)
 
 
-def print_planted(tokens: pd.DataFrame, count: int) -> None:
+def print_planted(tokens: pd.DataFrame, count: int, only: str) -> None:
     lowered, widened = ("k", "TDy", "position"), ("s", "TTy", "spread")
-    for name, design in DESIGNS.items():
+    for name, design in (each for each in DESIGNS.items() if re.search(only, each[0])):
         for cell, size in ((lowered, 1), (lowered, 2), (lowered, 4), (widened, 2)):
             tables = (with_planted(design(tokens, np.random.default_rng(seed)), cell, size) for seed in range(count))
             found = [significant_cells(table, seed) for seed, table in enumerate(tables)]
@@ -208,7 +208,7 @@ def main() -> None:
     parser.add_argument("tokens", help="summary/tokens.tsv of a run with a MOCHA speaker; the first one is used")
     parser.add_argument("measure", choices=["nulls", "planted", "cost"])
     parser.add_argument("--count", type=int, default=200, help="seeded comparisons of each kind")
-    parser.add_argument("--only", default="", help="a pattern for the null designs' names")
+    parser.add_argument("--only", default="", help="a pattern for the designs' names")
     options = parser.parse_args()
     tokens = read_table(options.tokens)
     tokens = tokens[tokens.speaker == tokens.speaker[0]]
@@ -217,7 +217,7 @@ def main() -> None:
     elif options.measure == "nulls":
         print_nulls(tokens, options.count, options.only)
     else:
-        print_planted(tokens, options.count)
+        print_planted(tokens, options.count, options.only)
 
 
 if __name__ == "__main__":

@@ -66,12 +66,13 @@ class Chooser:
         table = self.phones.reindex(columns=["phone", "ipa", "class", "critical"]).set_index("phone")
         for phone, row in table.reindex(self._means.index).fillna("").iterrows():
             symbol = row.ipa or phone
-            if self.kinds[phone] == "consonant" or phone in self.articulators:
-                yield self._oral(phone, symbol, row.critical.split())
-            elif self.kinds[phone] == "":
-                yield Constriction(phone, "", UNKNOWN)
-            is_nasal = row["class"] == "nasal" or (self.kinds[phone] == "consonant" and consonants.is_nasal(symbol))
-            if is_nasal and (velum := self._sensor(anatomy.VELUM)):
+            if self.kinds[phone] != "consonant" and phone not in self.articulators:
+                yield from [Constriction(phone, "", UNKNOWN)] if self.kinds[phone] == "" else []
+                continue
+            yield (oral := self._oral(phone, symbol, row.critical.split()))
+            velum = self._sensor(anatomy.VELUM)
+            is_nasal = row["class"] == "nasal" or consonants.is_nasal(symbol)
+            if is_nasal and velum not in ("", oral.articulator):
                 yield self._along(phone, velum, "it is a nasal", VELIC)
 
     def _oral(self, phone: str, symbol: str, expected: list[str]) -> Constriction:

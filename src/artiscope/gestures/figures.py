@@ -47,7 +47,7 @@ def gestural_scores(medians: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Cap
         axes.set_ylim(len(own) - 0.4, -0.6)
         axes.set_xlabel("Time from the label's midpoint (ms)")
         keys = [Patch(color=colour, label=label) for label, (*_, colour) in bars.items()]
-        figure.legend(handles=keys, loc="outside upper center", ncols=3)
+        figure.legend(handles=keys, loc="outside lower center", ncols=3)
         caption = (
             "The gestural score: the median landmarks of each phone's whole gestures. A nasal has a second gesture, of "
             f"the velum. A phone with under {FEWEST_WHOLE} whole gestures is not drawn."

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,16 @@ def render_page(title: str, sections: list[Section], parts: list[Part]) -> str:
     script = "".join(part.script for part in parts)
     # The page may run this script and no other, whatever a label holds.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return render(_PAGE, title=title, sections=sections, anchor=anchor, style=style, script=script, script_hash=digest)
+    seen: Counter[str] = Counter()
+
+    def distinct_anchor(chapter: str, title: str) -> str:
+        place = anchor(chapter, title)
+        seen[place] += 1
+        return place if seen[place] == 1 else f"{place}-{seen[place]}"
+
+    return render(
+        _PAGE, title=title, sections=sections, anchor=distinct_anchor, style=style, script=script, script_hash=digest
+    )
 
 
 def render(template: Path, **values: Any) -> str:
