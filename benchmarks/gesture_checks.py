@@ -14,7 +14,7 @@ from artiscope.ema.midpoints import sampling_summary
 from artiscope.ema.settings import SamplingSettings
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.gestures.analysis import Measured, Speech, measure_gestures
-from artiscope.gestures.measures import measures_by_articulator, median_table, token_measures
+from artiscope.gestures.measures import measures_by_articulator, median_table, token_measures, with_gestures
 from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES
 from artiscope.gestures.settings import GestureSettings
 from artiscope.phonetics.vowels import VOWEL_CLASSES
@@ -23,7 +23,7 @@ from artiscope.studies.comparisons.comparison import Compared, compare_levels, d
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.comparisons.speakers import SpeakerTokens
 from artiscope.studies.tokens.settings import SpeakerKeys
-from artiscope.studies.tokens.table import tabulate_tokens, with_gestures
+from artiscope.studies.tokens.table import tabulate_tokens
 
 ALL_MEASURES = ["duration", *GESTURE_MEASURES, *LAG_MEASURES]
 

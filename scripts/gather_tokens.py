@@ -1,8 +1,8 @@
 from artiscope.ema.outputs import SAMPLING
-from artiscope.gestures.measures import token_measures
+from artiscope.gestures.measures import token_measures, with_gestures
 from artiscope.gestures.outputs import GESTURES, LAGS
 from artiscope.studies.tokens.outputs import SPEAKER_TOKENS
-from artiscope.studies.tokens.table import gathered, read_token_table, with_gestures
+from artiscope.studies.tokens.table import gathered, read_token_table
 from artiscope.tables import write_table
 from artiscope.workflow.inputs import declared_results
 from artiscope.workflow.jobs import job

@@ -100,7 +100,8 @@ def test_scores_follow_the_tongue(demo):
 def test_the_run_prints_little_and_ends_with_the_report(demo):
     lines = (demo / "printed.txt").read_text().splitlines()
     assert lines[-1] == "Report: results/report.html"
-    assert all(re.match("Using|Assuming|Running|[0-9]+ of|Warning|Note|Full log|Report", line) for line in lines)
+    # On a busy machine, a slow job shows its own progress too.
+    assert all(re.match("Using|Assuming|Running|(.+: )?[0-9]+ of|Warning|Note|Full log|Report", line) for line in lines)
     assert len(lines) <= 60
 
 
@@ -151,7 +152,13 @@ def test_an_edit_to_every_file_of_an_analysis_plans_only_that_and_the_report(dem
 
 def test_an_edit_to_the_roles_plans_no_stage_and_no_fit(demo, workflow):
     readers = rules_in("time_course", "sensitivity", "comparisons", "published", "report")
+    readers |= {"measure_gestures", "plot_gestures", "gather_tokens"}
     assert planned_after_editing(demo, workflow, "roles") == rules_in("roles") | readers - {"vary_sampling"}
+
+
+def test_an_edit_to_the_gestures_plans_no_roles_and_no_fit(demo, workflow):
+    readers = {"gather_tokens", "compare_levels", "plot_comparison", "write_report"}
+    assert planned_after_editing(demo, workflow, "gestures") == {"measure_gestures", "plot_gestures"} | readers
 
 
 def test_an_edit_to_the_job_wrapper_plans_nothing_and_one_to_the_report_only_that(demo, workflow):

@@ -30,7 +30,7 @@ _LEAST_KNOWN = 0.8
 
 def kinds_of_phones(phones: pd.DataFrame, speech: pd.DataFrame, *, is_labelled_throughout: bool) -> pd.Series:
     """For each label of the `speech` tokens: "vowel", "consonant", or empty if nothing shows which."""
-    table = phones.set_index("phone").reindex(speech.phone.unique()).fillna("")
+    table = phones.set_index("phone").reindex(speech.phone.unique()).astype(object).fillna("")
     symbols = table.ipa.where(table.ipa != "", table.index)
     is_code = symbols.str.fullmatch(r"\d\d+")
     by_spelling = [
@@ -64,7 +64,7 @@ class Chooser:
     def constrictions(self) -> Iterator[Constriction]:
         """One for each label that is no vowel, and a second for a nasal."""
         table = self.phones.reindex(columns=["phone", "ipa", "class", "critical"]).set_index("phone")
-        for phone, row in table.reindex(self._means.index).fillna("").iterrows():
+        for phone, row in table.reindex(self._means.index).astype(object).fillna("").iterrows():
             symbol = row.ipa or phone
             if self.kinds[phone] != "consonant" and phone not in self.articulators:
                 yield from [Constriction(phone, "", UNKNOWN)] if self.kinds[phone] == "" else []

@@ -6,7 +6,7 @@ import pandas as pd
 from artiscope.ema.signals import Signals
 from artiscope.gestures.constrictions import Constriction, places_of, with_breaks
 from artiscope.gestures.landmarks import value_at, velocity_of
-from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES, LANDMARKS, ORAL, VELIC
+from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES, LANDMARKS, OF_GESTURE, ORAL, VELIC
 
 _LAG_KEYS = ["token", "other_token", "phone", "other_phone", "articulator", "other_articulator"]
 
@@ -84,3 +84,8 @@ def measures_by_articulator(gestures: pd.DataFrame, lags: pd.DataFrame) -> pd.Da
         for table, measures in ((named, GESTURE_MEASURES), (pairs, LAG_MEASURES))
     ]
     return pd.concat(tables, axis=1).astype(float).dropna(axis=1, how="all")
+
+
+def with_gestures(tokens: pd.DataFrame, measures: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """`measures` are each speaker's, by token. A column of the user's keeps its name, if ours has the same."""
+    return tokens.join(pd.concat(measures), on=["speaker", "token"], rsuffix=OF_GESTURE)

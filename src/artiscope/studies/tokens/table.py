@@ -12,7 +12,6 @@ from artiscope.ema.midpoints import require_free_names
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
 from artiscope.errors import ArtiscopeError, FileError
-from artiscope.gestures.names import OF_GESTURE
 from artiscope.phonetics.channels import names_of
 from artiscope.studies.tokens.context import CONTEXT_COLUMNS, with_context
 from artiscope.studies.tokens.settings import SpeakerKeys
@@ -101,8 +100,3 @@ def gathered(tables: Sequence[pd.DataFrame], channels: Sequence[str]) -> pd.Data
     table = pd.concat(tables, ignore_index=True)
     last = list(dict.fromkeys(channels))
     return table[[*table.columns.drop(last), *last]]
-
-
-def with_gestures(tokens: pd.DataFrame, measures: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """`measures` are each speaker's, by token. A column of the user's keeps its name, if ours has the same."""
-    return tokens.join(pd.concat(measures), on=["speaker", "token"], rsuffix=OF_GESTURE)
