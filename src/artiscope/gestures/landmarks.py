@@ -37,8 +37,9 @@ def find_landmarks(
 
     `threshold` is a share of the peak velocity. A half that runs into a gap lacks its outer landmark.
     """
-    # A gap is a wall that no peak can see beyond.
-    peaks = find_peaks(np.nan_to_num(signal, nan=np.inf, posinf=np.inf), prominence=prominence)[0]
+    # A gap is a wall that no peak can see beyond. Without a window, each wall would look over the whole session.
+    walled = np.where(np.isnan(signal), np.inf, signal)
+    peaks = find_peaks(walled, prominence=prominence, wlen=4 * _LONGEST_HALF + 1)[0]
     bounds = np.r_[0, peaks, len(signal) - 1]
     firsts = (np.searchsorted(peaks, starts - _NEARBY_FRAMES) - 1).clip(0)
     lasts = np.searchsorted(peaks, ends + _NEARBY_FRAMES).clip(max=len(peaks) - 1)

@@ -9,6 +9,7 @@ import pandas as pd
 
 # A shuffle that gives the real grouping again must count as being as large, whatever the rounding.
 _TIE = 1e-9
+_LARGEST_COUNTED = 10
 
 
 class Tests(NamedTuple):
@@ -32,7 +33,9 @@ class Tests(NamedTuple):
         """
         statistics = np.abs(_bounded(differences / errors, freedom))
         shuffled = np.where(is_testable, statistics[1:], np.nan)
-        null_spread = np.sqrt(np.nansum(shuffled**2, axis=0) / np.isfinite(shuffled).sum(axis=0).clip(1))
+        # The real grouping counts like any shuffle, or it would be favoured. The cap keeps a large effect from telling.
+        capped = np.where(is_testable, statistics.clip(max=_LARGEST_COUNTED), np.nan)
+        null_spread = np.sqrt(np.nansum(capped**2, axis=0) / np.isfinite(capped).sum(axis=0).clip(1))
         null_spread = np.where(null_spread > 0, null_spread if rescale else 1, np.nan)
         cells = cells.assign(difference=differences[0], error=errors[0], freedom=freedom, null_spread=null_spread)
         null_maxima = np.nan_to_num(shuffled / null_spread).max(axis=1, initial=0)
