@@ -1,6 +1,7 @@
 from artiscope.continuum import outputs as continuum
 from artiscope.continuum.systems import SCORING
 from artiscope.continuum.vowels import outputs as vowels
+from artiscope.continuum.vowels.plan import given_models, tongue_needs
 from artiscope.corpus import outputs as corpus
 from artiscope.corpus.outputs import of_corpus, of_speaker
 from artiscope.corpus.plan import recordings_in_place
@@ -15,17 +16,19 @@ wildcard_constraints:
     scored="[^/]+",
 
 
-# The models that give scores, and their descriptions, of the corpus that a speaker is `scored_by`.
+scored_by = lambda w: STUDY.speakers[w.scored].scored_by
+# The models that give scores, and their descriptions, if a speaker is `scored_by` a corpus of this study.
 models_scoring = lambda w: [
-    at(pattern, corpus=STUDY.speakers[w.scored].scored_by, feature=feature, system=system)
-    for feature in STUDY.values("feature", corpus=STUDY.speakers[w.scored].scored_by)
+    at(pattern, corpus=name, feature=feature, system=system)
+    for name in STUDY.corpora.keys() & {scored_by(w)}
+    for feature in STUDY.values("feature", corpus=name)
     for system in SCORING
     for pattern in (continuum.MODEL, continuum.MODEL_DESCRIPTION)
 ]
 
 
 rule measure_formants:
-    """F1 and F2 of a corpus's vowels."""
+    """The formants of a corpus's vowels."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
         utterances=at(of_corpus(corpus.UTTERANCES)),
@@ -43,6 +46,7 @@ rule measure_formants:
         runtime=minutes(10),
     params:
         channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
+        ceiling=lambda w: STUDY.corpora[w.corpus].formant_ceiling,
         recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
     script:
         "../scripts/measure_formants.py"
@@ -110,14 +114,15 @@ rule check_tongue:
         LOGS / "check_tongue/{scored}.log",
     conda:
         ENVIRONMENT
-    threads: lambda w: needs_of_encoding(STUDY.speakers[w.scored].scored_by)[0]
+    threads: lambda w: tongue_needs(CONFIG, scored_by(w))[0]
     resources:
-        mem_mb=lambda w, input: needs_of_encoding(STUDY.speakers[w.scored].scored_by)[1]
-        + sizing.memory_for(input.models, 2),
+        mem_mb=lambda w, input: tongue_needs(CONFIG, scored_by(w))[1] + sizing.memory_for(input.models, 2),
         runtime=minutes(30),
     params:
         clock=lambda w: STUDY.speakers[w.scored].part(ClockSettings),
         channel=lambda w: STUDY.speakers[w.scored].audio_channel,
+        ceiling=lambda w: STUDY.speakers[w.scored].formant_ceiling,
+        reads=lambda w: given_models(CONFIG, scored_by(w)),
         seed=CONFIG.seed,
         recordings=lambda w: recordings_in_place(STUDY.speakers[w.scored]),
     script:

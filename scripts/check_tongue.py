@@ -16,11 +16,13 @@ inputs = snakemake.input
 params = snakemake.params
 
 with job(snakemake) as outputs:
-    continuums = Continuums.load([Path(path) for path in inputs.models if path.endswith(".model")], snakemake.threads)
+    files = [*inputs.models, *(reading.path for reading in params.reads)]
+    continuums = Continuums.load([Path(path) for path in files if path.endswith(".model")], snakemake.threads)
     root = source_root(inputs.source, params.recordings)
     utterances = read_table(inputs.utterances)
     tokens = read_token_table(inputs.tokens)
-    acoustics = acoustic_tokens(root, utterances, tokens, continuums, ClockSettings(**params.clock), params.channel)
+    clock = ClockSettings(**params.clock)
+    acoustics = acoustic_tokens(root, utterances, tokens, continuums, clock, params.channel, params.ceiling)
     write_table(outputs.acoustics, acoustics)
 
     # At the middle of each token, where the audio is read, whatever the sampling point.

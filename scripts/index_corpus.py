@@ -1,5 +1,5 @@
 from artiscope.alignment.outputs import ALIGNED, ALIGNMENTS
-from artiscope.corpus.label_finder import Aligned
+from artiscope.corpus.aligned import Aligned
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.settings import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus.stage import index_audio, index_tracks

@@ -4,7 +4,7 @@ from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.outputs import MODEL_DESCRIPTION, SPEAKER_SETS, TOKEN_SCORES
 from artiscope.continuum.systems import SCORING
 from artiscope.continuum.vowels.outputs import FORMANTS
-from artiscope.continuum.vowels.space import measured_vowels, vowel_means, vowel_scores, vowel_separation
+from artiscope.continuum.vowels.space import FEWEST_TOKENS, measured_vowels, vowel_means, vowel_scores, vowel_separation
 from artiscope.continuum.vowels.tokens import scored_tokens
 from artiscope.corpus.outputs import TOKENS, UTTERANCES, of_corpus
 from artiscope.tables import write_table
@@ -27,6 +27,6 @@ with job(snakemake) as outputs:
 
     scores = vowel_scores([ModelDescription(**own.json(MODEL_DESCRIPTION)) for own in systems])
     # The models have seen the training speakers' vowels, and would flatter themselves on them.
-    vowels = measured_vowels(tokens[tokens.set != "training"], scores)
-    write_table(outputs.separation, vowel_separation(vowels, scores, params.seed))
-    write_table(outputs.means, vowel_means(vowels, scores))
+    unseen = tokens[tokens.set != "training"]
+    write_table(outputs.separation, vowel_separation(measured_vowels(unseen, scores), scores, params.seed))
+    write_table(outputs.means, vowel_means(unseen, scores, FEWEST_TOKENS))

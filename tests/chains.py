@@ -19,9 +19,9 @@ from artiscope.alignment.stage import align_recordings
 from artiscope.checks.audio import check_audio
 from artiscope.continuum.feature_table import FeatureTable
 from artiscope.continuum.labelling import label_frames
-from artiscope.corpus.label_finder import Aligned
+from artiscope.corpus.aligned import Aligned
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.selection import select_tracks
+from artiscope.corpus.selection import select_audio, select_tracks
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.stage import index_audio, index_tracks
 from artiscope.corpus.tables import CorpusTables
@@ -56,7 +56,7 @@ def run_speaker(folder, **settings):
         if speaker.align:
             selection = select_tracks(folder, speaker, None, Ledger("lab"))
             table = align_recordings(selection, speaker, speaker, Path(scratch, "labels"))
-            aligned = Aligned(Path(scratch, "labels"), table.astype(object).fillna(""))
+            aligned = Aligned(Path(scratch, "labels"), table)
         labels = stored(
             index_tracks(folder, speaker, ledger, speaker.bite_plane and speaker.bite_plane.recording, aligned)
         )
@@ -100,12 +100,19 @@ def analyse(frames, labels, config, ledger):
     )
 
 
+def index_corpus(folder, entry, ledger, labels):
+    aligned = None
+    if entry.align:
+        aligned = Aligned(labels, align_recordings(select_audio(folder, entry, Ledger("lab")), entry, entry, labels))
+    return stored(index_audio(folder, entry, ledger, aligned))
+
+
 def run_corpus(folder, **settings):
     config = load_config({"corpora": [{"name": "lab", "source": str(folder), "preset": "arpabet", **settings}]})
     ledger = Ledger("lab")
     entry = config.corpora[0]
-    corpus = stored(index_audio(folder, entry, ledger))
     with tempfile.TemporaryDirectory() as scratch:
+        corpus = index_corpus(folder, entry, ledger, Path(scratch, "labels"))
         stored_in = Path(scratch, "vectors")
         vectors = extract_vectors(folder, corpus.utterances, MFCC_SETTINGS, entry.audio_channel, ledger, stored_in)
     _, findings = check_audio(vectors, corpus.utterances, corpus.tokens, entry, ledger)

@@ -4,12 +4,14 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 from snakemake.cli import parse_args
 from snakemake.utils import available_cpu_count
 
 from artiscope import __version__
 from artiscope.cli import main, run_command
 from artiscope.support.resources import WORKFLOW_DIR
+from artiscope.workflow.loading import load_config
 
 
 @pytest.mark.parametrize(
@@ -82,3 +84,9 @@ def test_a_fit_and_a_run_need_no_writable_home(tmp_path):
     run = [sys.executable, "-c", "from artiscope.cli import main; main(['run', '--dry-run'])"]
     done = subprocess.run(run, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_init_writes_a_study_of_the_timit_sample(tmp_path):
+    main(["init", "--timit", str(tmp_path)])
+    [corpus] = load_config(yaml.safe_load((tmp_path / "config.yaml").read_text())).corpora
+    assert (corpus.source.endswith("/timit.zip"), corpus.files.exclude) == (True, ["sa1", "sa2"])

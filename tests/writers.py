@@ -1,10 +1,12 @@
 """Small files in each format, written without the library."""
 
 import zlib
+from pathlib import Path
 
 import numpy as np
 import scipy.io
 import soundfile
+from scipy.signal import lfilter, resample_poly
 
 SENSORS = ["UL", "LL", "TT", "TD"]
 REST = np.array([[-10.0, 3, 0], [-10, -20, 1], [15, -8, -1], [45, -3, 2]])
@@ -131,3 +133,44 @@ def write_long_recording(folder, count=30, edit=None):
     (folder / "all.csv").write_text(csv_text(np.arange(len(positions)) / 200, positions, SENSORS))
     (folder / "all.TextGrid").write_text(textgrid([("phones", segments)]))
     return folder
+
+
+def speech(name):
+    """One of the synthetic sentences in data/speech, at 16 kHz."""
+    return soundfile.read(Path(__file__).parent / f"data/speech/{name}.flac")[0]
+
+
+def write_turns(audio, turns):
+    """Sentences end to end, half a second apart, and a tier of prompts for each speaker. Returns their starts."""
+    audio.parent.mkdir(parents=True, exist_ok=True)
+    tiers, sounds, starts = {}, [], []
+    for speaker, sentence, prompt in turns:
+        sounds += [np.zeros(8000), speech(sentence)]
+        end = sum(map(len, sounds)) / 16000
+        starts.append(end - len(sounds[-1]) / 16000)
+        tiers.setdefault(speaker, []).append((starts[-1], end, prompt))
+    samples = np.concatenate(sounds)
+    soundfile.write(audio, samples + noise(len(samples) / 16000, zlib.crc32(audio.name.encode())) / 1e7, 16000)
+    audio.with_suffix(".TextGrid").write_text(textgrid(list(tiers.items())), encoding="utf-8")
+    return starts
+
+
+def write_children(audio, formants, spacing, pitch, repeats):
+    """Synthetic vowels of 0.2 s with those three formants, and higher ones 2 `spacing` apart, and a TextGrid."""
+    random = np.random.default_rng(0)
+    rate = 48000
+    sounds, phones = [], []
+    for number, (label, lowest) in enumerate(list(formants.items()) * repeats):
+        cycles = np.cumsum(pitch * random.lognormal(0, 0.06) * np.linspace(1.08, 0.92, rate // 5)) / rate
+        sound = lfilter([1], [1, -0.985], np.diff(np.floor(cycles), prepend=0))
+        for frequency in [*lowest, *np.arange(7 * spacing, 23000, 2 * spacing)]:
+            radius = np.exp(-np.pi * (60 + 0.04 * frequency) / rate)
+            poles = [1, -2 * radius * np.cos(2 * np.pi * frequency / rate), radius**2]
+            sound = lfilter([sum(poles)], poles, sound)
+        sounds += [np.zeros(rate // 10), 0.3 * (sound - sound.mean()) / np.abs(sound - sound.mean()).max()]
+        phones.append((round(0.3 * number + 0.1, 3), round(0.3 * number + 0.3, 3), label))
+    samples = resample_poly(np.concatenate([*sounds, np.zeros(rate // 10)]), 1, 3)
+    audio.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(audio, samples + random.normal(0, 1e-3, len(samples)), 16000)
+    audio.with_suffix(".TextGrid").write_text(textgrid([("phones", phones)]), encoding="utf-8")
+    return phones

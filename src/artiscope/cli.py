@@ -12,9 +12,23 @@ from pathlib import Path
 
 from artiscope import __version__
 from artiscope.errors import ArtiscopeError, FileError
+from artiscope.support import limits
 from artiscope.support.caches import user_cache
 from artiscope.support.files import write_text
 from artiscope.support.resources import WORKFLOW_DIR
+
+# What each option of `init` writes, with each file's original.
+_STUDIES = {
+    "timit": ({"config.yaml": "data/studies/timit.yaml"}, "continuums from the free TIMIT sample, for `predict`"),
+    "papers": (
+        {"config.yaml": "config.papers.yaml", "data/corrections/msak0.tsv": "data/corrections/msak0.tsv"},
+        "the two papers' study, in place of the demo",
+    ),
+    "slurm": (
+        {"profiles/slurm/config.yaml": "profiles/slurm/config.yaml"},
+        "write only the Slurm profile, to profiles/slurm",
+    ),
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -31,9 +45,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logging.getLogger("artiscope").setLevel(logging.INFO)
     try:
         if options.command == "init":
-            init(options.folder, papers=options.papers, slurm=options.slurm)
+            init(options.folder, options.study)
         else:
-            from artiscope.continuum.prediction.command import Options, predict_files
+            from artiscope.continuum.prediction.command import predict_files
+            from artiscope.continuum.prediction.options import Options
 
             chosen = {field.name: getattr(options, field.name) for field in fields(Options)}
             predict_files(options.models, options.audio, Options(**chosen))
@@ -50,8 +65,8 @@ def _parser() -> argparse.ArgumentParser:
     init = commands.add_parser("init", help="write a commented config.yaml; never overwrites")
     init.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: the current folder")
     kind = init.add_mutually_exclusive_group()
-    kind.add_argument("--papers", action="store_true", help="the two papers' study, in place of the demo")
-    kind.add_argument("--slurm", action="store_true", help="write only the Slurm profile, to profiles/slurm")
+    for study, (_, description) in _STUDIES.items():
+        kind.add_argument(f"--{study}", dest="study", action="store_const", const=study, help=description)
     commands.add_parser(
         "run",
         help="run the workflow in the current folder",
@@ -61,14 +76,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     predict = commands.add_parser("predict", help="score new audio with trained continuums")
     predict.add_argument("models", type=Path, help="a folder such as results/continuum/<corpus>")
-    predict.add_argument("audio", type=Path, nargs="+", help="WAV, FLAC, SPHERE or MVIEW files")
+    predict.add_argument("audio", type=Path, nargs="+", help="WAV, FLAC, AIFF, MP3, OGG, SPHERE or MVIEW files")
     predict.add_argument("-o", "--output", type=Path, default=Path("predictions"), help="default: predictions")
     predict.add_argument("--channel", type=int, choices=range(1, 65), metavar="N", help="audio channel, from 1")
     predict.add_argument("--force", action="store_true", help="replace existing results")
-    predict.add_argument("--align", choices=["english"], help="make labels from the transcripts beside the audio")
+    predict.add_argument("--align", metavar="english", help="make labels from the prompts beside the audio")
     predict.add_argument("--pronunciations", type=Path, metavar="FILE", help="of words that the aligner lacks")
     predict.add_argument("--labels", type=Path, metavar="FOLDER", help="labels that replace those beside the audio")
     predict.add_argument("--phone-tier", metavar="NAME", help="the TextGrids' tier of phones, if that is in doubt")
+    predict.add_argument("--prompt-tier", action="append", metavar="NAME", help="a tier of prompts; may be repeated")
+    predict.add_argument("--formant-ceiling", type=_ceiling, metavar="HZ", help="default: found for each speaker")
     predict.add_argument(
         "--speaker-by",
         choices=["folder", "file"],
@@ -77,6 +94,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     predict.add_argument("--encoder", type=Path, metavar="FOLDER", help="the pretrained front end's files")
     return parser
+
+
+def _ceiling(text: str) -> int:
+    lowest, highest = limits.FORMANT_CEILING_HZ
+    if not (text.isdecimal() and lowest <= int(text) <= highest):
+        raise argparse.ArgumentTypeError(f"give a whole number of Hz from {lowest} to {highest}")
+    return int(text)
 
 
 def run_command(arguments: Sequence[str]) -> list[str]:
@@ -98,13 +122,9 @@ def _sets_parallelism(arguments: list[str]) -> bool:
     return options.cores is not None or options.jobs is not None
 
 
-def init(folder: Path, *, papers: bool, slurm: bool) -> None:
-    """Write a study's first files, unless any of them exists."""
-    copies = {"config.yaml": "config.papers.yaml" if papers else "config.yaml"}
-    if papers:
-        copies |= {"data/corrections/msak0.tsv": "data/corrections/msak0.tsv"}
-    if slurm:
-        copies = {"profiles/slurm/config.yaml": "profiles/slurm/config.yaml"}
+def init(folder: Path, study: str | None) -> None:
+    """Write a study's first files, or else the demo's, unless any of them exists."""
+    copies = _STUDIES[study][0] if study else {"config.yaml": "config.yaml"}
     for name in copies:
         if os.path.lexists(folder / name):
             raise FileError(

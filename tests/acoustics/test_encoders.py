@@ -128,3 +128,18 @@ def test_a_study_with_an_encoder_from_a_folder(folder, tmp_path):
         weights.write(b" ")
     with pytest.raises(SystemExit, match="not those that the continuums were trained with"):
         main([*command, "--force"])
+
+
+@needs_extra
+def test_a_model_that_transformers_has_saved_with_its_processor(tmp_path):
+    import transformers
+
+    name = FRONT_ENDS["wav2vec2-base"].model
+    transformers.AutoProcessor.from_pretrained(name).save_pretrained(tmp_path)
+    transformers.AutoModel.from_pretrained(name, num_hidden_layers=1).save_pretrained(tmp_path)
+    assert not (tmp_path / "preprocessor_config.json").exists()
+    waveform = 32768 * vowel(0.5, 0.5, 8000, 120, 1)
+    saved, original = (
+        open_front_end(front_end_settings(Encoder(model=model, layer=1))) for model in (str(tmp_path), name)
+    )
+    assert_allclose(saved.vectors(waveform), original.vectors(waveform), atol=1e-4)

@@ -1,4 +1,4 @@
-"""Audio piece by piece, its level and bandwidth, and its formants."""
+"""Audio piece by piece, and its level and bandwidth."""
 
 import numpy as np
 import pandas as pd
@@ -8,15 +8,12 @@ from numpy.testing import assert_allclose
 from scipy.signal import butter, resample_poly, sosfilt
 from writers import write_mview
 
-from artiscope.acoustics.formants import measure_formants
 from artiscope.acoustics.front_end import Hearing, pieces
 from artiscope.acoustics.mfcc import MFCC_SETTINGS, Mfcc
 from artiscope.acoustics.sound import opened_sound
 from artiscope.continuum.token_scores import middle_frames
-from artiscope.continuum.vowels.space import vowel_separation
 from artiscope.demo.voices import vowel
 from artiscope.errors import FileError
-from artiscope.phonetics.vowels import monophthongs_among, vowels_among
 
 
 def saved(tmp_path, samples, rate=16000):
@@ -73,49 +70,14 @@ def test_audio_inside_an_mview_file(tmp_path):
         assert np.corrcoef(sound.levelled(0, sound.length), hiss(1))[0, 1] == pytest.approx(1)
 
 
-@pytest.mark.parametrize(("size", "pitch", "repeats"), [(1, 110, 10), (1.25, 200, 10), (1, 110, 1)])
-def test_formants_are_the_planted_ones(tmp_path, size, pitch, repeats):
-    corners = {"i": (1, 0), "a": (0, 0.6), "u": (0.9, 0.9)}
-    sounds = [vowel(*place, 2400, pitch, size) for place in corners.values()] * repeats
-    soundfile.write(tmp_path / "a.wav", np.concatenate(sounds) + hiss(0.45 * repeats, 1e-4), 16000)
-    starts = np.r_[0.15 * np.arange(len(sounds)), 99]
-    tokens = pd.DataFrame(
-        {
-            "speaker": "s",
-            "utterance": "a",
-            "phone": [*list(corners) * repeats, "i"],
-            "start": starts,
-            "end": starts + 0.15,
-        }
-    )
-    measured = measure_formants(tokens, {"a": tmp_path / "a.wav"}, None)
-    planted = [(size * (750 - 450 * height), size * (2150 - 1200 * backness)) for height, backness in corners.values()]
-    assert_allclose(measured[["f1", "f2"]][:3], planted, rtol=0.12)
-    assert measured.iloc[-1].isna().all()
-
-
 def test_a_tokens_frames_are_those_of_its_middle_third():
     tokens = pd.DataFrame({"start": [0.1, 0.3, 0.9, -1], "end": [0.22, 0.304, 1.2, -0.5]})
     assert list(middle_frames(tokens, 100).items()) == [(0, 13), (0, 14), (0, 15), (0, 16), (1, 29)]
 
 
-@pytest.mark.parametrize(
-    ("labels", "vowels", "diphthongs"),
-    [("IY1 AY0 Y EL Q T", "IY1 AY0", "AY0"), ("iː aɪ ˈɛ̃ y j ʃ", "iː aɪ ˈɛ̃ y", "aɪ"), ("{ @U V S t", "{ @U V", "@U")],
-)
-def test_vowels_are_known_in_each_alphabet(labels, vowels, diphthongs):
-    assert vowels_among(labels.split()) == set(vowels.split())
-    assert monophthongs_among(labels.split()) == set(vowels.split()) - {diphthongs}
-
-
-def test_separation_is_the_planted_overlap_and_normalising_removes_a_speakers_offset():
-    random = np.random.default_rng(0)
-    vowels = pd.DataFrame({"speaker": np.repeat(range(8), 500), "phone": ["i", "a"] * 2000})
-    apart = np.where(vowels.phone == "i", 1, -1)
-    vowels["f1"] = apart + random.normal(size=4000) + 3 * vowels.speaker
-    vowels["f2"], vowels["height"] = random.normal(size=4000), 2 * apart + random.normal(size=4000)
-    table = vowel_separation(vowels, ["height"], 0).set_index("measure")
-    # The normal distribution at 1 and at 2.
-    assert list(table.accuracy[1:]) == pytest.approx([84.1, 97.7, 97.7], abs=1.5)
-    assert table.accuracy["formants"] < 60
-    assert 0 < table.difference_low["scores"] < 13.6 < table.difference_high["scores"]
+def test_a_clean_word_is_not_taken_for_filtered_audio(tmp_path):
+    word = vowel(0.5, 0.5, 8000, 270, 1.25)
+    with saved(tmp_path, word) as sound:
+        assert sound.bandwidth == 8000
+    with saved(tmp_path, resample_poly(resample_poly(word + hiss(0.5, 0.01), 1, 2), 2, 1)) as sound:
+        assert 4000 <= sound.bandwidth <= 4500

@@ -1,11 +1,13 @@
 """Prompts, pronunciations, and which files go with a recording. Real speech is aligned among the real-data tests."""
 
+import re
+
 import pytest
 import soundfile
 from chains import run_speaker
 from writers import noise, write_speaker
 
-from artiscope.alignment.dictionary import look_up, read_pronunciations
+from artiscope.alignment.dictionary import audible_variants, look_up, read_pronunciations, with_open_stress
 from artiscope.alignment.prompts import read_prompt
 from artiscope.corpus.companions import Companions
 from artiscope.corpus.ledger import Ledger
@@ -19,15 +21,60 @@ from artiscope.errors import ArtiscopeError
     [
         "Don't ask well-made cats,dogs",
         "0 46797 “DON’T” ask -- well-made cats, dogs.\r\n",
-        "\n don't\task\nwell-made (cats) dogs?",
+        "\n don't\task\nwell-made 'cats'… dogs?",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_prompts_as_people_write_them(tmp_path, text, encoding):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    words, known = look_up({"a": read_prompt(tmp_path / "a.txt")}, None, "")
+    words, known = look_up({"a": read_prompt(tmp_path / "a.txt")}, None)
     assert " ".join(words["a"]).replace("-", " ") == "don't ask well made cats dogs"
     assert known["cats"] == [["K", "AE1", "T", "S"]]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "words"),
+    [
+        ("I don´t, I don`t, I donʼt.", "i don't i don't i don't"),
+        ("The U.S. army.", "the u.s. army"),
+        ("At six p.m", "at six p.m."),
+        ("We're goin' home", "we're goin' home"),
+        ("'Cause I'm goin'.", "'cause i'm goin'"),
+        ("Say 'cause and effect' again", "say cause and effect again"),
+        ("Say ‘heed.’", "say heed"),
+        ("The zebras' mother-to-be—no, Mr. X - yes", "the zebras mother to be no mr x yes"),
+        ("No.\u200b Mass.", "no mass"),
+    ],
+)
+def test_only_what_is_surely_unspoken_is_taken_off(prompt, words):
+    assert look_up({"a": prompt}, None)[0]["a"] == words.split()
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        *("[noise]", "(pause)", "{laughs}", "<unk>", "((maybe))", "[door slams]", "[noise", "*cough*"),
+        *("&", "%", "+", "and/or", "$", "3:30", "1,000", "s-", "-ing", "s-say", "zorbin'", "x.y.z.", "猫"),
+    ],
+)
+def test_what_is_in_doubt_is_listed_and_can_be_settled(tmp_path, piece):
+    prompts = {"take": f"Say {piece} again."}
+    with pytest.raises(ArtiscopeError) as stop:
+        look_up(prompts, None)
+    listed = re.search(r"1 of the words: (.*) \(in take\)", str(stop.value))[1]
+    assert listed == piece.removesuffix(".")
+    if "," not in piece:
+        (own := tmp_path / "own.dict").write_text(f"{piece} SPN", encoding="utf-8")
+        assert len(look_up(prompts, own)[0]["take"]) == 3
+
+
+def test_stress_is_left_open_only_where_the_variants_disagree():
+    known = look_up({"a": "permit the record table"}, None)[1]
+    labels = {word: [" ".join(each) for each in audible_variants(known[word]).values()] for word in known}
+    assert labels["permit"] == ["P ER M IH T"]
+    assert labels["the"] == ["DH AX", "DH IY0"]
+    assert {"R EH1 K ER0 D", "R AH0 K AO1 R D"} <= set(labels["record"])
+    assert with_open_stress(known) == {"permit"}
 
 
 def test_unknown_words_are_listed_together_and_can_be_added(tmp_path):
@@ -35,9 +82,9 @@ def test_unknown_words_are_listed_together_and_can_be_added(tmp_path):
     with pytest.raises(
         ArtiscopeError, match=r"(?s)2 of the words: 42 \(in two\), zorblat \(in one\).*`pronunciations`"
     ):
-        look_up(prompts, None, "`pronunciations`")
+        look_up(prompts, None)
     (own := tmp_path / "own.dict").write_text("42 F AO1 R\nzorblat Z AO1 R\nsay S IY1\n")
-    assert look_up(prompts, own, "")[1]["say"] == [["S", "IY1"]]
+    assert look_up(prompts, own)[1]["say"] == [["S", "IY1"]]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +142,7 @@ def test_timed_labels_win_and_what_cannot_be_aligned_is_listed(tmp_path):
     soundfile.write(folder / "take5.wav", noise(121), 16000)
     result = run_speaker(folder, align="english", phones=None)
     expected = {
-        "take2": "does not match its prompt",
+        "take2": "holds no speech",
         "take3": "nor a transcript",
         "take4": "no audio",
         "take5": "at most 120 s",

@@ -174,3 +174,26 @@ def test_a_corpus_has_one_bandwidth(corpus):
     assert (frames.vectors.hearing.bandwidth, ledger.excluded) == (4000, {})
     tilts = frames.vectors.values[:, 1].reshape(4, -1).mean(axis=1)
     assert np.ptp(tilts) < 0.15 * np.abs(tilts).min()
+
+
+def test_a_corpus_in_several_formats(tmp_path):
+    for name in ("a/one.aiff", "a/two.wav", "a/two.mp3", "b/one.ogg", "c/one.mp3", "c/two.wav"):
+        write_recording(tmp_path / name)
+    (tmp_path / "c/two.wav").rename(tmp_path / "c/two.m4a").write_bytes(b"\0\0\0\x20ftypM4A " + bytes(99))
+    frames, ledger = run_corpus(tmp_path)
+    assert frames.vectors.utterances == ["a/one", "a/two", "b/one", "c/one"]
+    assert "ffmpeg" in ledger.excluded["c/two"]
+    assert "two.wav is used" in ledger.excluded["a/two.mp3"]
+
+
+def test_a_feature_table_of_the_vowels_alone(tmp_path):
+    for speaker in "abc":
+        write_recording(tmp_path / f"audio/{speaker}/one.wav", ("h#", "iy", "s", "aa", "t"))
+    (table := tmp_path / "vowels.csv").write_text("phone,high-low\niy,high\naa,low\n")
+    frames, ledger = run_corpus(tmp_path / "audio", feature_table=str(table))
+    values = dict(zip(frames.labels.phones, frames.labels.values[:, 0], strict=True))
+    assert values == {"aa": "low", "h#": "nil", "iy": "high", "s": "nil", "t": "nil"}
+    assert "no row for s, t" in ledger.notes[-1] + ledger.notes[-2]
+    table.write_text("phone,high-low\niy,high\n")
+    with pytest.raises(ArtiscopeError, match=r"lacks: 'aa' \([^)]*\)\. "):
+        run_corpus(tmp_path / "audio", feature_table=str(table))

@@ -228,3 +228,14 @@ def test_a_token_keeps_its_name_to_the_statistics_whatever_else_is_left_out(tmp_
     assert whole.corpus.tokens.set_index("token").phone["take2_5"] == utterance(2)[2][4][2]
     positions = dict(zip(whole.samples.tokens, whole.samples.positions.tolist(), strict=True))
     np.testing.assert_allclose([positions[token] for token in part.samples.tokens], part.samples.positions)
+
+
+def test_a_corrected_file_under_a_wrong_name_is_an_error(tmp_path):
+    source = write_speaker(tmp_path / "source", count=6)
+    for name in ("take1", "take2_fixed", "somebody/else"):
+        (target := tmp_path / f"better/{name}.TextGrid").parent.mkdir(exist_ok=True)
+        target.write_bytes((source / "take1.TextGrid").read_bytes())
+    with pytest.raises(ArtiscopeError, match=r"match no recording of 'lab': take2_fixed\.TextGrid\. "):
+        run_speaker(source, labels=str(tmp_path / "better"))
+    result = run_speaker(source, labels=str(tmp_path / "better"), files={"exclude": "*_fixed"})
+    assert result.table.utterance.nunique() == 6

@@ -16,6 +16,7 @@ from artiscope.formats.audio import AUDIO_SUFFIXES, read_audio
 from artiscope.formats.labels import LABEL_SUFFIXES, read_labels
 from artiscope.formats.matrix import MatrixLayout
 from artiscope.formats.phone_tables import read_phone_table
+from artiscope.formats.tiers import TierChoice
 from artiscope.formats.tracks import TRACK_SUFFIXES, read_track
 
 TIMES, VALUES = np.arange(5) / 100, np.arange(1.0, 31).reshape(5, 2, 3)
@@ -66,7 +67,7 @@ def read(path):
     if suffix in TRACK_SUFFIXES:
         read_track(path, MatrixLayout(["a_x", "a_y", "a_z"], 100))
     if suffix in LABEL_SUFFIXES:
-        for files in index_labels(path.parent, [path]).by_stem.values():
+        for files in index_labels(path.parent, [path], TierChoice()).by_stem.values():
             read_labels(files[0].file)
     if suffix in AUDIO_SUFFIXES:
         read_audio(path)

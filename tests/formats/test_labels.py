@@ -5,6 +5,7 @@ from writers import textgrid
 from artiscope.corpus.label_files import index_labels
 from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile, read_labels
+from artiscope.formats.tiers import TierChoice, read_textgrid
 
 PHONES = [(0, 0.25, "sil"), (0.25, 0.5, "@"), (0.5, 1.0, "t")]
 
@@ -35,7 +36,7 @@ def test_every_format_gives_seconds(tmp_path, name, text):
 def test_master_label_files(tmp_path):
     rows = "0 2500000 sil\n2500000 5000000 @\n5000000 10000000 t\n.\n"
     (tmp_path / "all.mlf").write_text(f'#!MLF!#\n"*/one.lab"\n0 5000 x\n.\n"*/two.rec"\n{rows}')
-    [entry] = index_labels(tmp_path, [tmp_path / "all.mlf"]).by_stem["two"]
+    [entry] = index_labels(tmp_path, [tmp_path / "all.mlf"], TierChoice()).by_stem["two"]
     assert read_labels(entry.file).phones == PHONES
 
 
@@ -44,8 +45,8 @@ def test_master_label_files(tmp_path):
 def test_the_phone_tier_is_found_among_others(tmp_path, short, encoding):
     phones = [(-0.5, 5e-05, 'say "ʃ"!'), (5e-05, 0.5, '"'), (0.5, 1, "xmin = 3")]
     tiers = [("note", [(0, 1, "x")]), ("note", [(0.3, "H*")]), ("Words", [(0, 1, "she")]), ("Phones", phones)]
-    labels = read(tmp_path, "a.TextGrid", textgrid(tiers, short), encoding)
-    assert labels == (phones, [(0, 1, "she")])
+    (tmp_path / "a.TextGrid").write_text(textgrid(tiers, short), encoding=encoding)
+    assert read_textgrid(tmp_path / "a.TextGrid") == {"": (phones, [(0, 1, "she")])}
 
 
 @pytest.mark.parametrize("layout", ["long_textgrid", "short_textgrid"])

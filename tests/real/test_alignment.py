@@ -5,8 +5,9 @@ import shutil
 import numpy as np
 import pytest
 import scipy.io
-from alignment import align_all, midpoint_errors, timit_sentences
+from alignment import align_all, cough, first_word_error, midpoint_errors, timit_sentences, two_words
 from chains import planned, run_speaker, snakemake, write_config
+from formants import as_recorded, first_sentences, percent_off, played_faster, vowel_tokens
 
 from artiscope.alignment.prompts import read_prompt
 from artiscope.cli import main
@@ -98,3 +99,18 @@ def test_a_corpus_of_transcripts_from_the_target_to_corrections_and_predictions(
     assert set(tokens.utterance) == {second.stem}
     assert 250 < tokens.f1.median() < 900
     assert (tmp_path / "out/labels" / grid.name).exists()
+
+
+@pytest.mark.parametrize("before", [None, cough, two_words])
+def test_the_first_word_is_found_after_a_pause_a_cough_or_other_words(sentences, before):
+    # These begin with sounds that fit a pause.
+    some = [audio for audio in sentences if read_prompt(audio.with_suffix(".txt")).startswith(("The ", "But "))][-10:]
+    aligned = align_all({audio: read_prompt(audio.with_suffix(".txt")) for audio in some}, before)
+    errors = [first_word_error(audio, each) for audio, each in aligned.items() if each]
+    assert len(errors) >= 9
+    assert max(errors) <= 0.1
+
+
+def test_women_played_faster_keep_their_formants(sentences, tmp_path):
+    tokens = first_sentences(vowel_tokens([audio for audio in sentences if "-f" in audio.parent.name]), 2)
+    assert percent_off(played_faster(tokens, tmp_path), as_recorded(tokens)) < 5

@@ -314,7 +314,7 @@ def test_the_tongue_check_finds_the_planted_relation(demo):
         sign = 1 if measure.endswith("score") else -1
         assert (sign * check.correlation[measure]).idxmax() == channel
         assert (sign * check.loc[(measure, channel), ["correlation", "within_phone"]] > 0.85).all()
-        assert (sign * check.loc[(measure, channel), ["low", "high"]] > 0).all()
+        assert (sign * check.loc[(measure, channel), ["low", "high"]] > 0.85).all()
 
 
 def test_the_tongue_check_finds_none_in_shuffled_audio(demo):
@@ -342,3 +342,15 @@ def test_predict_refuses_altered_models(demo, tmp_path, file, old, new, cause):
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(SystemExit, match=cause):
         main(["predict", str(tmp_path), "any.wav", "--output", str(tmp_path / "out")])
+
+
+def test_a_folder_of_models_scores_a_speaker_as_their_corpus_does(demo, tmp_path):
+    copy = shutil.copytree(demo, tmp_path / "copy")
+    shutil.copytree(demo / CORPUS, copy / "models", ignore=shutil.ignore_patterns("work"))
+    config = copy / "config.yaml"
+    config.write_text(config.read_text().replace("scored_by: synthetic-voices", "scored_by: models"))
+    table = "results/ema/synthetic-a/tongue_check.tsv"
+    snakemake(copy, table)
+    assert "models/place/regr.model" in "".join(path.read_text() for path in copy.rglob("check_tongue/*.json"))
+    ours, theirs = (read_table(each / table).set_index(["measure", "channel"]).sort_index() for each in (copy, demo))
+    pd.testing.assert_frame_equal(ours, theirs)

@@ -11,8 +11,10 @@ from artiscope.support.resources import IS_CHECKOUT
 
 # The kinds whose time steps are known here.
 MODEL_TYPES = ("whisper", "wav2vec2", "hubert", "wavlm")
-_SETTINGS = ("config.json", "preprocessor_config.json")
-_FILES = [*_SETTINGS, "model*.safetensors", "model.safetensors.index.json"]
+_CONFIG = "config.json"
+# transformers 5 saves the second where its model has a tokenizer too.
+_PREPROCESSING = ("preprocessor_config.json", "processor_config.json")
+_FILES = [_CONFIG, *_PREPROCESSING, "model*.safetensors", "model.safetensors.index.json"]
 
 
 def require_extra() -> None:
@@ -50,7 +52,7 @@ def encoder_folder(model: str, revision: str | None = None) -> Path:
     require_extra()
     folder = Path(model) if Path(model).is_dir() else _from_hub(model, revision)
     if not _is_complete(folder):
-        problem = f"it lacks safetensors weights, or {' or '.join(_SETTINGS)}"
+        problem = f"it lacks safetensors weights, {_CONFIG} or {_PREPROCESSING[0]}"
         raise FileError(model, problem, "Other kinds of weights can run code, so they are not loaded. Convert them.")
     return folder
 
@@ -76,14 +78,15 @@ def _from_hub(model: str, revision: str | None) -> Path:
 
 
 def _is_complete(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in _SETTINGS) and any(folder.glob("model*.safetensors"))
+    has_settings = (folder / _CONFIG).is_file() and any((folder / name).is_file() for name in _PREPROCESSING)
+    return has_settings and any(folder.glob("model*.safetensors"))
 
 
 def _config(folder: Path) -> dict[str, Any]:
     try:
-        return dict(read_json(folder / _SETTINGS[0]))
+        return dict(read_json(folder / _CONFIG))
     except (ValueError, TypeError):
-        raise FileError(folder / _SETTINGS[0], "it is damaged", "Download or copy the model again.") from None
+        raise FileError(folder / _CONFIG, "it is damaged", "Download or copy the model again.") from None
 
 
 def weights_checksum(folder: Path) -> str:

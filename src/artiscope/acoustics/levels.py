@@ -46,3 +46,12 @@ def bandwidth_of(spectrum: np.ndarray, equalised: np.ndarray, rate: int) -> int:
 def is_too_narrow(bandwidth: int, needed: int) -> bool:
     """Whether audio that reaches `bandwidth` Hz lacks too much of what is `needed`."""
     return bandwidth < _ENOUGH_BANDWIDTH * needed
+
+
+def loudness_contour(samples: np.ndarray, step: int) -> np.ndarray:
+    """In dB, for each `step` samples, over three steps. Rumble, which swells and fades by itself, hardly counts."""
+    changes = np.diff(samples.astype(float), append=samples[-1:])
+    powers = (changes[: len(changes) // step * step].reshape(-1, step) ** 2).mean(axis=1)
+    if not len(powers):
+        return powers
+    return 10 * np.log10(np.convolve(np.pad(powers, 1, "edge"), np.ones(3) / 3, "valid") + 1e-12)

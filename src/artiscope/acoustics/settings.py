@@ -4,12 +4,19 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from artiscope.support import limits
 from artiscope.support.settings import Settings, UserPath, lowered
 
 
 class Encoder(Settings):
     model: UserPath  # a name on the Hugging Face hub, or a folder
     layer: Annotated[int, Field(ge=1)]
+
+
+class FormantSettings(Settings):
+    formant_ceiling: Annotated[int, Field(ge=limits.FORMANT_CEILING_HZ[0], le=limits.FORMANT_CEILING_HZ[1])] | None = (
+        None
+    )
 
 
 FRONT_ENDS = {

@@ -24,6 +24,9 @@ _IN_MEMORY_BYTES = 32_000_000
 _PIECE_SAMPLES = 30 * RATE
 # More than a resampling filter reaches, so that pieces join without a seam.
 _MARGIN_SECONDS = 0.02
+# A clean word without a fricative ends after its highest formant, as if it had been filtered there.
+_ONE_WORD_SECONDS = 1.5
+_LOWEST_END_OF_A_WORD_HZ = 5000
 
 
 class Sound:
@@ -88,7 +91,9 @@ class Sound:
             spectra = np.abs(np.fft.rfft(frames[powers[-1] > 0] * np.blackman(SPECTRUM_SIZE))) ** 2
             spectrum += spectra.sum(axis=0)
             equalised += (spectra / spectra.sum(axis=1, keepdims=True).clip(1e-30)).sum(axis=0)
-        return speech_level(np.concatenate(powers)), bandwidth_of(spectrum, equalised, RATE)
+        bandwidth = bandwidth_of(spectrum, equalised, RATE)
+        may_be_the_voice = self.seconds < _ONE_WORD_SECONDS and bandwidth > _LOWEST_END_OF_A_WORD_HZ
+        return speech_level(np.concatenate(powers)), FULL_BANDWIDTH if may_be_the_voice else bandwidth
 
 
 @contextmanager

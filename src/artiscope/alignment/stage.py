@@ -1,122 +1,85 @@
 """Labels for those of a source's recordings that have a transcript and no timed labels."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from artiscope.acoustics.sound import opened_sound
-from artiscope.alignment.aligner import Aligner
-from artiscope.alignment.dictionary import look_up
-from artiscope.alignment.prompts import read_prompt, words_of
+from artiscope.alignment.prompts import read_prompt, timed_prompts, whole_prompt
 from artiscope.alignment.settings import AlignmentSettings
 from artiscope.alignment.symbols import in_mocha_symbols
+from artiscope.alignment.takes import Aligning, Take, alignment_table
 from artiscope.corpus.companions import Companions, audio_of
 from artiscope.corpus.label_finder import LabelFinder
 from artiscope.corpus.metadata import read_metadata
-from artiscope.corpus.recordings import Recording
 from artiscope.corpus.selection import Selection
-from artiscope.corpus.settings import LabelSettings, SpeakerLabelSettings
+from artiscope.corpus.settings import AudioSettings, LabelSettings, SpeakerLabelSettings
 from artiscope.corpus.source_files import TRANSCRIPT_SUFFIXES
 from artiscope.corpus.tables import stored_path
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES
-from artiscope.formats.mview import read_mview_prompt
-from artiscope.formats.textgrid_writer import IntervalTier, write_textgrid
-from artiscope.support.progress import Progress
+from artiscope.formats.labels import of_one_speaker
+from artiscope.formats.records import UNKNOWN_SPEECH
 from artiscope.support.resources import table_path
-
-_COLUMNS = ["recording", "prompt", "textgrid", "misfit", "reason"]
 
 
 def align_recordings(
     selection: Selection, labels: LabelSettings, settings: AlignmentSettings, folder: Path
 ) -> pd.DataFrame:
-    """Write TextGrids to `folder`, which is new, in the source's own subfolders. Returns a row for each one tried."""
-    finder = LabelFinder(selection, labels.labels)
-    unlabelled = {name: recording for name, recording in selection.chosen.items() if finder.has_none(recording)}
-    prompts, audio, reasons = _inputs(selection, unlabelled, settings)
+    """Write TextGrids to `folder`, which is new, in the source's own subfolders. Returns a row for each prompt."""
+    is_corpus = isinstance(labels, AudioSettings)
+    takes, refusals = _takes(selection, LabelFinder(selection, labels, aligns=True), settings, is_corpus=is_corpus)
     own_file = Path(settings.pronunciations) if settings.pronunciations else None
     try:
-        words, pronunciations = look_up(prompts, own_file, "`pronunciations`")
+        aligning = Aligning(takes, own_file, settings.audio_channel)
     except FileError:
         raise
     except ArtiscopeError as error:
         raise ArtiscopeError(f"In the config, under '{selection.ledger.subject}': {error}") from None
 
-    is_mocha = isinstance(labels, SpeakerLabelSettings) and labels.phones == "mocha"
-    aligner = Aligner(pronunciations)
-    progress = Progress(len(prompts), "Alignment", "recordings")
     folder.mkdir()
-    rows = []
-    for name, recording in unlabelled.items():
-        row: dict[str, object] = {"recording": stored_path(recording.path, selection.root), "prompt": prompts.get(name)}
-        rows.append(row | {"reason": reasons.get(name)})
-        if name in prompts:
-            target = folder.joinpath(*recording.folder, f"{recording.stem}.TextGrid")
-            try:
-                misfit = align_file(
-                    aligner, audio[name], settings.audio_channel, words[name], target, is_mocha=is_mocha
-                )
-                rows[-1] |= {"textgrid": stored_path(target, folder), "misfit": misfit}
-            except FileError as error:
-                rows[-1] |= {"reason": error.reason}
-            progress.advance(1)
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    is_mocha = isinstance(labels, SpeakerLabelSettings) and labels.phones == "mocha"
+    # Between prompts a speaker's sensors rest, but a corpus's audio may hold anybody's speech.
+    unprompted = UNKNOWN_SPEECH if is_corpus else ""
+    table = aligning.write(folder, list(takes), in_mocha_symbols if is_mocha else str, unprompted)
+    return alignment_table([*table.to_dict("records"), *refusals])
 
 
-def align_file(
-    aligner: Aligner, audio: Path, channel: int | None, words: list[str], target: Path, *, is_mocha: bool = False
-) -> float:
-    """Write the TextGrid, and return the misfit."""
-    with opened_sound(audio, channel) as sound:
-        alignment = aligner.align(sound, words, audio)
-    phones = alignment.phones
-    if is_mocha:
-        phones = [phone._replace(label=in_mocha_symbols(phone.label)) for phone in phones]
-    write_textgrid(target, sound.seconds, [IntervalTier("words", alignment.words), IntervalTier("phones", phones)])
-    return alignment.misfit
-
-
-def _inputs(
-    selection: Selection, recordings: Mapping[str, Recording], settings: AlignmentSettings
-) -> tuple[dict[str, str], dict[str, Path], dict[str, str]]:
-    """The prompt and the audio of each recording that has both, and for each of the others the reason."""
+def _takes(
+    selection: Selection, finder: LabelFinder, settings: AlignmentSettings, *, is_corpus: bool
+) -> tuple[dict[str, Take], list[dict[str, str]]]:
+    """The unlabelled recordings that have prompts and audio, and a row with the reason for each of the others."""
     transcripts = Companions(selection, TRANSCRIPT_SUFFIXES)
     sounds = Companions(selection, AUDIO_SUFFIXES)
-    listed = _listed_prompts(selection, settings.metadata)
-    prompts = {}
-    audio = {}
-    reasons = {}
-    for name, recording in recordings.items():
+    listed = _listed_prompts(selection, settings.metadata, is_corpus=is_corpus)
+    takes = {}
+    refusals = []
+    for name, recording in selection.chosen.items():
+        if not finder.has_none(recording):
+            continue
+        place = stored_path(recording.path, selection.root)
         try:
-            audio[name] = recording.path if recording.speaker else audio_of(recording, sounds)
-            prompts[name] = _prompt(recording, transcripts, listed.get(name, ""))
+            audio = recording.path if is_corpus else audio_of(recording, sounds)
+            if textgrid := finder.prompts_of(recording):
+                prompts = timed_prompts(textgrid, finder.tiers)
+                if not is_corpus:
+                    prompts = {"": of_one_speaker(textgrid, prompts, selection.ledger.subject, "prompt_tiers")}
+            else:
+                offered = [*map(read_prompt, transcripts.of(recording, may_be_shared=True)), listed.get(name, "")]
+                fix = "Add a .txt file of the same stem, or its `text` in the metadata."
+                prompts = whole_prompt(recording.path, offered, fix)
         except FileError as error:
-            reasons[name] = error.reason
-    return prompts, audio, reasons
+            refusals.append({"recording": place, "reason": error.reason})
+            continue
+        target = selection.root.joinpath(*recording.folder, f"{recording.stem}.TextGrid")
+        takes[place] = Take(audio, prompts, stored_path(target, selection.root))
+    return takes, refusals
 
 
-def _prompt(recording: Recording, transcripts: Companions, listed: str) -> str:
-    offered = [*map(read_prompt, transcripts.of(recording, may_be_shared=True)), listed]
-    if recording.path.suffix.lower() == ".mat":
-        offered.append(read_mview_prompt(recording.path))
-    for prompt in offered:
-        if words_of(prompt):
-            return prompt
-    raise FileError(
-        recording.path,
-        "it has neither labels nor a transcript",
-        "Add a .txt file of the same stem, or its `text` in the metadata.",
-    )
-
-
-def _listed_prompts(selection: Selection, metadata: str | None) -> dict[str, str]:
+def _listed_prompts(selection: Selection, metadata: str | None, *, is_corpus: bool) -> dict[str, str]:
     if not metadata:
         return {}
     recordings = selection.chosen | selection.left_out
     utterances = pd.DataFrame({"utterance": list(recordings), "track": [each.place for each in recordings.values()]})
-    is_corpus = any(recording.speaker for recording in selection.takes)
     table, *_ = read_metadata(
         table_path("metadata", metadata), selection.ledger.subject, utterances, is_corpus=is_corpus
     )

@@ -1,7 +1,8 @@
 """The aligner's ARPAbet in MOCHA's symbols, for a speaker whose other labels and phone table use those."""
 
 _MOCHA = {
-    "AA": "aa", "AE": "a", "AH": "uh", "AH0": "@", "AO": "oo", "AW": "ow", "AY": "ai", "EH": "e", "ER": "@@",
+    "AA": "aa", "AE": "a", "AH": "uh", "AH0": "@", "AX": "@", "AXR": "@",
+    "AO": "oo", "AW": "ow", "AY": "ai", "EH": "e", "ER": "@@",
     "ER0": "@", "EY": "ei", "HH": "h", "IH": "i", "IY": "ii", "IY0": "iy",
     "OW": "ou", "OY": "oi", "UH": "u", "UW": "uu",
 }  # fmt: skip

@@ -1,5 +1,7 @@
 """Giving each frame its token, its speaker and its phone's feature values."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,8 @@ from artiscope.continuum.frames import AudioFrames, FrameLabels
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.spelling import Spelling, require_known
 from artiscope.corpus.tables import paired, phones_with_files
+from artiscope.errors import listing
+from artiscope.phonetics.vowels import vowels_among
 
 UNLABELLED = -1
 
@@ -25,7 +29,11 @@ def label_frames(
 ) -> AudioFrames:
     """A frame belongs to the token under its centre, unless that is noise or a check has removed the frame."""
     feature_values = {spelling.normal(phone): row for phone, row in table.rows.items()}
-    require_known(table.path, feature_values, phones_with_files(tokens[tokens.kind == "speech"], utterances))
+    speech = tokens[tokens.kind == "speech"]
+    if others := _of_the_unlisted_kind(set(speech.phone), feature_values):
+        feature_values |= {phone: dict.fromkeys(table.columns, "nil") for phone in others}
+        ledger.notes.append(f"{table.path.name} has no row for {listing(others)}, so they are off every continuum.")
+    require_known(table.path, feature_values, phones_with_files(speech, utterances))
     phones = sorted(set(tokens.phone[tokens.kind != "ignored"]))
     token_of = _tokens_under_frames(vectors, tokens)
     faulty = _faulty_frames(vectors, findings)
@@ -50,6 +58,13 @@ def label_frames(
         values=np.array([list((feature_values.get(phone) or table.silent_row()).values()) for phone in phones]),
     )
     return AudioFrames(vectors, labels)
+
+
+def _of_the_unlisted_kind(phones: set[str], listed: Collection[str]) -> list[str]:
+    """The consonants if the table is of vowels alone, and the vowels if it is of consonants alone."""
+    vowels = vowels_among(phones)
+    kinds = {phone in vowels for phone in phones if phone in listed}
+    return sorted(phone for phone in phones if len(kinds) == 1 and (phone in vowels) not in kinds)
 
 
 def _tokens_under_frames(vectors: Vectors, tokens: pd.DataFrame) -> np.ndarray:

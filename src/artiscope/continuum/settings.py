@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from artiscope.acoustics.settings import Encoder, named_front_end
+from artiscope.acoustics.settings import Encoder, FormantSettings, named_front_end
 from artiscope.alignment.settings import AlignmentSettings
 from artiscope.checks.settings import AudioCheckSettings
 from artiscope.corpus.settings import AudioSettings
@@ -33,7 +33,7 @@ class SplitSettings(Settings):
     calibration_speakers: Texts = []
 
 
-class Corpus(Origin, AudioSettings, AudioCheckSettings, SplitSettings, AlignmentSettings):
+class Corpus(Origin, AudioSettings, AudioCheckSettings, SplitSettings, AlignmentSettings, FormantSettings):
     front_end: Annotated[Encoder | None, BeforeValidator(named_front_end)] = None  # None is MFCC
     feature_table: UserPath
     features: Texts = []

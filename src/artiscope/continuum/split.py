@@ -33,10 +33,7 @@ class Split(ArrayFile):
 def split_frames(corpus: str, frames: AudioFrames, settings: SplitSettings, max_training: int, seed: int) -> Split:
     """Divide the labelled frames by speaker. Training frames beyond `max_training` are left out at random."""
     random = np.random.default_rng(seed)
-    try:
-        sets = assign_speakers(frames.labels.speakers, frames.labels.speaker_parts, settings, random)
-    except ArtiscopeError as error:
-        raise ArtiscopeError(f"Corpus '{corpus}' in the config: {error}") from None
+    sets = speaker_sets(corpus, frames.labels.speakers, frames.labels.speaker_parts, settings, random)
     training, calibration, test = (
         np.flatnonzero((np.array(sets) == name)[frames.labels.speaker_of] & (frames.labels.phone_of >= 0))
         for name in ("training", "calibration", "test")
@@ -46,6 +43,16 @@ def split_frames(corpus: str, frames: AudioFrames, settings: SplitSettings, max_
     chunks = map(frames.vectors.with_context, in_chunks(training))
     scaling = whole_range if frames.vectors.hearing.front_end["name"] == "mfcc" else one_standard_deviation
     return Split(training, calibration, test, sets, *scaling(chunks))
+
+
+def speaker_sets(
+    corpus: str, speakers: list[str], parts: list[str], settings: SplitSettings, random: np.random.Generator
+) -> list[str]:
+    """As `assign_speakers`, with the corpus named in any error."""
+    try:
+        return assign_speakers(speakers, parts, settings, random)
+    except ArtiscopeError as error:
+        raise ArtiscopeError(f"Corpus '{corpus}' in the config: {error}") from None
 
 
 def in_chunks(rows: np.ndarray) -> list[np.ndarray]:

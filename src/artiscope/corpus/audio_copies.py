@@ -8,7 +8,7 @@ import numpy as np
 from artiscope.corpus.recordings import Recording
 from artiscope.corpus.scrambling import scrambled_seconds
 from artiscope.errors import FileError, listing
-from artiscope.formats.audio import Audio, read_audio
+from artiscope.formats.audio import AUDIO_SUFFIXES, LOSSLESS_SUFFIXES, Audio, read_audio
 
 _SAME_SECONDS = 0.01
 _SKETCH_POINTS = 256
@@ -26,7 +26,10 @@ def choose_among_twins(
         groups[recording.folder, recording.key].append(recording)
     chosen = []
     reasons: dict[Recording, str] = {}
-    for twins in groups.values():
+    for group in groups.values():
+        twins = [each for each in group if each.path.suffix.lower() in LOSSLESS_SUFFIXES]
+        twins = twins or [min(group, key=lambda each: AUDIO_SUFFIXES.index(each.path.suffix.lower()))]
+        reasons |= {each: f"it is compressed; {twins[0].path.name} is used" for each in group if each not in twins}
         sounds = _undamaged(twins, channel) if len(twins) > 1 else {}
         first = next(iter(sounds), twins[0])
         durations = [sound.seconds for sound in sounds.values()]
@@ -77,7 +80,8 @@ def require_no_shared_audio(root: Path, sketches: dict[Recording, np.ndarray]) -
             continue
         group = groups[int(values.argmax()), int(values.argmin())]
         for other in group:
-            if other.speaker != recording.speaker and sketches[other] @ values > _SAME_CORRELATION:
+            is_another_file = other.path != recording.path
+            if is_another_file and other.speaker != recording.speaker and sketches[other] @ values > _SAME_CORRELATION:
                 pairs.append(f"{other.place} and {recording.place}")
                 break
         group.append(recording)

@@ -8,7 +8,6 @@ from artiscope.corpus.pairing import closeness
 from artiscope.corpus.recordings import Recording, folder_of, readable
 from artiscope.corpus.selection import Selection
 from artiscope.errors import FileError, listing
-from artiscope.formats.audio import AUDIO_SUFFIXES
 
 
 class Companions:
@@ -55,4 +54,4 @@ def audio_of(track: Recording, sounds: Companions) -> Path:
         return found[0]
     if track.path.suffix.lower() == ".mat":
         return track.path
-    raise FileError(track.path, "it has no audio", f"Add a file of the same stem ({listing(AUDIO_SUFFIXES)}).")
+    raise FileError(track.path, "it has no audio", "Add a WAV file, or other audio, of the same stem.")

@@ -11,6 +11,7 @@ from artiscope.formats.htk import read_mlf
 from artiscope.formats.lab import is_transcript
 from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile
 from artiscope.formats.text import numbered_lines, read_text
+from artiscope.formats.tiers import TierChoice, holds_prompts
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class LabelIndex:
     unreadable: dict[Path, FileError] = field(default_factory=dict)  # MLFs, which could be anyone's
 
 
-def index_labels(root: Path, files: list[Path]) -> LabelIndex:
+def index_labels(root: Path, files: list[Path], tiers: TierChoice) -> LabelIndex:
     """The labels among the files below `root`, by stem."""
     index = LabelIndex()
     words = {_without_suffix(file): file for file in files if file.suffix.lower() == ".wrd"}
@@ -49,7 +50,7 @@ def index_labels(root: Path, files: list[Path]) -> LabelIndex:
         elif file.suffix.lower() in LABEL_SUFFIXES:
             label_file = LabelFile(file, words=words.get(_without_suffix(file)))
             stem = readable(file.stem)
-            candidates = [Candidate(label_file, _place(root, file), stem, folder_of(file, root), is_timed(file))]
+            candidates = [Candidate(label_file, _place(root, file), stem, folder_of(file, root), is_timed(file, tiers))]
         for candidate in candidates:
             index.by_stem[candidate.stem.casefold()].append(candidate)
     return index
@@ -68,11 +69,13 @@ def _named_folders(name: PurePosixPath) -> list[str]:
     return [part for part in name.parent.parts if part not in ("*", "/")]
 
 
-def is_timed(file: Path) -> bool:
-    """A file that cannot be read counts as timed, so that its recording is told why."""
-    if file.suffix.lower() == ".lab":
-        with suppress(FileError):
+def is_timed(file: Path, tiers: TierChoice) -> bool:
+    """False for a transcript or prompts. A file that cannot be read counts, so that its recording is told why."""
+    with suppress(FileError):
+        if file.suffix.lower() == ".lab":
             return not is_transcript(numbered_lines(read_text(file)))
+        if file.suffix.lower() == ".textgrid":
+            return not holds_prompts(file, tiers)
     return True
 
 

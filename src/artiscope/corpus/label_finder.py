@@ -1,72 +1,67 @@
 """Where a recording's labels come from: the `labels` folder if it has them, or else the source, or else the aligner."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
+from artiscope.corpus.aligned import Aligned
 from artiscope.corpus.label_files import Candidate, LabelIndex, index_labels
 from artiscope.corpus.pairing import Pairing
-from artiscope.corpus.recordings import Recording, readable
+from artiscope.corpus.recordings import Recording, passes, readable
 from artiscope.corpus.selection import Selection
+from artiscope.corpus.settings import LabelSettings
 from artiscope.corpus.source_files import label_files
-from artiscope.corpus.tables import path_in, stored_path
-from artiscope.errors import FileError
-from artiscope.formats.labels import LabelFile
+from artiscope.errors import FileError, listing
+from artiscope.formats.labels import LabelFile, read_speakers, require_no_elan_file
 from artiscope.formats.mview import has_mview_labels
 from artiscope.formats.text import require_present
+from artiscope.formats.tiers import TierChoice, read_prompt_tiers
 
 # Stands for a `labels` folder without subfolders, which is no closer to the source's top than to any other folder.
 _ELSEWHERE = ("",)
 
 
-class Aligned:
-    """The aligner's folder, and its table of the recordings that it tried."""
-
-    def __init__(self, folder: Path, table: pd.DataFrame) -> None:
-        self._folder = folder
-        self._rows = {row.recording: row for row in table.itertuples()}
-
-    def labels_of(self, recording: Recording, root: Path) -> LabelFile | None:
-        """None if the aligner did not try the recording. Raises `FileError` if it tried and failed."""
-        row = self._rows.get(stored_path(recording.path, root))
-        if row and row.reason:
-            problem, _, fix = row.reason.partition(": ")[2].rpartition(". ")
-            raise FileError(recording.path, problem, fix)
-        return LabelFile(path_in(self._folder, row.textgrid)) if row else None
-
-    def summary(self) -> list[str]:
-        """A note that the labels are automatic, if any are."""
-        count = sum(not row.reason for row in self._rows.values())
-        text = (
-            f"The labels of {count} recordings are from forced alignment (pocketsphinx, American English), and nobody "
-            "has checked them. To correct them in Praat, copy the folder from labels/ and name the copy in `labels`."
-        )
-        return [text] if count else []
-
-
 class LabelFinder:
-    def __init__(self, selection: Selection, replacements: str | None, aligned: Aligned | None = None) -> None:
+    def __init__(self, selection: Selection, settings: LabelSettings, *, aligns: bool) -> None:
         self._selection = selection
-        self._aligned = aligned
-        self._indexes = [index_labels(selection.root, selection.files)]
-        if replacements:
-            self._indexes.insert(0, _replacement_index(Path(replacements), selection.takes))
+        self._settings = settings
+        self.tiers = TierChoice(settings.phone_tier, settings.prompt_tiers, aligns)
+        self._indexes = [index_labels(selection.root, selection.files, self.tiers)]
+        if settings.labels:
+            self._indexes.insert(0, _replacement_index(Path(settings.labels), selection.takes, self.tiers))
         chosen = list(selection.chosen.values())
         self._pairings = [
             Pairing(index, selection.takes, chosen, root=selection.root, subject=selection.ledger.subject)
             for index in self._indexes
         ]
+        if settings.labels:
+            self._require_replacements_used()
 
-    def labels_of(self, recording: Recording) -> LabelFile:
+    def labels_of(self, recording: Recording, aligned: Aligned | None) -> LabelFile:
         """Raises `FileError`, with the reason, if the recording has none."""
         # The aligner has tried only the recordings that have no others.
-        if self._aligned and (file := self._aligned.labels_of(recording, self._selection.root)):
+        if aligned and (file := aligned.labels_of(recording, self._selection.root)):
             return file
         if file := self._given_labels(recording):
             return file
+        require_no_elan_file(recording.path)
         raise self._pairings[-1].why_unlabelled(recording)
+
+    def prompts_of(self, recording: Recording) -> Path | None:
+        """The TextGrid that holds its prompts, if there is one."""
+        found = (pairing.prompts_of(recording) for pairing in self._pairings)
+        return next((candidate.file.path for candidate in found if candidate), None)
+
+    def tier_speakers(self, recording: Recording) -> list[str]:
+        """Whom its TextGrid of labels or of prompts names, before anything is aligned."""
+        with suppress(FileError):
+            if file := self._given_labels(recording):
+                is_grid = file.path.suffix.lower() == ".textgrid"
+                return list(read_speakers(file, phone_tier=self.tiers.phone_tier)) if is_grid else [""]
+            if prompts := self.prompts_of(recording):
+                return list(read_prompt_tiers(prompts, self.tiers))
+        return [""]
 
     def has_none(self, recording: Recording) -> bool:
         """False, too, if its labels are damaged or in doubt, which the user should hear of."""
@@ -81,6 +76,25 @@ class LabelFinder:
             if candidate := pairing.labels_of(recording):
                 return candidate.file
         return None
+
+    def _require_replacements_used(self) -> None:
+        """A corrected file under a wrong name would be passed over. Other subfolders may be other speakers'."""
+        orphans = [orphan for orphan in self._pairings[0].orphans() if orphan.suffix != ".mlf"]
+        every_file = [candidate for namesakes in self._indexes[0].by_stem.values() for candidate in namesakes]
+        in_use = {candidate.folder for candidate in set(every_file) - set(orphans)}
+        owners = {self._selection.ledger.subject, *(take.speaker for take in self._selection.takes)}
+        lost = [
+            orphan.place
+            for orphan in orphans
+            if (orphan.folder in in_use or owners & set(orphan.folder))
+            and passes([orphan.stem, orphan.place], self._settings.files)
+        ]
+        if lost:
+            raise FileError(
+                str(self._settings.labels),
+                f"these labels match no recording of '{self._selection.ledger.subject}': {listing(lost, 12)}",
+                "Name each as its recording is, or remove it, or list it under `files: {exclude: [...]}`.",
+            )
 
     def list_unused(self) -> None:
         """Put label files that cannot be read, or whose recording is missing, in the ledger."""
@@ -111,13 +125,13 @@ class LabelFinder:
             selection.leave_out(short_name, readable("/".join([*orphan.folder, orphan.stem])).lstrip("/"), reason)
 
 
-def _replacement_index(folder: Path, takes: list[Recording]) -> LabelIndex:
+def _replacement_index(folder: Path, takes: list[Recording], tiers: TierChoice) -> LabelIndex:
     """Whatever is amiss here stops the run, since the source's own labels would silently take its place."""
     files = label_files(folder).files()
     for file in files:
         if not file.suffix:
             require_present(file)
-    index = index_labels(folder, files)
+    index = index_labels(folder, files, tiers)
     for error in index.unreadable.values():
         raise error
     if not any(take.key in index.by_stem for take in takes):

@@ -60,10 +60,18 @@ class Pairing:
             )
         return best
 
+    def prompts_of(self, recording: Recording) -> Candidate | None:
+        """The closest TextGrid that holds its prompts, if any."""
+        grids = [each for each in self._open_to(recording) if each.suffix == ".textgrid" and not each.is_timed]
+        best = max(grids, key=lambda candidate: _preference(candidate, recording), default=None)
+        if best:
+            self._require_no_other_claim(recording, best)
+        return best
+
     def why_unlabelled(self, recording: Recording) -> FileError:
         """The error for a recording that has no labels here."""
         if transcripts := self._open_to(recording):
-            problem = f"it has no labels, only a plain transcript in {transcripts[0].place}"
+            problem = f"it has no labels, only a transcript in {transcripts[0].place}"
             return FileError(recording.path, problem, "Give time-aligned phone labels, or set `align: english`.")
         if others := [c for c in self._index.by_stem.get(recording.key, []) if c.is_timed and c.suffix != ".mat"]:
             problem = f"it has no labels: {others[0].place} goes with another folder's recordings"
@@ -76,12 +84,13 @@ class Pairing:
         )
 
     def orphans(self) -> Iterator[Candidate]:
-        """Timed labels whose recording is missing."""
+        """Timed labels, and TextGrids of prompts, whose recording is missing."""
         for stem, candidates in self._index.by_stem.items():
             namesakes = self._found.get(stem, [])
             folders = {recording.folder for recording in namesakes}
             for candidate in candidates:
-                if not candidate.is_timed or candidate.suffix == ".mat" or candidate.folder in folders:
+                has_times = candidate.is_timed or candidate.suffix == ".textgrid"
+                if not has_times or candidate.suffix == ".mat" or candidate.folder in folders:
                     continue
                 if not any(self._may_own(recording, candidate) for recording in namesakes):
                     yield candidate

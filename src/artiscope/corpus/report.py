@@ -37,7 +37,7 @@ def some_names(names: pd.Series) -> str:
 
 def label_sentences(results: Results, entry: Entry) -> Iterator[str]:
     """For the methods: one for each setting that changed the entry's labels or its choice of recordings."""
-    if entry.align and (results.table(ALIGNMENTS, aligned=entry.name).reason == "").any():
+    if entry.align and (results.table(ALIGNMENTS, aligned=entry.name).textgrid != "").any():
         own = ", and further pronunciations of our own" if entry.pronunciations else ""
         yield (
             "Recordings without labels were aligned to their prompts by pocketsphinx, with its model of American "

@@ -16,7 +16,7 @@ from artiscope.corpus.recordings import (
 )
 from artiscope.corpus.settings import AudioSettings, Filter, SpeakerLabelSettings
 from artiscope.corpus.source_files import audio_files, track_files, track_suffixes
-from artiscope.corpus.speakers import find_audio, require_distinct_people
+from artiscope.corpus.speakers import find_audio
 from artiscope.errors import ArtiscopeError, FileError, listing
 from artiscope.formats.csv_track import is_carstens_text
 
@@ -78,7 +78,6 @@ def select_audio(root: Path, settings: AudioSettings, ledger: Ledger) -> Selecti
     files = audio_files(root).files()
     takes = find_audio(root, files, settings.speaker_folder, ledger)
     wanted = _filtered(takes, settings.files, ledger)
-    require_distinct_people(root, wanted, level_is_stated=settings.speaker_folder is not None)
     chosen, reasons = choose_among_twins(wanted, settings.audio_channel)
     selection = Selection(root, files, takes, name_recordings(chosen, root, ledger.subject), ledger)
     for twin, reason in reasons.items():

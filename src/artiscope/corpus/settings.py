@@ -30,6 +30,7 @@ class LabelSettings(SpellingSettings, ClockSettings):
     corrections: UserPath | None = None
     files: Filter = Filter()
     phone_tier: Text | None = None
+    prompt_tiers: Texts = []
     label_rate: Positive | None = None
 
 

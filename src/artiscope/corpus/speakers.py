@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from artiscope.corpus.ledger import Ledger
@@ -20,10 +22,12 @@ _NUMBERED_OCCASION = re.compile(r"(session|ses|day|block|batch|part|fold|split|s
 
 
 def find_audio(root: Path, files: list[Path], speaker_folder: int | None, ledger: Ledger) -> list[Recording]:
-    """Each audio file as a recording of the speaker whose folder it is in."""
+    """Each audio file as a recording of the speaker whose folder it is in, if any."""
     audio = [file for file in files if file.suffix.lower() in AUDIO_SUFFIXES]
     if not audio:
-        raise FileError(root, f"it holds no audio ({listing(AUDIO_SUFFIXES)})", "Check `source` in the config.")
+        raise FileError(
+            root, "it holds no audio (WAV, FLAC, AIFF, MP3, OGG or the like)", "Check `source` in the config."
+        )
     if speaker_folder is None:
         _require_one_level(root, audio)
     levels_up = speaker_folder or 1
@@ -31,11 +35,7 @@ def find_audio(root: Path, files: list[Path], speaker_folder: int | None, ledger
     recordings = []
     for file in audio:
         folder = folder_of(file, root)
-        if len(folder) < levels_up:
-            raise FileError(
-                file, "it is not in a speaker's folder", "Give each speaker a folder; check `speaker_folder`."
-            )
-        spelling = readable(folder[-levels_up])
+        spelling = readable(folder[-levels_up]) if len(folder) >= levels_up else ""
         known = spellings.setdefault(spelling.strip().casefold(), [])
         if spelling not in known:
             known.append(spelling)
@@ -48,7 +48,31 @@ def find_audio(root: Path, files: list[Path], speaker_folder: int | None, ledger
     return recordings
 
 
-def require_distinct_people(root: Path, recordings: list[Recording], *, level_is_stated: bool) -> None:
+def name_speakers(
+    root: Path, tiers: Mapping[Recording, Iterable[str]], *, level_is_stated: bool
+) -> dict[tuple[Recording, str], Recording]:
+    """For each recording and each speaker that its tiers name: the recording as that speaker's.
+
+    Folders are the speakers, unless the tiers show that a folder has several, or a recording is in none.
+    """
+    pairs = [(recording, tier) for recording, own in tiers.items() for tier in own]
+    in_folders = {(recording.speaker, tier.casefold()) for recording, tier in pairs if tier}
+    folders = [folder for folder, _ in in_folders]
+    are_tiers_speakers = "" in folders or len(set(folders)) < len(folders)
+    spellings: dict[str, str] = {}
+    named = {}
+    for recording, tier in pairs:
+        speaker = readable(tier) if tier and are_tiers_speakers else recording.speaker
+        if not speaker:
+            raise FileError(
+                recording.path, "it is not in a speaker's folder", "Give each speaker a folder; check `speaker_folder`."
+            )
+        named[recording, tier] = replace(recording, speaker=spellings.setdefault(speaker.casefold(), speaker))
+    _require_distinct_people(root, list(named.values()), level_is_stated=level_is_stated)
+    return named
+
+
+def _require_distinct_people(root: Path, recordings: list[Recording], *, level_is_stated: bool) -> None:
     """Stop if the folders are not named as speakers are, or a speaker is on both sides of the corpus's split."""
     speakers = list(dict.fromkeys(recording.speaker for recording in recordings))
     shares = [name for name in speakers if _SHARE_OF_A_SPLIT.fullmatch(name)]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from artiscope.corpus import tables
+from artiscope.corpus.aligned import Aligned
 from artiscope.corpus.audio_copies import require_no_shared_audio
 from artiscope.corpus.companions import Companions, audio_of
-from artiscope.corpus.label_finder import Aligned
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.media import audio_extent, matrix_layout, track_extent
 from artiscope.corpus.phone_set import describe_phones, phone_classes, with_merged_schwas
@@ -106,8 +106,8 @@ def _note_marks(tokens: pd.DataFrame, ledger: Ledger) -> None:
 def _utterance_table(selection: Selection, medium: str, utterances: list[Utterance]) -> pd.DataFrame:
     """The paired utterances in order, then everything that is left out."""
     ledger = selection.ledger
-    recordings = selection.chosen | selection.left_out
     paired = {utterance.name: utterance for utterance in utterances}
+    recordings = selection.chosen | selection.left_out | {name: each.recording for name, each in paired.items()}
     sounds = Companions(selection, AUDIO_SUFFIXES)
     rows = []
     for name in [*paired, *sorted(ledger.excluded)]:

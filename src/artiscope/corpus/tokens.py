@@ -1,6 +1,5 @@
 """The table of tokens: one row for each labelled segment, pauses included."""
 
-from bisect import bisect_right
 from collections import defaultdict
 
 import pandas as pd
@@ -11,6 +10,7 @@ from artiscope.corpus.settings import Filter
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.utterances import Utterance
 from artiscope.formats.records import Segment
+from artiscope.formats.tiers import segment_at
 
 # `kind` is speech, silence or ignored. `reason` says why a token that is not silence cannot be used.
 _COLUMNS = ["token", "utterance", "phone", "start", "end", "stress", "word", "word_position", "kind", "reason"]
@@ -23,7 +23,7 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
     rows = []
     for utterance in utterances:
         words = sorted(utterance.words or [])
-        own_words = [word_at(words, (phone.start + phone.end) / 2) for phone in utterance.phones]
+        own_words = [segment_at(words, (phone.start + phone.end) / 2) for phone in utterance.phones]
         is_spoken = [not spelling.is_silence(phone.label) for phone in utterance.phones]
         positions = _word_positions(own_words, is_spoken)
         for index, (start, end, phone) in enumerate(utterance.phones):
@@ -41,12 +41,6 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
             token = f"{utterance.name}_{index + 1}"
             rows.append((token, utterance.name, phone, start, end, utterance.stresses[index], *in_word, kind, reason))
     return pd.DataFrame(rows, columns=_COLUMNS)
-
-
-def word_at(words: list[Segment], time: float) -> Segment | None:
-    """The word that is being said at that time, if any. `words` are in order."""
-    index = bisect_right(words, time, key=lambda word: word.start) - 1
-    return words[index] if index >= 0 and time < words[index].end else None
 
 
 def _word_positions(own_words: list[Segment | None], is_spoken: list[bool]) -> dict[int, str]:

@@ -8,16 +8,19 @@ from itertools import combinations
 from pathlib import Path
 
 from artiscope.corpus import durations
+from artiscope.corpus.aligned import Aligned
 from artiscope.corpus.corrections import Correction, apply_corrections, read_corrections
-from artiscope.corpus.label_finder import Aligned, LabelFinder
+from artiscope.corpus.label_finder import LabelFinder
 from artiscope.corpus.ledger import BY_CORRECTIONS
 from artiscope.corpus.media import Extent
 from artiscope.corpus.recordings import Recording, readable, shared_name_error
 from artiscope.corpus.selection import Selection
-from artiscope.corpus.settings import LabelSettings, SpeakerLabelSettings
+from artiscope.corpus.settings import AudioSettings, LabelSettings, SpeakerLabelSettings
+from artiscope.corpus.speakers import name_speakers
 from artiscope.corpus.spelling import WORD_POSITION, Spelling, stress_of
+from artiscope.corpus.turns import crosstalk_sentence, without_crosstalk
 from artiscope.errors import FileError, listing
-from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, read_labels
+from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, read_labels, read_speakers
 from artiscope.formats.records import Labels, Segment
 from artiscope.formats.text import require_present
 from artiscope.sources.listing import is_broken_link
@@ -50,14 +53,18 @@ def label_recordings(
     corrections = {}
     if settings.corrections:
         corrections = read_corrections(Path(settings.corrections), selection.chosen, selection.takes)
-    finder = LabelFinder(selection, settings.labels, aligned)
+    finder = LabelFinder(selection, settings, aligns=bool(aligned))
+    owners = corpus_speakers(selection, settings, finder) if isinstance(settings, AudioSettings) else {}
     ledger.notes += aligned.summary() if aligned else []
+    for warning in aligned.warnings() if aligned else ():
+        ledger.warn(warning)
     finder.list_unused()
     _list_lost_folders(selection)
 
     utterances = []
     symbols: set[str] = set()
     marked: set[str] = set()
+    crosstalk = 0
     for name, recording in selection.chosen.items():
         rows = corrections.get(recording, [])
         if drop := _row_with(rows, "drop"):
@@ -65,29 +72,37 @@ def label_recordings(
             continue
         try:
             require_present(recording.path)
-            file = finder.labels_of(recording)
+            file = finder.labels_of(recording, aligned)
             extent = measure(recording.path)
-            labels = _read(file, settings, extent)
+            speakers, lost = without_crosstalk(_read(file, settings, extent, ledger.subject), spelling)
+            if owners and not recording.speaker and "" in speakers:
+                raise FileError(recording.path, "neither a folder nor a tier names its speaker", "Name its tier.")
         except FileError as error:
             ledger.exclude_broken(name, error)
             continue
-        as_written = apply_corrections(labels.phones, rows, spelling.normal)
-        segments = _respelt(as_written, spelling.normal)
-        symbols.update(segment.label for segment in segments)
-        marked.update(each.label for each in as_written if WORD_POSITION.search(each.label))
-        utterance = Utterance(
-            name=name,
-            recording=recording,
-            extent=extent,
-            label_path=file.path,
-            label_end=settings.label_stretch * segments[-1].end if segments else math.nan,
-            phones=_retimed(_respelt(segments, spelling.phone), settings),
-            stresses=[stress_of(segment.label) for segment in as_written],
-            words=_retimed(labels.words, settings) if labels.words is not None else None,
-            keep=_row_with(rows, "keep") is not None,
-        )
-        utterances.append(utterance)
+        crosstalk += lost
+        _require_one_tier(rows, speakers)
+        for tier, labels in speakers.items():
+            as_written = apply_corrections(labels.phones, rows, spelling.normal)
+            segments = _respelt(as_written, spelling.normal)
+            symbols.update(segment.label for segment in segments)
+            marked.update(each.label for each in as_written if WORD_POSITION.search(each.label))
+            own = owners.get((recording, tier), recording)
+            utterance = Utterance(
+                name=name if own.speaker == recording.speaker else f"{own.speaker}/{name}",
+                recording=own,
+                extent=extent,
+                label_path=file.path,
+                label_end=settings.label_stretch * segments[-1].end if segments else math.nan,
+                phones=_retimed(_respelt(segments, spelling.phone), settings),
+                stresses=[stress_of(segment.label) for segment in as_written],
+                words=_retimed(labels.words, settings) if labels.words is not None else None,
+                keep=_row_with(rows, "keep") is not None,
+            )
+            utterances.append(utterance)
 
+    if crosstalk:
+        ledger.warn(crosstalk_sentence(crosstalk))
     _require_different_takes(selection, utterances)
     utterances = _of_fitting_duration(utterances, settings, spelling, selection)
     if not utterances:
@@ -102,31 +117,32 @@ def label_recordings(
     return utterances
 
 
-def _read(file: LabelFile, settings: LabelSettings, extent: Extent) -> Labels:
-    word_tier = None
-    needs_words = False
-    if isinstance(settings, SpeakerLabelSettings):
-        word_tier = settings.word_tier
-        needs_words = bool(settings.words.include or settings.words.exclude)
-    labels = read_labels(
-        file,
-        phone_tier=settings.phone_tier,
-        word_tier=word_tier,
-        label_rate=settings.label_rate,
-        audio_rate=extent.audio_rate,
-    )
-    if settings.phone_tier is None and _are_phrases(labels.phones):
-        raise FileError(
-            file.path, "its labels are strings of phones or words", "Set `phone_tier` to the aligned phones."
-        )
-    if needs_words and labels.words is None:
+def corpus_speakers(
+    selection: Selection, settings: AudioSettings, finder: LabelFinder
+) -> dict[tuple[Recording, str], Recording]:
+    """What `name_speakers` gives for an audio corpus. It needs no alignment."""
+    tiers = {recording: finder.tier_speakers(recording) for recording in selection.chosen.values()}
+    if any(map(any, tiers.values())):
+        # Where TextGrids name the speakers, a file outside the folders that has none is only left out.
+        tiers = {recording: own for recording, own in tiers.items() if recording.speaker or any(own)}
+    return name_speakers(selection.root, tiers, level_is_stated=settings.speaker_folder is not None)
+
+
+def _read(file: LabelFile, settings: LabelSettings, extent: Extent, subject: str) -> dict[str, Labels]:
+    """By speaker. Tracks are of one."""
+    options = {"phone_tier": settings.phone_tier, "label_rate": settings.label_rate, "audio_rate": extent.audio_rate}
+    if not isinstance(settings, SpeakerLabelSettings):
+        return read_speakers(file, **options)  # type: ignore[arg-type]
+    labels = read_labels(file, subject, word_tier=settings.word_tier, **options)
+    if (settings.words.include or settings.words.exclude) and labels.words is None:
         raise FileError(file.path, "it has no word tier for the `words` filter", "Set `word_tier` to its name.")
-    return labels
+    return {"": labels}
 
 
-def _are_phrases(segments: list[Segment]) -> bool:
-    labels = [segment.label for segment in segments if segment.label]
-    return 2 * sum(" " in label for label in labels) > len(labels)
+def _require_one_tier(rows: list[Correction], speakers: dict[str, Labels]) -> None:
+    for row in rows:
+        if len(speakers) > 1 and row.action not in ("drop", "keep"):
+            raise row.error("is for a recording of several speakers", "Correct its TextGrid in Praat instead.")
 
 
 def _row_with(rows: list[Correction], action: str) -> Correction | None:

@@ -1,4 +1,4 @@
-"""WAV, FLAC and NIST SPHERE audio, told apart by content, and the audio inside MVIEW files."""
+"""Audio in the formats that soundfile reads, told apart by content, and the audio inside MVIEW files."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,14 @@ from artiscope.errors import FileError
 from artiscope.formats.mview import read_mview_audio
 from artiscope.support import limits
 
-AUDIO_SUFFIXES = (".wav", ".flac", ".sph", ".nist")
+LOSSLESS_SUFFIXES = (
+    *(".wav", ".flac", ".sph", ".nist", ".aiff", ".aif", ".aifc", ".caf", ".w64", ".rf64", ".bwf", ".au", ".snd"),
+    *(".sf", ".ircam", ".voc", ".avr", ".paf", ".pvf", ".sds", ".svx", ".8svx", ".wve", ".xi", ".sd2"),
+)
+# These cannot be read, but count as audio so that their owner is told how to convert them.
+_TO_CONVERT = (".m4a", ".aac", ".wma", ".amr")
+# In order of preference.
+AUDIO_SUFFIXES = (*LOSSLESS_SUFFIXES, ".ogg", ".oga", ".opus", ".mp3", *_TO_CONVERT)
 FULL_SCALE = 32768
 _BLOCK_SAMPLES = 1 << 20
 # NDI's recorder leaves the last 80 ms or less of its WAV files unwritten.
@@ -85,6 +92,9 @@ def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
             _check_size(path, sound)
             yield sound
     except (soundfile.SoundFileError, OSError):
+        if path.suffix.lower() in (*_TO_CONVERT, ".mp4", ".mov", ".webm") and path.exists():
+            fix = f"Convert it to WAV in Audacity, or with:  ffmpeg -i take{path.suffix.lower()} take.wav"
+            raise FileError(path, f"{path.suffix[1:].upper()} files cannot be read", fix) from None
         raise FileError(
             path, "it is missing, truncated, damaged or compressed with shorten", "Save it as plain WAV or FLAC."
         ) from None
@@ -114,7 +124,8 @@ def _declared_samples(sound: soundfile.SoundFile, head: bytes) -> float:
     wav = re.search(r"data\s*: (\d+) \(should be (\d+)\)", sound.extra_info)
     if wav and int(wav[1]) < _STREAMED_WAV_BYTES:
         return max(sound.frames, 1) * int(wav[1]) / max(int(wav[2]), 1)
-    return 0 if sound.frames == _UNKNOWN_LENGTH else sound.frames
+    # An MP3 file's length is only an estimate.
+    return 0 if sound.frames == _UNKNOWN_LENGTH or sound.format == "MP3" else sound.frames
 
 
 def _one_channel(path: Path, block: np.ndarray, channel: int | None) -> np.ndarray:

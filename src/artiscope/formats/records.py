@@ -13,6 +13,7 @@ from artiscope.errors import FileError
 from artiscope.phonetics.channels import AXES
 from artiscope.support import limits
 
+UNKNOWN_SPEECH = "spn"  # the label of speech or noise that is not to be analysed
 OUR_AXES = ("backward", "up", "left")
 _COORDINATE = re.compile(r"(.+?)[_ .]p?([xyz])(?:\s*[(\[]mm[)\]])?", re.IGNORECASE)
 # Label times are rounded in files, so neighbours may overlap by this much.

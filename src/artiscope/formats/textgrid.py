@@ -9,36 +9,14 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from artiscope.errors import FileError, listing
-from artiscope.formats.records import Labels, Segment
+from artiscope.errors import FileError
+from artiscope.formats.records import Segment
 from artiscope.formats.text import read_bytes, read_text
 
 _VALUE = re.compile(r'"((?:[^"]|"")*+)"|![^\n]*|(?<![^\s=])([-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)(?!\S)')
-# Tried in order, so that a tier called "phones" wins over one called "phonology". SPPAS's "Phones" is not aligned.
-_PHONE_TIERS = (r"^phonalign$", r"^(.* - )?phones?$", r"phon|^seg|^mau$")
-_WORD_TIERS = (r"^tokensalign$", r"^(.* - )?words?$", r"word|^ort")
 _SAVE_AS_TEXT = "Open it in Praat and save it as a text file."
 
 Tier = tuple[str, list[Segment]]
-
-
-def read_textgrid(path: Path, phone_tier: str | None = None, word_tier: str | None = None) -> Labels:
-    """Its phones and words. A tier that is not named is found by its usual names."""
-    tiers = read_interval_tiers(path)
-    words = _matching(tiers, word_tier, _WORD_TIERS)
-    phones = _matching(tiers, phone_tier, _PHONE_TIERS)
-    if not phones and phone_tier is None and len(tiers) == 1 and not words:
-        phones = tiers
-    if len(phones) != 1:
-        raise FileError(
-            path,
-            f"the phone tier is unclear; its interval tiers are {listing(repr(name) for name, _ in tiers)}",
-            "Set `phone_tier` to a name that only one tier has.",
-        )
-    speaker, dash, _ = phones[0][0].rpartition(" - ")
-    if dash and len(words) > 1:
-        words = [tier for tier in words if tier[0].startswith(speaker + dash)]
-    return Labels(phones[0][1], words[0][1] if len(words) == 1 else None)
 
 
 def read_interval_tiers(path: Path) -> list[Tier]:
@@ -100,10 +78,3 @@ def _number(values: deque[str | float]) -> float:
     if not isinstance(value := values.popleft(), float):
         raise ValueError
     return value
-
-
-def _matching(tiers: list[Tier], name: str | None, patterns: tuple[str, ...]) -> list[Tier]:
-    for pattern in patterns if name is None else (f"(?-i:^{re.escape(name)}$)", f"^{re.escape(name)}$"):
-        if found := [tier for tier in tiers if re.search(pattern, tier[0].strip(), re.IGNORECASE)]:
-            return found
-    return []

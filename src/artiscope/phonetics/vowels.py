@@ -2,30 +2,59 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
-_DIPHTHONGS = {"aw", "ay", "ey", "ow", "oy"}
-_VOWELS = {*_DIPHTHONGS, "aa", "ae", "ah", "ao", "ax", "axr", "eh", "er", "ih", "ix", "iy", "uh", "uw", "ux"}
+VOWEL_CLASSES = ("vowel", "diphthong")
+_ARPABET = {
+    "aa": "ɑ", "ae": "æ", "ah": "ʌ", "ao": "ɔ", "ax": "ə", "axr": "ɚ", "eh": "ɛ", "er": "ɝ", "ih": "ɪ", "ix": "ɨ",
+    "iy": "i", "uh": "ʊ", "uw": "u", "ux": "ʉ", "aw": "aʊ", "ay": "aɪ", "ey": "eɪ", "ow": "oʊ", "oy": "ɔɪ",
+}  # fmt: skip
 # Labels of ARPAbet and TIMIT that begin with a vowel's letter, but are consonants or voiceless.
 _LOOK_ALIKES = {"ax-h", "el", "em", "en", "eng", "epi"}
-_VOWEL_LETTERS = "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏ" + "AEIOUVQY@{}&123679"
+_IPA_ONLY = "æøœɐɑɒɔɘəǝɚɛεɜɝɞɤɨɪɯɵɶʉʊʌʏᵻᵿɩɷɿʅʮʯʚᴀᴇ"
+_LETTERS = "aeiouy" + _IPA_ONLY + "AEIOUVQY@{}&"
+_SAMPA_DIGITS = "123679"
+_GLIDES = "jwɥɰ"
 
 
 def vowels_among(phones: Iterable[str]) -> set[str]:
-    """In ARPAbet, if the labels show that they are; otherwise those that begin with a vowel of the IPA or SAMPA."""
-    plain = {phone: _plain(phone) for phone in phones}
-    if is_arpabet(plain):
-        return {phone for phone, label in plain.items() if label in _VOWELS}
-    first_letters = {phone: unicodedata.normalize("NFD", phone.lstrip("ˈˌ\"%'"))[:1] for phone in plain}
-    return {phone for phone, letter in first_letters.items() if letter and letter in _VOWEL_LETTERS}
+    """In ARPAbet, if the labels show that they are; otherwise in the IPA or SAMPA."""
+    return {phone for phone, symbol in _symbols(phones).items() if _qualities(symbol)}
 
 
 def monophthongs_among(phones: Iterable[str]) -> set[str]:
     """The vowels that are no diphthongs."""
+    return {phone for phone, symbol in _symbols(phones).items() if _qualities(symbol) == 1}
+
+
+def vowel_symbols(phones: Iterable[str]) -> dict[str, str]:
+    """Each vowel in the IPA if it is in ARPAbet, and otherwise as it is."""
+    return {phone: symbol for phone, symbol in _symbols(phones).items() if _qualities(symbol)}
+
+
+def is_vowel_token(tokens: Any, among: Callable[[Iterable[str]], set[str]] = vowels_among) -> Any:
+    """For a table with `speaker` and `phone`. Each speaker may have another alphabet."""
+    return tokens.groupby("speaker").phone.transform(lambda own: own.isin(among(own.unique()))).astype(bool)
+
+
+def _symbols(phones: Iterable[str]) -> dict[str, str]:
     labels = list(phones)
     if is_arpabet(labels):
-        return {phone for phone in vowels_among(labels) if _plain(phone) not in _DIPHTHONGS}
-    return {phone for phone in vowels_among(labels) if len(set(phone) & set(_VOWEL_LETTERS)) < 2}
+        return {label: _ARPABET.get(_plain(label), "") for label in labels}
+    return {label: label for label in labels}
+
+
+def _qualities(symbol: str) -> int:
+    """How many different vowels and glides a label passes through; 0 for a consonant."""
+    marked = unicodedata.normalize("NFD", symbol.lstrip("\"%'"))
+    # Stress, length, tone and other diacritics are marks or modifier letters.
+    letters = [char for char in marked if unicodedata.category(char) not in ("Mn", "Lm", "Sk")]
+    nucleus = "".join(letters).lstrip(_GLIDES)
+    if not nucleus or nucleus[0] not in _LETTERS + _SAMPA_DIGITS:
+        return 0
+    # After a letter, a digit is a tone or a stress.
+    return len({nucleus[0], *(char for char in letters if char in _LETTERS + _GLIDES)})
 
 
 def _plain(phone: str) -> str:
@@ -34,8 +63,7 @@ def _plain(phone: str) -> str:
 
 def is_arpabet(labels: Iterable[str]) -> bool:
     """Other sets share a few of ARPAbet's vowel labels, but not most."""
-    like_vowels = {label for label in map(_plain, labels) if label[:1] in tuple("aeiou@") and label not in _LOOK_ALIKES}
-    return len(like_vowels & _VOWELS) > 0.8 * len(like_vowels)
-
-
-VOWEL_CLASSES = ("vowel", "diphthong")
+    plain = {_plain(label) for label in labels} - _LOOK_ALIKES
+    first_letters = {label: unicodedata.normalize("NFD", label.lstrip("ˈˌ"))[:1] for label in plain}
+    like_vowels = {label for label, letter in first_letters.items() if letter in tuple("aeiou@" + _IPA_ONLY)}
+    return len(like_vowels & _ARPABET.keys()) > 0.8 * len(like_vowels)

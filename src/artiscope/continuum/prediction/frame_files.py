@@ -1,6 +1,7 @@
 """One recording's scores, frame by frame, as a table and as a TextGrid."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +11,10 @@ from artiscope.acoustics.front_end import STEP_SECONDS, frame_times
 from artiscope.continuum.cuts import classify
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.split import in_chunks
-from artiscope.continuum.systems import SCORING
+from artiscope.continuum.systems import BASELINE, SCORING
+from artiscope.errors import FileError
 from artiscope.formats.records import Segment
+from artiscope.formats.textgrid import read_interval_tiers
 from artiscope.formats.textgrid_writer import IntervalTier, PointTier, write_textgrid
 from artiscope.tables import write_in_parts
 
@@ -63,3 +66,11 @@ def _runs(description: ModelDescription, output: np.ndarray, times: np.ndarray) 
     firsts = np.flatnonzero(np.r_[True, classes[1:] != classes[:-1]])
     edges = np.r_[times[firsts], times[-1] + STEP_SECONDS] - STEP_SECONDS / 2
     yield from map(Segment, edges[:-1].tolist(), edges[1:].tolist(), classes[firsts])
+
+
+def is_of_scores(path: Path) -> bool:
+    """Whether it is a TextGrid that `write_frames` wrote, as an earlier run may have beside the audio."""
+    with suppress(FileError):
+        names = [name for name, _ in read_interval_tiers(path)] if path.suffix.lower() == ".textgrid" else []
+        return bool(names) and all(name.endswith((f" {BASELINE.name}", "_class")) for name in names)
+    return False

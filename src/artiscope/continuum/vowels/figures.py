@@ -5,44 +5,86 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
+from artiscope.continuum.vowels.space import FEWEST_TOKENS, GLIDE
 from artiscope.drawing import font, style
-from artiscope.drawing.style import BLUE, GREY, CaptionedFigure
+from artiscope.drawing.style import BLUE, GREY, VERMILION, CaptionedFigure
 
 _ACROSS = "fr-back_regr_score"
 _UP = "high-low_regr_score"
+_SPEAKERS_ON_A_PAGE = 9
+_KEY = (
+    f"A dot is a vowel's median, and the small number counts its tokens. From {FEWEST_TOKENS} tokens it is filled, "
+    "with bars to the quartiles. An arrow follows a diphthong from a fifth of its duration to four fifths. Front "
+    "vowels are on the left, and high ones at the top."
+)
 
 
 def vowel_space_figures(means: pd.DataFrame) -> Iterator[CaptionedFigure]:
-    """One figure, by formants and by scores; none if no vowel was measured."""
-    if means.empty:
-        return
-    scores = [measure for measure in means.measure.unique() if measure not in ("f1", "f2")]
+    """All speakers together, by formants and by scores, and then each alone; none if no vowel was measured."""
+    if len(pooled := means[means.speaker == ""]):
+        yield CaptionedFigure("vowel-space", _pooled(pooled), f"The vowel space of all speakers together. {_KEY}")
+    speakers = [name for name in means.speaker.unique() if name]
+    for name, some in style.pages("vowel-space-speakers", speakers, _SPEAKERS_ON_A_PAGE):
+        figure, panels = style.grid(len(some), 2 if len(speakers) < 5 else 3, 3.2 if len(speakers) < 5 else 2.2)
+        for axes, speaker in zip(panels, some, strict=True):
+            _formants(axes, means[means.speaker == speaker])
+            axes.set_title(style.text(speaker))
+        figure.supxlabel("F2 (Hz)")
+        figure.supylabel("F1 (Hz)")
+        yield CaptionedFigure(name, figure, f"Each speaker's vowels, by formants. {_KEY}")
+
+
+def _pooled(means: pd.DataFrame) -> Figure:
+    scores = [measure for measure in means.measure.unique() if measure.endswith("_score")]
     scores.sort(key=lambda measure: {_ACROSS: 0, _UP: 1}.get(measure, 2))
-    figure, (axes,) = style.panels(
-        1, 2 if len(scores) > 1 else 1, 3.3, style.PAGE_WIDTH / (1 if len(scores) > 1 else 2)
-    )
-    _vowels(axes[0], means, "f2", "f1")
+    has_scores = len(scores) > 1
+    figure, (axes,) = style.panels(1, 1 + has_scores, 3.3, style.PAGE_WIDTH / (1 if has_scores else 2))
+    _formants(axes[0], means)
     axes[0].set(title="Formants", xlabel="F2 (the speaker's z-score)", ylabel="F1 (the speaker's z-score)")
-    axes[0].invert_xaxis()
-    axes[0].invert_yaxis()
-    if len(scores) > 1:
+    if has_scores:
         _vowels(axes[1], means, *scores[:2])
         axes[1].set(title="Scores", xlabel=_plain(scores[0]), ylabel=_plain(scores[1]))
-    caption = (
-        "The vowel space: each vowel's median, and bars to its quartiles. Front vowels are on the left, and high ones "
-        "at the top."
-    )
-    yield CaptionedFigure("vowel-space", figure, caption)
+    return figure
+
+
+def _formants(axes: Axes, means: pd.DataFrame) -> None:
+    _vowels(axes, means, "f2", "f1")
+    for vowel in _side_by_side(means, GLIDE).itertuples():
+        start = (vowel.f2_20_median, vowel.f1_20_median)
+        end = (vowel.f2_80_median, vowel.f1_80_median)
+        axes.update_datalim([start, end])
+        axes.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": VERMILION, "linewidth": 0.8})
+        _label(axes, vowel.symbol, vowel.f1_20_tokens, start, VERMILION)
+    axes.margins(0.1)
+    axes.invert_xaxis()
+    axes.invert_yaxis()
 
 
 def _vowels(axes: Axes, means: pd.DataFrame, across: str, up: str) -> None:
-    x, y = (means[means.measure == measure].set_index("phone") for measure in (across, up))
-    axes.hlines(y["median"], x.low, x.high, color=BLUE, linewidth=0.7, alpha=0.6)
-    axes.vlines(x["median"], y.low, y.high, color=BLUE, linewidth=0.7, alpha=0.6)
-    axes.plot(x["median"], y["median"], "o", color=BLUE, markersize=3)
-    for phone in x.index:
-        axes.annotate(style.text(phone), (x["median"][phone], y["median"][phone]), (3, 3), textcoords="offset points")
+    table = _side_by_side(means.replace({"measure": {across: "x", up: "y"}}), ["x", "y"])
+    # The quartiles of a few tokens lie close together, and would look precise.
+    many = table[table.x_tokens >= FEWEST_TOKENS]
+    axes.hlines(many.y_median, many.x_low, many.x_high, color=BLUE, linewidth=0.7, alpha=0.6)
+    axes.vlines(many.x_median, many.y_low, many.y_high, color=BLUE, linewidth=0.7, alpha=0.6)
+    axes.plot(table.x_median, table.y_median, "o", color=BLUE, markersize=3, markerfacecolor="white")
+    axes.plot(many.x_median, many.y_median, "o", color=BLUE, markersize=3)
+    for vowel in table.itertuples():
+        _label(axes, vowel.symbol, vowel.x_tokens, (vowel.x_median, vowel.y_median), "black")
+
+
+def _side_by_side(means: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
+    """A row for each vowel that has all the measures, with columns such as `f1_median`."""
+    own = [
+        means[means.measure == measure].set_index(["phone", "symbol"]).add_prefix(f"{measure}_") for measure in measures
+    ]
+    return pd.concat(own, axis=1, join="inner").reset_index()
+
+
+def _label(axes: Axes, symbol: str, tokens: int, place: tuple[float, float], colour: str) -> None:
+    name = axes.annotate(style.text(symbol), place, (2, 2), textcoords="offset points", color=colour, size="large")
+    axes.annotate(f"{tokens:,}", (1, 0), xycoords=name, va="bottom", color=GREY, size="x-small")
 
 
 def _plain(measure: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from artiscope.acoustics.formants import CEILINGS, FORMANT_COUNT
+from artiscope.acoustics.formants import CEILINGS, FAR_DEVIATIONS, FAR_RATIO, FORMANT_COUNT, far_tokens_sentence
 from artiscope.continuum.report import CONTINUUM_TERMS
 from artiscope.continuum.vowels.outputs import (
     ACOUSTIC_TOKENS,
@@ -29,6 +29,7 @@ _EXPECTED = {
     "height": ("y", {"F1": ("f1", -1), "the score": ("high-low_regr_score", 1)}),
     "backness": ("x", {"F2": ("f2", -1), "the score": ("fr-back_regr_score", 1)}),
 }
+_CLOSENESS = {0.7: "closely", 0.4: "moderately", 0: "only weakly"}
 _TONGUE_TITLE = "Audio against the tongue"
 
 
@@ -70,20 +71,22 @@ def _vowel_space(results: Results, config: WholeConfig, corpus: Entry) -> list[B
     ]
 
 
-def _tongue_finding(results: Results) -> str:
+def tongue_finding(check: pd.DataFrame) -> str:
     """On the tongue's own sensors, and only in the direction that the measure is meant to follow."""
-    check = results.table(TONGUE_CHECK)
     if check.empty:
         return "There are too few tokens with audio to set them against the sensors."
-    channels = [Channel.named(name) for name in check.channel]
+    channels = check.channel.map(Channel.named)
+    is_tongue = channels.map(lambda each: bool(re.fullmatch(TONGUE, each.sensor, re.IGNORECASE)))
+    tongue = check.assign(axis=channels.map(lambda each: each.axis))[is_tongue].dropna(subset="correlation")
     sentences = []
     for quantity, (axis, measures) in _EXPECTED.items():
-        is_tongue = [each.axis == axis and bool(re.fullmatch(TONGUE, each.sensor, re.IGNORECASE)) for each in channels]
+        other, (other_axis, _) = next(each for each in _EXPECTED.items() if each[0] != quantity)
         parts = []
         for name, (measure, sign) in measures.items():
-            rows = check[pd.Series(is_tongue) & (check.measure == measure)].dropna(subset="correlation")
-            if len(rows):
-                parts.append(_correlation(name, rows.loc[(sign * rows.correlation).idxmax()], sign))
+            rows = tongue[tongue.measure == measure]
+            if len(own := rows[rows.axis == axis]):
+                best = own.loc[(sign * own.correlation).idxmax()]
+                parts.append(_correlation(name, best, sign) + _rival(rows[rows.axis == other_axis], best, sign, other))
         if parts:
             sentences.append(f"The tongue's {quantity}: {'; '.join(parts)}.")
     return " ".join(sentences) or "No sensor has the usual name of a tongue sensor; the figure has every channel."
@@ -93,11 +96,20 @@ def _correlation(name: str, row: pd.Series, sign: int) -> str:
     value = f"{row.channel} {row.correlation:+z.2f}"
     if pd.isna(row.low):
         return f"{name} is not tested, for want of utterances ({value})"
-    follows = min(sign * row.low, sign * row.high) > 0
-    return (
-        f"{name} {'follows it' if follows else 'is not shown to follow it'} ({value}, {row.low:+z.2f} to "
-        f"{row.high:+z.2f})"
-    )
+    verdict = "is not shown to follow it"
+    if min(sign * row.low, sign * row.high) > 0:
+        verdict = "follows it " + next(word for least, word in _CLOSENESS.items() if abs(row.correlation) >= least)
+    return f"{name} {verdict} ({value}, {row.low:+z.2f} to {row.high:+z.2f})"
+
+
+def _rival(rows: pd.DataFrame, own: pd.Series, sign: int, quantity: str) -> str:
+    """A clause, if the measure goes with the tongue's other axis more than with its own."""
+    clear = rows[rows.low * rows.high > 0]
+    better = clear[clear.correlation.abs() > sign * own.correlation]
+    if better.empty:
+        return ""
+    best = better.loc[better.correlation.abs().idxmax()]
+    return f", but follows its {quantity} better ({best.channel} {best.correlation:+z.2f})"
 
 
 def _tongue_section(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
@@ -105,10 +117,11 @@ def _tongue_section(results: Results, config: WholeConfig, speaker: Entry) -> li
         return []
     results = results.within(scored=speaker.name)
     acoustics = results.table(ACOUSTIC_TOKENS)
+    finding = tongue_finding(results.table(TONGUE_CHECK))
     blocks: list[Block] = [
         Paragraph(CONTINUUM_TERMS),
         Paragraph(
-            f"The audio was scored by the continuums of {corpus}. {_tongue_finding(results)} Those are rank "
+            f"The audio was scored by the continuums of {corpus}. {finding} Those are rank "
             "correlations over the vowels, at the best tongue sensor, with 95% intervals. A score is no measure of "
             f"the tongue unless it does well here. The numbers are in {results.name(TONGUE_CHECK)}."
         ),
@@ -125,21 +138,44 @@ def _tongue_section(results: Results, config: WholeConfig, speaker: Entry) -> li
 
 def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
     if speaker.scored_by:
-        reasons = results.table(ACOUSTIC_TOKENS, scored=speaker.name).reason
-        if unscored := (reasons != "").sum():
+        acoustics = results.table(ACOUSTIC_TOKENS, scored=speaker.name)
+        if unscored := (acoustics.reason != "").sum():
             yield Remark(f"{unscored:,} tokens have no audio scores.", section=_TONGUE_TITLE)
+        yield from _far_tokens(acoustics)
+
+
+def _corpus_remarks(results: Results, config: WholeConfig, corpus: Entry) -> Iterator[Remark]:
+    yield from _far_tokens(results.table(SCORED_TOKENS))
+
+
+def _far_tokens(tokens: pd.DataFrame) -> Iterator[Remark]:
+    if text := far_tokens_sentence(tokens):
+        yield Remark(text, "stray formants marked")
 
 
 def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
-    if config.corpora:
+    entries = [*config.corpora, *(speaker for speaker in config.speakers if speaker.scored_by)]
+    if entries:
         yield (
-            "A token's score is the median over its middle third, as are F1 and F2 (Praat's Burg analysis, "
-            f"{FORMANT_COUNT} formants), with a ceiling for each speaker from {CEILINGS[0]:,} to {CEILINGS[-1]:,} Hz "
-            "that makes each vowel's tokens most alike. Vowels were told apart by a linear discriminant, leaving one "
-            "speaker out."
+            "A token's score is the median over its middle third, as are its formants (Praat's Burg analysis, "
+            f"{FORMANT_COUNT} formants)."
         )
+    if not all(entry.formant_ceiling for entry in entries):
+        yield (
+            f"Each speaker's formant ceiling was chosen from {CEILINGS[0]:,} to {CEILINGS[-1]:,} Hz, to give narrow "
+            f"formants and make each vowel's tokens alike. A token whose F1 or F2 was off its vowel's median by a "
+            f"factor of {FAR_RATIO:g} and by {FAR_DEVIATIONS} robust standard deviations was measured again at the "
+            "other ceilings, and the new values were taken if they were both nearer and narrower."
+        )
+    for entry in entries:
+        if entry.formant_ceiling:
+            yield f"For {entry.name}, the formant ceiling was set to {entry.formant_ceiling:,} Hz."
+    if config.corpora:
+        yield "Vowels were told apart by a linear discriminant, leaving one speaker out."
 
 
 REPORT = Part(
-    speaker=About(remarks=_remarks, findings=_tongue_section), corpus=About(findings=_vowel_space), methods=_methods
+    speaker=About(remarks=_remarks, findings=_tongue_section),
+    corpus=About(remarks=_corpus_remarks, findings=_vowel_space),
+    methods=_methods,
 )

@@ -1,13 +1,18 @@
-"""Which corpus's continuums are checked against a speaker's tongue."""
+"""Which continuums are checked against a speaker's tongue."""
 
-from pydantic import model_validator
+import unicodedata
+from pathlib import Path
+from typing import Annotated
 
+from pydantic import AfterValidator, model_validator
+
+from artiscope.acoustics.settings import FormantSettings
 from artiscope.errors import suggestion
-from artiscope.support.settings import Settings, Text, WholeConfig
+from artiscope.support.settings import Settings, UserPath, WholeConfig
 
 
-class SpeakerKeys(Settings):
-    scored_by: Text | None = None
+class SpeakerKeys(FormantSettings):
+    scored_by: Annotated[UserPath, AfterValidator(lambda text: unicodedata.normalize("NFC", text))] | None = None
 
 
 class ConfigKeys(Settings):
@@ -16,8 +21,15 @@ class ConfigKeys(Settings):
         corpora = [corpus.name for corpus in self.corpora]
         for speaker in self.speakers:
             if speaker.scored_by and speaker.scored_by not in corpora:
-                hint = suggestion(speaker.scored_by, corpora).removesuffix(".")
-                raise ValueError(
-                    f"`scored_by` of '{speaker.name}' is '{speaker.scored_by}', which is no corpus. {hint}"
-                )
+                folder = Path(speaker.scored_by)
+                if not folder.is_dir():
+                    hint = suggestion(speaker.scored_by, corpora).removesuffix(".")
+                    raise ValueError(
+                        f"`scored_by` of '{speaker.name}' is '{folder}', which is no corpus and no folder. {hint}"
+                    )
+                if folder.resolve().is_relative_to(Path(self.results_dir).resolve()):
+                    raise ValueError(
+                        f"`scored_by` of '{speaker.name}' is among this study's results, which a run may set aside. "
+                        "Name the corpus, or copy its folder elsewhere and name the copy"
+                    )
         return self

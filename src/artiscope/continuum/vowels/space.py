@@ -7,11 +7,14 @@ import pandas as pd
 
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.intervals import interval, speaker_resamples
-from artiscope.phonetics.vowels import monophthongs_among
+from artiscope.phonetics.vowels import is_vowel_token, monophthongs_among, vowel_symbols
 
 FORMANTS = ["f1", "f2"]
 NORMALISED_FORMANTS = "formants, normalised"
 FEWEST_TOKENS = 10
+# For one speaker, or new recordings: a word list may have no more of each vowel.
+FEWEST_DRAWN = 3
+GLIDE = ["f1_20", "f2_20", "f1_80", "f2_80"]
 _COLUMNS = ["measure", "speakers", "vowels", "tokens", "accuracy", "difference", "difference_low", "difference_high"]
 
 
@@ -22,7 +25,7 @@ def vowel_scores(descriptions: Sequence[ModelDescription]) -> list[str]:
 
 def measured_vowels(tokens: pd.DataFrame, scores: list[str]) -> pd.DataFrame:
     """The monophthongs that have both formants and all those scores."""
-    return tokens[tokens.phone.isin(monophthongs_among(tokens.phone.unique()))].dropna(subset=[*FORMANTS, *scores])
+    return tokens[is_vowel_token(tokens, monophthongs_among)].dropna(subset=[*FORMANTS, *scores])
 
 
 def normalised(vowels: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
@@ -31,12 +34,26 @@ def normalised(vowels: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     return ((vowels[columns] - by_speaker.transform("mean")) / by_speaker.transform("std")).fillna(0)
 
 
-def vowel_means(vowels: pd.DataFrame, scores: list[str]) -> pd.DataFrame:
-    """For the figure: each vowel's median and quartiles on each measure, with the formants normalised."""
-    values = normalised(vowels, FORMANTS).join(vowels[["phone", *scores]]).melt("phone", var_name="measure")
-    described = values.groupby(["phone", "measure"], sort=False).value.describe()
-    names = {"count": "tokens", "25%": "low", "50%": "median", "75%": "high"}
-    return described[list(names)].rename(columns=names).reset_index()
+def vowel_means(tokens: pd.DataFrame, scores: list[str], fewest: int) -> pd.DataFrame:
+    """For the figures: each vowel's median and quartiles on each measure, if it has `fewest` tokens.
+
+    A row without a `speaker` is of all of them, with the formants normalised. A diphthong has only its `GLIDE`.
+    """
+    vowels = tokens[is_vowel_token(tokens)].dropna(subset=FORMANTS)
+    is_steady = is_vowel_token(tokens, monophthongs_among)[vowels.index]
+    in_hertz = vowels[[*FORMANTS, *scores]][is_steady].join(vowels[GLIDE][~is_steady], how="outer")
+    pooled = in_hertz.copy()
+    for column in [*FORMANTS, *GLIDE]:
+        steady = in_hertz[column[:2]].groupby(vowels.speaker)
+        pooled[column] = (in_hertz[column] - steady.transform("mean")) / steady.transform("std")
+    symbols = vowels.groupby("speaker").phone.transform(lambda own: own.map(vowel_symbols(own.unique())))
+    keys = vowels[["speaker", "phone"]].assign(symbol=symbols)
+    values = pd.concat([keys.assign(speaker="").join(pooled), keys.join(in_hertz)])
+    values = values.melt(list(keys), var_name="measure").dropna(subset="value").astype({"value": float})
+    groups = values.groupby([*keys, "measure"], sort=False).value
+    quartiles = {"low": groups.quantile(0.25), "median": groups.median(), "high": groups.quantile(0.75)}
+    means = pd.DataFrame({"tokens": groups.size()} | quartiles).reset_index()
+    return means[means.tokens >= np.where(means.speaker == "", fewest, FEWEST_DRAWN)]
 
 
 def vowel_separation(vowels: pd.DataFrame, scores: list[str], seed: int) -> pd.DataFrame:

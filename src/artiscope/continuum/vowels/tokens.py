@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from artiscope.corpus.neighbours import neighbouring_phones
+
 
 def scored_tokens(
     tokens: pd.DataFrame,
@@ -12,7 +14,9 @@ def scored_tokens(
 ) -> pd.DataFrame:
     """`set` says whether the models were trained on the token's speaker."""
     owners = utterances[["utterance", "speaker"]].merge(speakers[["speaker", "set"]])
-    table = tokens.merge(owners)[["speaker", "set", "utterance", "token", "phone", "start", "end", "word"]]
+    tokens = tokens[tokens.end > tokens.start]
+    columns = ["speaker", "set", "utterance", "token", "phone", "start", "end", "stress", "word", "previous", "next"]
+    table = tokens.join(neighbouring_phones(tokens)).merge(owners)[columns]
     for own in scores:
         table = table.merge(own)
     return table.merge(formants, how="left")

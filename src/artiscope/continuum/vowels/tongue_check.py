@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, stdtrit
 
 from artiscope.acoustics.formants import measure_formants
 from artiscope.acoustics.front_end import frame_count
@@ -29,6 +30,7 @@ def acoustic_tokens(
     continuums: Continuums,
     clock: ClockSettings,
     channel: int | None,
+    ceiling: int | None = None,
 ) -> pd.DataFrame:
     """Each token's scores, and a vowel's formants, or the `reason` why it has none.
 
@@ -46,12 +48,12 @@ def acoustic_tokens(
             if not audio[name]:
                 raise FileError(name, "it has no audio", "Add one WAV or FLAC file of the same stem.")
             with opened_sound(path := path_in(root, audio[name]), channel) as sound:
+                paths[name] = path  # Audio that is too narrow for the models still has formants.
                 continuums.require_audible(sound, path)
                 outputs = continuums.outputs(sound, middle_frames(own, frame_count(sound.length)).to_numpy())
         except FileError as error:
             reasons[own.index] = error.reason
             continue
-        paths[name] = path
         scores.append(continuums.token_scores(own, outputs))
         reasons[scores[-1].index] = ""
         progress.advance(1)
@@ -59,7 +61,7 @@ def acoustic_tokens(
         raise ArtiscopeError(
             f"'{tokens.speaker.iloc[0]}' has `scored_by`, but no audio can be scored. {reasons.iloc[0]}"
         )
-    formants = measure_formants(heard[is_vowel(tokens) & (reasons == "")], paths, channel)
+    formants = measure_formants(heard[is_vowel(tokens) & heard.utterance.isin(paths)], paths, channel, ceiling)
     return (
         tokens[["utterance", "token", "phone", "start", "end"]]
         .join([pd.concat(scores), formants])
@@ -104,7 +106,7 @@ def tongue_check(
         resampled.append(correlations + (0 if tokens.unit[chosen].nunique() >= FEWEST_UNITS else np.nan))
     if not tables:
         return pd.DataFrame(columns=_COLUMNS)
-    low, high = _joint_intervals(np.hstack(resampled))
+    low, high = _joint_intervals(np.hstack(resampled), tokens.unit.nunique())
     return pd.concat(tables, ignore_index=True).assign(low=low, high=high)[_COLUMNS]
 
 
@@ -117,9 +119,17 @@ def _rank_correlations(resampler: Resampler, values: pd.DataFrame) -> np.ndarray
     return resampler.covariance(first, others) / np.sqrt(np.where(product > 1e-9, product, np.nan))
 
 
-def _joint_intervals(correlations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """On Fisher's scale, as wide as the largest error of any row is in 95% of the resamples."""
-    z = pd.DataFrame(np.arctanh(correlations.clip(-0.9999, 0.9999)))
-    errors = z[1:].std()
-    margins = errors * ((z[1:] - z.iloc[0]).abs() / errors).max(axis=1).quantile(INTERVAL_PERCENT / 100)
-    return np.tanh(z.iloc[0] - margins).to_numpy(), np.tanh(z.iloc[0] + margins).to_numpy()
+def _joint_intervals(correlations: np.ndarray, units: int) -> tuple[np.ndarray, np.ndarray]:
+    """On Fisher's scale, as wide as the largest error of any row is in 95% of the resamples, and widened as by t.
+
+    Each side has its own standard error. Near 1, a resample that lacks one stray token lies far out on that scale,
+    which says nothing of how weak the correlation might be.
+    """
+    z = np.arctanh(correlations.clip(-0.9999, 0.9999))
+    errors = pd.DataFrame(z[1:] - z[0])
+    below = np.sqrt((errors[errors <= 0] ** 2).mean())
+    above = np.sqrt((errors[errors >= 0] ** 2).mean())
+    largest = (errors / above).where(errors > 0, -errors / below).max(axis=1).quantile(INTERVAL_PERCENT / 100)
+    # Few units give too small a standard error, and an unsure one.
+    stretch = stdtrit(units - 1, ndtr(largest)) * np.sqrt(units / max(units - 1, 1))
+    return np.tanh(z[0] - stretch * below).to_numpy(), np.tanh(z[0] + stretch * above).to_numpy()

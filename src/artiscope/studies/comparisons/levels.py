@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from artiscope.corpus.metadata import column_name
+from artiscope.corpus.neighbours import PAUSE
 from artiscope.corpus.recordings import natural_key
 from artiscope.errors import ArtiscopeError, listing, suggestion
 from artiscope.studies.comparisons.settings import Comparison
-from artiscope.studies.tokens.context import NOISE, PAUSE
+from artiscope.studies.tokens.context import NOISE
 from artiscope.support import limits
 
 # A speaker need not have every class, so naming one of these is no slip.

@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from artiscope.corpus.neighbours import PAUSE, neighbouring_phones, touches_previous
 from artiscope.phonetics.vowels import VOWEL_CLASSES
 
 CONTEXT_COLUMNS = ["previous", "next", "previous_class", "next_class", "previous_vowel", "next_vowel"]
-PAUSE = "pause"
 NOISE = "noise"
-_TOUCHING_SECONDS = 0.002
 
 
 def with_context(segments: pd.DataFrame, *, is_labelled_throughout: bool) -> pd.DataFrame:
@@ -24,17 +23,15 @@ def with_context(segments: pd.DataFrame, *, is_labelled_throughout: bool) -> pd.
     labels = segments.phone.replace("", PAUSE)
     classes = segments["class"].mask(segments.kind == "silence", PAUSE).mask(segments.kind == "ignored", NOISE)
 
-    gaps = segments.start - segments.end.shift()
-    touches_previous = (segments.utterance == segments.utterance.shift()) & (gaps.abs() < _TOUCHING_SECONDS)
-    touches_next = touches_previous.shift(-1, fill_value=False)
+    is_joined = touches_previous(segments)
+    touches_next = is_joined.shift(-1, fill_value=False)
     # The nearest vowel is looked for within unbroken speech.
-    stretches = (~(touches_previous & is_speech & is_speech.shift(fill_value=False))).cumsum()
+    stretches = (~(is_joined & is_speech & is_speech.shift(fill_value=False))).cumsum()
     vowels = labels.where(classes.isin(VOWEL_CLASSES)).groupby(stretches)
     context = pd.DataFrame(
         {
-            "previous": labels.shift().where(touches_previous),
-            "next": labels.shift(-1).where(touches_next),
-            "previous_class": classes.shift().where(touches_previous),
+            **neighbouring_phones(segments),
+            "previous_class": classes.shift().where(is_joined),
             "next_class": classes.shift(-1).where(touches_next),
             "previous_vowel": vowels.shift().groupby(stretches).ffill(),
             "next_vowel": vowels.shift(-1).groupby(stretches).bfill(),
