@@ -25,6 +25,7 @@ speakers: # articulograph recordings
     # published: msak0                   # compare with this speaker of the paper; default: the name
     # labels: my-labels                  # a folder of label files that replace the source's
     # align: english                     # make labels from transcripts, for the recordings that have none
+    # prompt_tiers: [anna]               # the TextGrid tier that holds this speaker's prompts, if there are several
     # pronunciations: extra.dict         # of words that the aligner does not know
     # corrections: corrections.tsv       # drop, keep, relabel, retime or delete
     # files: {include: ["fast_*"], exclude: []}  # recordings to use
@@ -114,6 +115,7 @@ corpora: # labelled audio, one folder for each speaker
     # feature_table: my-features.tsv     # each phone's feature values
     # features: [high-low]               # default: each continuum that the table has a column for
     # speaker_folder: 2                  # 1: the folder holding a file names its speaker; 2: the one above
+    # formant_ceiling: 8000              # in Hz; default: found for each speaker
     # audio_channel: 1                   # needed if the channels differ
     # scrambled_audio: flag              # keep files whose bytes are out of step; default: drop
     # A corpus also takes sha256, published, confirmed and the label settings of a speaker, but for words and phones.

@@ -1,12 +1,10 @@
-import os
-
 from artiscope.continuum import outputs as continuum
 from artiscope.continuum.plan import fit_parameters, grid_points, scoring_needs, training_needs, training_scale
 from artiscope.continuum.settings import Scale, SplitSettings
 from artiscope.continuum.systems import SYSTEMS
 from artiscope.corpus import outputs as corpus
 from artiscope.corpus.outputs import of_corpus
-from artiscope.corpus.plan import files_named, label_settings, recordings_in_place
+from artiscope.corpus.plan import files_named
 from artiscope.corpus.settings import SpellingSettings
 from artiscope.sources.addresses import is_demo
 
@@ -20,32 +18,8 @@ wildcard_constraints:
 scales_of = lambda w: {
     name: CONFIG.continuum.features[name].part(Scale) for name in STUDY.values("feature", corpus=w.corpus)
 }
-is_slow_to_prepare = lambda corpus: corpus.align or corpus.front_end
 needs_of_fit = lambda w, input: training_needs(input.counts, w.feature, w.system, CONFIG.continuum)
 needs_of_scoring = lambda input: scoring_needs(input.model, input.vectors, CONFIG.continuum)
-
-
-rule count_speakers:
-    """Stop if a corpus has too few speakers, or lacks one who is named. It runs first and alone, to spare slow jobs."""
-    input:
-        source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
-    output:
-        speakers=at(continuum.HEADCOUNT),
-    log:
-        LOGS / "count_speakers/{corpus}.log",
-    priority: 1
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: os.cpu_count()
-    params:
-        labels=lambda w: label_settings(STUDY.corpora[w.corpus]),
-        aligns=lambda w: bool(STUDY.corpora[w.corpus].align),
-        settings=lambda w: STUDY.corpora[w.corpus].part(SplitSettings),
-        recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
-        reads=lambda w: files_named(STUDY.corpora[w.corpus], "labels"),
-    script:
-        "../scripts/count_speakers.py"
 
 
 rule split_frames:
@@ -54,9 +28,6 @@ rule split_frames:
         vectors=rules.compute_vectors.output.vectors,
         findings=rules.check_audio.output.findings,
         ledger=rules.check_audio.output.ledger,
-        headcount=lambda w: (
-            at(continuum.HEADCOUNT, corpus=w.corpus) if is_slow_to_prepare(STUDY.corpora[w.corpus]) else []
-        ),
         utterances=at(of_corpus(corpus.UTTERANCES)),
         tokens=at(of_corpus(corpus.TOKENS)),
     output:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import soundfile
-from chains import index_corpus, run_speaker, snakemake, write_config
+from chains import index_corpus, planned, run_speaker, snakemake, write_config
 from scipy.signal import lfilter
 from writers import csv_text, speech, textgrid, write_turns
 
@@ -140,6 +140,7 @@ def test_too_few_speakers_are_refused_before_any_alignment(tmp_path):
     write_config(tmp_path, {"corpora": [{"name": "lab", "source": "audio", "align": "english"}]})
     assert "its 2 speakers leave none for training" in snakemake(tmp_path, succeeds=False)
     assert not (tmp_path / "results/labels/lab").exists()
+    assert "align_transcripts/lab" in planned(tmp_path, "results/labels/lab")
 
 
 def test_another_language_points_to_its_page():

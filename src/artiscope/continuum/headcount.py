@@ -1,20 +1,20 @@
 """Whether a corpus has the speakers that training needs, before anything slow is done with it."""
 
+from pathlib import Path
+
 import numpy as np
 
-from artiscope.continuum.settings import SplitSettings
+from artiscope.continuum.settings import Corpus
 from artiscope.continuum.split import speaker_sets
 from artiscope.corpus.label_finder import LabelFinder
-from artiscope.corpus.selection import Selection
-from artiscope.corpus.settings import AudioSettings
+from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.selection import select_audio
 from artiscope.corpus.utterances import corpus_speakers
 
 
-def require_splittable(
-    selection: Selection, labels: AudioSettings, settings: SplitSettings, *, aligns: bool
-) -> list[str]:
-    """A corpus's speakers, known from its folders and tiers alone. Stops if they cannot be divided as is asked."""
-    recordings = corpus_speakers(selection, labels, LabelFinder(selection, labels, aligns=aligns)).values()
-    parts = {recording.speaker: recording.part for recording in recordings}
-    speaker_sets(selection.ledger.subject, list(parts), list(parts.values()), settings, np.random.default_rng(0))
-    return list(parts)
+def require_splittable(corpus: Corpus) -> None:
+    """For a corpus in a folder. Its speakers are known from its subfolders and tiers alone."""
+    selection = select_audio(Path(corpus.source), corpus, Ledger(corpus.name))
+    finder = LabelFinder(selection, corpus, aligns=bool(corpus.align))
+    parts = {each.speaker: each.part for each in corpus_speakers(selection, corpus, finder).values()}
+    speaker_sets(corpus.name, list(parts), list(parts.values()), corpus, np.random.default_rng(0))

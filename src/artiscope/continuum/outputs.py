@@ -1,7 +1,6 @@
 """Where a corpus's models and their scores lie."""
 
 _CONTINUUM = "continuum/{corpus}/"
-HEADCOUNT = _CONTINUUM + "work/headcount.json"
 FRAME_LABELS = _CONTINUUM + "work/labels.npz"
 AUDIO_LEDGER = _CONTINUUM + "work/ledger.json"
 SPLIT = _CONTINUUM + "work/split.npz"

@@ -10,6 +10,7 @@ from artiscope.continuum.outputs import GRID
 from artiscope.continuum.settings import Continuum, Scale
 from artiscope.continuum.systems import OFF_CONTINUUM, SYSTEMS
 from artiscope.formats.delimited import column_key
+from artiscope.sources.addresses import is_folder
 from artiscope.sources.sizing import BASE_MB, BASE_MINUTES, Needs, input_mb
 from artiscope.support.files import StrPath, read_json
 from artiscope.support.outputs import Keys, KeyValues
@@ -33,6 +34,19 @@ def key_values(config: WholeConfig) -> KeyValues:
 def is_wanted(config: WholeConfig, pattern: str, keys: Keys) -> bool:
     """A system has a table of grid points only if it has any."""
     return pattern != GRID or bool(grid_points(config, **keys))
+
+
+def check_planned(config: WholeConfig, jobs: set[str]) -> None:
+    """Stop a run that would align or encode a corpus, only to find that its speakers cannot be divided."""
+    for corpus in config.corpora:
+        is_slow = f"align_transcripts/{corpus.name}" in jobs or (
+            corpus.front_end and f"compute_vectors/{corpus.name}" in jobs
+        )
+        if is_slow and f"split_frames/{corpus.name}" in jobs and is_folder(corpus.source):
+            # Imported here, since most runs would wait for pandas in vain.
+            from artiscope.continuum.headcount import require_splittable
+
+            require_splittable(corpus)
 
 
 def features_by_corpus(config: WholeConfig) -> dict[str, list[str]]:

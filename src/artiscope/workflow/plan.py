@@ -54,6 +54,11 @@ class Study:
         sources = [self.source_folder(entry) for entry in self.sources.by_key.values()]
         return [path for pattern in patterns for path in self.paths(pattern)] + sources
 
+    def check_planned(self, jobs: set[str]) -> None:
+        """Let each analysis refuse a run of those jobs, before any of them starts."""
+        for check in contributions("plan", "check_planned"):
+            check(self.config, jobs)
+
     def _combinations(self, pattern: str, keys: Keys) -> Iterator[Keys]:
         open_names = [name for _, name, _, _ in Formatter().parse(pattern) if name and name not in keys]
         if not open_names:

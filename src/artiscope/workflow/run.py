@@ -110,6 +110,7 @@ class Run:
         forced = set(map(self.tracker.recipes.job_of, plan.forced_logs))
         if self.internals.bypasses_jobs_or_hooks:
             raise ArtiscopeError("--touch and --no-hooks cannot make results current. Run the workflow without them.")
+        self._study.check_planned(self._to_run)
         if self.internals.is_dry_run:
             self._tidy(self.tracker.tidying_for(self._to_run))
             if count := self.tracker.expected_back(self._to_run - forced):

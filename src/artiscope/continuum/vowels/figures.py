@@ -56,7 +56,7 @@ def _formants(axes: Axes, means: pd.DataFrame) -> None:
         end = (vowel.f2_80_median, vowel.f1_80_median)
         axes.update_datalim([start, end])
         axes.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": VERMILION, "linewidth": 0.8})
-        _label(axes, vowel.symbol, vowel.f1_20_tokens, start, VERMILION)
+        _label(axes, vowel.symbol, vowel.f1_20_tokens, start, VERMILION, lift=-9)
     axes.margins(0.1)
     axes.invert_xaxis()
     axes.invert_yaxis()
@@ -82,8 +82,8 @@ def _side_by_side(means: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
     return pd.concat(own, axis=1, join="inner").reset_index()
 
 
-def _label(axes: Axes, symbol: str, tokens: int, place: tuple[float, float], colour: str) -> None:
-    name = axes.annotate(style.text(symbol), place, (2, 2), textcoords="offset points", color=colour, size="large")
+def _label(axes: Axes, symbol: str, tokens: int, place: tuple[float, float], colour: str, lift: int = 2) -> None:
+    name = axes.annotate(style.text(symbol), place, (2, lift), textcoords="offset points", color=colour, size="large")
     axes.annotate(f"{tokens:,}", (1, 0), xycoords=name, va="bottom", color=GREY, size="x-small")
 
 
