@@ -57,9 +57,11 @@ rule tabulate_scores:
     input:
         every(of_corpus(corpus.UTTERANCES), of_corpus(corpus.TOKENS)),
         every(continuum.SPEAKER_SETS, vowels.FORMANTS, continuum.TOKEN_SCORES, continuum.MODEL_DESCRIPTION),
+        labels=at(continuum.FRAME_LABELS),
     output:
         tokens=at(vowels.SCORED_TOKENS),
         separation=at(vowels.VOWEL_SEPARATION),
+        formant_accuracy=at(vowels.FORMANT_ACCURACY),
         means=at(vowels.VOWEL_MEANS),
     log:
         LOGS / "tabulate_scores/{corpus}.log",

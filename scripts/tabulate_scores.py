@@ -1,9 +1,11 @@
 from itertools import product
 
 from artiscope.continuum.description import ModelDescription
+from artiscope.continuum.frames import FrameLabels
 from artiscope.continuum.outputs import MODEL_DESCRIPTION, SPEAKER_SETS, TOKEN_SCORES
 from artiscope.continuum.systems import SCORING
 from artiscope.continuum.vowels.outputs import FORMANTS
+from artiscope.continuum.vowels.single_formants import formant_accuracy
 from artiscope.continuum.vowels.space import FEWEST_TOKENS, measured_vowels, vowel_means, vowel_scores, vowel_separation
 from artiscope.continuum.vowels.tokens import scored_tokens
 from artiscope.corpus.outputs import TOKENS, UTTERANCES, of_corpus
@@ -25,7 +27,11 @@ with job(snakemake) as outputs:
     )
     write_table(outputs.tokens, tokens)
 
-    scores = vowel_scores([ModelDescription(**own.json(MODEL_DESCRIPTION)) for own in systems])
+    descriptions = [ModelDescription(**own.json(MODEL_DESCRIPTION)) for own in systems]
+    labels = FrameLabels.load(snakemake.input.labels)
+    write_table(outputs.formant_accuracy, formant_accuracy(tokens, labels, descriptions))
+
+    scores = vowel_scores(descriptions)
     # The models have seen the training speakers' vowels, and would flatter themselves on them.
     unseen = tokens[tokens.set != "training"]
     write_table(outputs.separation, vowel_separation(measured_vowels(unseen, scores), scores, params.seed))

@@ -18,6 +18,7 @@ ANALYSES = [
     "studies.coarticulation",
     "studies.sensitivity",
     "studies.comparisons",
+    "studies.phones",
     "continuum",
     "continuum.vowels",
     "published",

@@ -40,6 +40,12 @@ def listing(items: Iterable[object], most: int = 40) -> str:
     return (", ".join(names[:most]) or "none") + rest
 
 
+def joined(items: Iterable[object], conjunction: str = "and") -> str:
+    """As in "a, b and c"."""
+    *others, last = [str(item) for item in items] or ["none"]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
 def counted(count: int, thing: str) -> str:
     """As in "1 token" and "1,200 tokens"."""
     return f"{count:,} {thing}{'' if count == 1 else 's'}"

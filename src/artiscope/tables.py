@@ -16,7 +16,18 @@ _TEXT_COLUMNS = (
     *("token", "part", "audio", "kind", "status", "system", "check", "outcome", "summary"),
     *("value", "reason", "note", "name", "item", "published", "measured", "section", "method"),
     *("stress", "word_position", "previous", "next", "previous_class", "next_class", "previous_vowel", "next_vowel"),
-    *("change", "shuffled", "recording", "prompt", "textgrid", "open_stress", "symbol", "formant_note"),
+    *(
+        "change",
+        "shuffled",
+        "recording",
+        "prompt",
+        "textgrid",
+        "open_stress",
+        "side",
+        "context",
+        "symbol",
+        "formant_note",
+    ),
     *("other_token", "other_phone", "other_articulator", "chosen_by", "closing_reason", "opening_reason"),
 )
 # What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U", and numbers such as -1e-05, stay as they are.

@@ -2,14 +2,33 @@
 
 from collections.abc import Iterator
 
-from artiscope.errors import counted, listing
-from artiscope.page.blocks import Block, Paragraph, Section, pictures
+import pandas as pd
+
+from artiscope.checks.findings import evidence, meaning
+from artiscope.errors import counted
+from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import Remark
 from artiscope.support.results import Results
 
 _TITLE = "Checks of the whole session"
 FINDINGS_TITLE = "Checks of single recordings"
 _ACTIONS = {"flag": "flagged but used", "cut": "used with a stretch cut out", "keep": "kept by the corrections"}
+_MOST_CAUSES = 4
+
+
+def findings_in_words(results: Results, findings: str) -> list[Block]:
+    """The table of findings in single recordings, whose pattern is given."""
+    rows = [
+        (
+            row.utterance,
+            "" if pd.isna(row.start) else f"{row.start:.2f} to {row.end:.2f}",
+            f"{meaning(row)} ({evidence(row)})",
+            _ACTIONS.get(row.action, "left out"),
+        )
+        for row in results.table(findings).itertuples()
+    ]
+    content = pd.DataFrame(rows, columns=["recording", "seconds", "finding", "outcome"])
+    return table(f"Findings ({results.name(findings)})", content)
 
 
 def session_checks(results: Results, checks: str, figures: str) -> Section:
@@ -18,7 +37,8 @@ def session_checks(results: Results, checks: str, figures: str) -> Section:
     blocks: list[Block] = []
     for row in verdicts.itertuples():
         blocks.append(Paragraph(row.summary, f"{row.check.capitalize()}: {row.outcome}.", row.outcome == "confirmed"))
-        blocks += pictures(results, figures, only=(f"check-{row.check}",))
+        shown = picture_files if row.outcome == "passed" else pictures
+        blocks += shown(results, figures, only=(f"check-{row.check}",))
     return Section(_TITLE, blocks, folded=bool((verdicts.outcome == "passed").all()))
 
 
@@ -34,4 +54,6 @@ def check_remarks(results: Results, checks: str, findings: str) -> Iterator[Rema
     in_use = found[~found.utterance.isin(found.utterance[found.action == "drop"])]
     for action, rows in in_use.groupby("action"):
         brief = f"{counted(rows.utterance.nunique(), 'recording')} {_ACTIONS[action]}"
-        yield Remark(f"{brief}, for: {listing(rows.check.unique())}.", brief, FINDINGS_TITLE)
+        causes = list(dict.fromkeys(map(meaning, rows.itertuples())))
+        more = ", among other causes" if len(causes) > _MOST_CAUSES else ""
+        yield Remark(f"{brief}: {'; or '.join(causes[:_MOST_CAUSES])}{more}.", brief, FINDINGS_TITLE)

@@ -5,7 +5,7 @@ import pandas as pd
 from artiscope.continuum.outputs import ACCURACY, CONTINUUM_FIGURES, MODELS, SCORE_SUMMARY
 from artiscope.continuum.paper_tables import paper_tables
 from artiscope.continuum.systems import BASELINE, MAJORITY, RESTRICTED, SCORING, TITLES
-from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
 from artiscope.support.results import Results
 
 
@@ -58,7 +58,8 @@ def continuum_results(results: Results, features: list[str]) -> Section:
         blocks += _accuracy_table(feature, accuracy[accuracy.feature == feature])
     for title, content in paper_tables(accuracy, results.table(MODELS)).items():
         blocks += table(title, content)
-    blocks += pictures(results, CONTINUUM_FIGURES, only=("geometry", "scores", "confusion"))
+    blocks += pictures(results, CONTINUUM_FIGURES, only=("scores",))
+    blocks += picture_files(results, CONTINUUM_FIGURES, only=("geometry", "confusion"))
     blocks.append(
         Section(
             "The fits",

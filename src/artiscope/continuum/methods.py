@@ -1,5 +1,7 @@
 """The methods text for the continuums."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from artiscope.acoustics.front_end import STEP_SECONDS
@@ -9,9 +11,14 @@ from artiscope.continuum.outputs import AUDIO_LEDGER, MODELS, SPEAKER_SETS
 from artiscope.continuum.settings import Corpus
 from artiscope.continuum.systems import TITLES
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.report import exclusions, label_sentences
+from artiscope.corpus.report import exclusions, for_whom, label_sentences
+from artiscope.errors import counted, joined
+from artiscope.support.resources import shipped
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
+
+_SYSTEMS = {"baseline": "the baseline"}
+_ENCODERS = {"whisper": "a Whisper model (Radford et al., 2022)", "wav2vec2": "a wav2vec2 model (Baevski et al., 2020)"}
 
 
 def continuum_methods(results: Results, config: WholeConfig) -> list[str]:
@@ -26,33 +33,40 @@ def _continuum_method(config: WholeConfig) -> str:
         "chosen by grid search on the calibration speakers" if any(dict(continuum.grid).values()) else "as configured"
     )
     return (
-        f"Continuums follow Scharenborg and Wan (2007). Each recording was resampled to {RATE / 1000:g} kHz and "
-        "brought to one level. RBF support vector machines were trained on at most "
+        "Articulatory feature continuums were trained by the method of Scharenborg and Wan (2007). Each recording was "
+        f"resampled to {RATE / 1000:g} kHz and brought to one level. Support vector machines with a radial basis "
+        "kernel, in the formulation of LIBSVM (Chang and Lin, 2011), were trained on at most "
         f"{continuum.max_training_frames:,} frames, with parameters {chosen}. "
-        "Held-out cut points maximise accuracy on the calibration speakers, and balanced ones the mean over the "
-        "values; the paper's protocol sets them on the test scores. The restricted baseline votes among the values on "
-        "the continuum only. Intervals are expanded percentile intervals from resampling test speakers. The shipped "
-        "feature table is model-labelled, and counts [h], [j] and [w] as velar and the glottal stop as alveolar."
+        "Cut points turned their scores into classes. Held-out cut points maximised the accuracy on the calibration "
+        "speakers, and balanced ones its mean over the values; under the paper's protocol they were set on the test "
+        "scores. The restricted baseline voted among the values on the continuum only. Intervals are expanded "
+        "percentile intervals from resampling the test speakers."
     )
 
 
 def _corpus_method(results: Results, corpus: Corpus) -> str:
     sets = results.table(SPEAKER_SETS).groupby("set").agg(speakers=("speaker", "size"), frames=("frames", "sum"))
     sizes = [
-        f"{sets.speakers[name]} {name} speakers ({sets.frames[name]:,} frames)"
+        f"{counted(sets.speakers[name], f'{name} speaker')} ({sets.frames[name]:,} frames)"
         for name in ("training", "calibration", "test")
     ]
-    fits = [
-        f"{row.feature} {TITLES[row.system]} {row.gamma:.3g}, "
-        f"{row.c:g}{'' if pd.isna(row.epsilon) else f', {row.epsilon:g}'}"
-        for row in results.table(MODELS).itertuples()
-    ]
-    return (
-        f"For {corpus.name}: {' '.join([_front_end(results), *label_sentences(results, corpus)])} Features were from "
-        f"the table {corpus.feature_table}. There were {', '.join(sizes)}; "
-        f"{exclusions(Ledger.load(results.path(AUDIO_LEDGER)))}. Gamma, c and any epsilon were: "
-        f"{'; '.join(fits)}."
-    )
+    sentences = [*label_sentences(results, corpus), _front_end(results)]
+    if corpus.feature_table in shipped("features"):
+        sentences.append(
+            "The phones' feature values were taken from artiscope's own table, which is model-labelled, and counts "
+            "[h], [j] and [w] as velar and the glottal stop as alveolar."
+        )
+    else:
+        sentences.append(f"The phones' feature values were taken from {Path(corpus.feature_table).name}.")
+    sentences.append(f"There were {joined(sizes)}; {exclusions(Ledger.load(results.path(AUDIO_LEDGER)))}.")
+    for feature, rows in results.table(MODELS).groupby("feature", sort=False):
+        fits = [
+            f"{_SYSTEMS.get(row.system, TITLES[row.system])} had γ = {row.gamma:.3g}"
+            + (f" and C = {row.c:g}" if pd.isna(row.epsilon) else f", C = {row.c:g} and ε = {row.epsilon:g}")
+            for row in rows.itertuples()
+        ]
+        sentences.append(f"For {feature}, {'; '.join(fits)}.")
+    return for_whom(corpus.name, sentences)
 
 
 def _front_end(results: Results) -> str:
@@ -67,4 +81,5 @@ def _front_end(results: Results) -> str:
             f"the z-scored states of layer {settings['layer']} of {settings['model']} (weights "
             f"{settings['weights_sha256'][:12]})"
         )
+        vector += "".join(f", {source}" for kind, source in _ENCODERS.items() if kind in settings["model"].lower())
     return f"Each {1000 * STEP_SECONDS:g} ms frame had {vector}."

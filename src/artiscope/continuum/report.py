@@ -4,7 +4,7 @@ import pandas as pd
 
 from artiscope.acoustics.front_end import STEP_SECONDS
 from artiscope.acoustics.outputs import AUDIO_CHECKS, AUDIO_QUALITY, EXCLUDED_AUDIO
-from artiscope.checks.report import FINDINGS_TITLE, check_remarks, session_checks
+from artiscope.checks.report import FINDINGS_TITLE, check_remarks, findings_in_words, session_checks
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.details import continuum_findings, continuum_results
 from artiscope.continuum.methods import continuum_methods
@@ -18,9 +18,10 @@ from artiscope.continuum.outputs import (
     TRAINING_COUNTS,
 )
 from artiscope.continuum.systems import SCORING, TITLES
+from artiscope.continuum.vowels.outputs import FORMANT_ACCURACY
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import by_reason, ledger_paragraphs, ledger_remarks, some_names
-from artiscope.errors import listing
+from artiscope.errors import counted, listing
 from artiscope.formats.delimited import column_key
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, table
 from artiscope.page.part import About, Part, Remark
@@ -43,14 +44,23 @@ _SYSTEM_TERMS = (
 def _findings(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
     accuracy = results.table(ACCURACY).query("protocol == 'balanced' and value == 'balanced'")
     percent = accuracy.set_index(["feature", "system"]).accuracy
+    speakers = counted((results.table(SPEAKER_SETS).set == "test").sum(), "test speaker")
+    by_formants = results.table(FORMANT_ACCURACY)
     sentences = []
     scales = []
     for feature in _features(results):
         guess = 100 / len(config.continuum.features[feature].values)
-        sentences.append(
-            f"In new speakers, REGR gets a value of {feature} right {percent[feature, 'regr']:.0f}% of the time, on "
-            f"average over the values. Guessing would get {guess:.0f}%."
+        text = (
+            f"In {speakers}, whom it has not heard, REGR gets a value of {feature} right in "
+            f"{percent[feature, 'regr']:.0f}% of the frames, on average over the values. Guessing would get "
+            f"{guess:.0f}%."
         )
+        for row in by_formants[by_formants.feature == feature].itertuples():
+            text += (
+                f" Of their {row.tokens:,} vowel tokens it gets {row.regr_accuracy:.0f}% right, and "
+                f"{row.formant.upper()} alone, normalised for each speaker, gets {row.formant_accuracy:.0f}%."
+            )
+        sentences.append(text)
         for system in SCORING:
             description = ModelDescription(**results.json(MODEL_DESCRIPTION, feature=feature, system=system))
             scales.append((feature, TITLES[system], description.scale))
@@ -77,7 +87,7 @@ def _recordings(results: Results, config: WholeConfig, corpus: Entry) -> list[Bl
         frames=("frames", "sum"),
         names=("speaker", some_names),
     )
-    findings = table(f"Findings ({results.name(AUDIO_QUALITY)}); times in seconds", results.table(AUDIO_QUALITY))
+    findings = findings_in_words(results, AUDIO_QUALITY)
     left_out: Block = Paragraph("No utterance was left out.")
     if ledger.excluded:
         reasons = table(results.name(EXCLUDED_AUDIO), by_reason(results.table(EXCLUDED_AUDIO)))

@@ -9,14 +9,24 @@ import pandas as pd
 from artiscope.alignment.outputs import ALIGNMENTS
 from artiscope.corpus.ledger import BY_CORRECTIONS, BY_FILES, Ledger
 from artiscope.corpus.settings import LabelSettings
-from artiscope.errors import counted, listing
+from artiscope.errors import counted, joined, listing
 from artiscope.page.blocks import Block, Paragraph
 from artiscope.page.part import Remark
+from artiscope.sources.addresses import is_demo
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry
 
 _NAMES_SHOWN = 12
 _LONGEST_NOTE = 240
+# By their presets.
+_CORPORA = {
+    "mocha": "MOCHA-TIMIT (Wrench, 2001)",
+    "timit": "TIMIT (Garofolo, 1988)",
+    "haskins": "the Haskins rate comparison corpus (Tiede et al., 2017)",
+    "mngu0": "mngu0 (Richmond et al., 2011)",
+    "usc-timit": "USC-TIMIT (Narayanan et al., 2014)",
+    "xrmb": "the X-ray microbeam database (Westbury et al., 1994)",
+}
 
 
 def ledger_paragraphs(ledger: Ledger) -> list[Block]:
@@ -37,11 +47,15 @@ def some_names(names: pd.Series) -> str:
 
 def label_sentences(results: Results, entry: Entry) -> Iterator[str]:
     """For the methods: one for each setting that changed the entry's labels or its choice of recordings."""
+    if (corpus := _CORPORA.get(str(entry.preset).lower())) and not is_demo(entry.source):
+        # A preset may also serve a lab's own recordings in that corpus's format.
+        is_known = (entry.published or entry.name).casefold() in ("msak0", "fsew0", "timit")
+        yield f"The recordings were {'from' if is_known else 'read by the conventions of'} {corpus}."
     if entry.align and (results.table(ALIGNMENTS, aligned=entry.name).textgrid != "").any():
         own = ", and further pronunciations of our own" if entry.pronunciations else ""
         yield (
-            "Recordings without labels were aligned to their prompts by pocketsphinx, with its model of American "
-            f"English and the CMU Pronouncing Dictionary{own}."
+            "Recordings without labels were aligned to their prompts by PocketSphinx (Huggins-Daines et al., 2006), "
+            f"with its model of American English and the CMU Pronouncing Dictionary{own}."
         )
     if entry.labels:
         yield f"Labels were taken from {entry.labels} where it had them."
@@ -64,6 +78,13 @@ def label_sentences(results: Results, entry: Entry) -> Iterator[str]:
         yield f"The checks of {listing(entry.confirmed)} were not allowed to stop the analysis."
 
 
+def for_whom(who: str, sentences: Sequence[str]) -> str:
+    """For the methods: a paragraph whose first words say whom it is about."""
+    text = " ".join(sentences)
+    is_ordinary_word = text.split()[0].istitle() and text.split()[0].isalpha()
+    return f"For {who}, {text[0].lower() if is_ordinary_word else text[0]}{text[1:]}"
+
+
 def _clock(settings: LabelSettings) -> Iterator[str]:
     if settings.label_rate:
         yield f"Label times were counted at {settings.label_rate:g} a second."
@@ -79,9 +100,9 @@ def _clock(settings: LabelSettings) -> Iterator[str]:
 def filter_sentences(things: str, include: Sequence[str], exclude: Sequence[str]) -> Iterator[str]:
     """For the methods: which `things` a filter has kept and left out."""
     if include:
-        yield f"Only {things} that match {listing(include)} were used."
+        yield f"Only {things} that match {joined(include, 'or')} were used."
     if exclude:
-        yield f"{things.capitalize()} that match {listing(exclude)} were left out."
+        yield f"{things.capitalize()} that match {joined(exclude, 'or')} were left out."
 
 
 def exclusions(ledger: Ledger) -> str:

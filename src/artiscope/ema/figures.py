@@ -1,27 +1,22 @@
 """A speaker's recordings: Figures 2 and 4 of the 2009 paper, and sensor drift."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.lines import Line2D
-from numpy.polynomial import polynomial
 
-from artiscope.distributions.gaussian import Gaussian
 from artiscope.drawing import style
 from artiscope.drawing.multiples import Multiples
-from artiscope.drawing.sheet import Sheet, ellipse, em
+from artiscope.drawing.sheet import Sheet, em
 from artiscope.drawing.style import BLUE, GREY, VERMILION, CaptionedFigure
+from artiscope.ema.outline import outline
 from artiscope.ema.portrait import Portrait
-from artiscope.phonetics.anatomy import LOWER_LIP, UPPER_LIP
 from artiscope.phonetics.channels import Channel, sensors_of
 
 _PHONES_PER_SHEET = 23
 _MOST_DOTS = 5000
-_FEWEST_FOR_ELLIPSE = 3
-_DOT = 0.02 * np.eye(2)
 
 
 def recording_figures(
@@ -45,7 +40,7 @@ def _outlines(name: str, portrait: Portrait, symbols: dict[str, str]) -> Caption
         f"[{symbol}]  n = {len(portrait.tokens_of(phone))}": portrait.distribution_of(phone).marginals(2)
         for phone, symbol in symbols.items()
     }
-    strokes = {title: _configuration(sensors, portrait.tongue, shape) for title, shape in shapes.items()}
+    strokes = {title: outline(sensors, portrait.tongue, shape) for title, shape in shapes.items()}
     points = np.vstack([stroke for own in strokes.values() for stroke in own])
     low = points.min(axis=0) - [2, 6]
     high = points.max(axis=0) + 2
@@ -70,22 +65,6 @@ def _outlines(name: str, portrait: Portrait, symbols: dict[str, str]) -> Caption
         "standard deviations. Lips and tongue are sketched through the means of sensors with the usual names; the "
         "broad line is the highest that the tongue sensors reach.",
     )
-
-
-def _configuration(sensors: list[str], tongue: list[int], shape: Gaussian) -> list[np.ndarray]:
-    """The lines that sketch it."""
-    strokes = []
-    for sensor, mean, covariance in zip(sensors, shape.mean, shape.covariance, strict=True):
-        strokes.append(ellipse(mean, covariance if shape.n >= _FEWEST_FOR_ELLIPSE else _DOT))
-        for pattern, side in ((UPPER_LIP, 1), (LOWER_LIP, -1)):
-            if re.fullmatch(pattern, sensor, re.IGNORECASE):
-                angles = np.linspace(-0.6 * np.pi, 0.5 * np.pi, 15)
-                strokes.append(mean + 3.5 * np.column_stack([1 - np.cos(angles), side * np.sin(angles)]))
-    if len(tongue) > 1:
-        points = shape.mean[tongue][np.argsort(shape.mean[tongue, 0])]
-        coefficients = polynomial.polyfit(np.linspace(0, 1, len(points)), points, min(len(points) - 1, 4))
-        strokes.append(polynomial.polyval(np.linspace(0, 1, 30), coefficients).T)
-    return strokes
 
 
 def _contrast(portrait: Portrait, examples: Sequence[str]) -> tuple[list[str], int]:

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.report import exclusions, filter_sentences, label_sentences
+from artiscope.corpus.report import exclusions, filter_sentences, for_whom, label_sentences
 from artiscope.ema.grand_choice import KINDS
 from artiscope.ema.outputs import DROPPED_TOKENS, PHONES, SAMPLING, SPEAKER_LEDGER
 from artiscope.ema.placement.fitting import LEAST_STEP_MM
 from artiscope.ema.settings import Speaker
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.ema.units import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
-from artiscope.errors import listing
+from artiscope.errors import counted, joined, listing
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
 
@@ -27,7 +27,7 @@ _PLACEMENTS = {
 
 
 def track_methods(results: Results, config: WholeConfig) -> list[str]:
-    """Paragraphs: the filter, and then each speaker's settings and counts."""
+    """Paragraphs: each speaker's settings and counts, and then the filter."""
     if not config.speakers:
         return []
     ema = config.ema
@@ -35,7 +35,7 @@ def track_methods(results: Results, config: WholeConfig) -> list[str]:
         f"Tracks were low-pass filtered forwards and backwards (Butterworth, order {ema.filter_order}, "
         f"{ema.cutoff_hz:g} Hz), with gaps of up to {ema.max_gap:g} s interpolated, and resampled to {FRAME_RATE} Hz."
     )
-    return [smoothing, *_speaker_methods(results, config)]
+    return [*_speaker_methods(results, config), smoothing]
 
 
 def _speaker_methods(results: Results, config: WholeConfig) -> list[str]:
@@ -43,21 +43,21 @@ def _speaker_methods(results: Results, config: WholeConfig) -> list[str]:
     speakers_of: dict[str, list[str]] = defaultdict(list)
     for speaker in config.speakers:
         own = results.within(speaker=speaker.name)
-        for sentence in (*_tracks(own, speaker), *label_sentences(own, speaker), *_sampling(own, speaker)):
+        for sentence in (*label_sentences(own, speaker), *_tracks(own, speaker), *_sampling(own, speaker)):
             speakers_of[sentence].append(speaker.name)
     sentences_of: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for sentence, names in speakers_of.items():
         sentences_of[tuple(names)].append(sentence)
     paragraphs = []
     for group, sentences in sorted(sentences_of.items(), key=lambda item: -len(item[0])):
-        who = "all speakers" if len(group) == len(config.speakers) > 1 else listing(group, 1000)
-        paragraphs.append(f"For {who}: {' '.join(sentences)}")
+        who = "all speakers" if len(group) == len(config.speakers) > 1 else joined(group)
+        paragraphs.append(for_whom(who, sentences))
     return [*paragraphs, " ".join(_counts(results.within(speaker=each.name)) for each in config.speakers)]
 
 
 def _tracks(results: Results, speaker: Speaker) -> Iterator[str]:
     sampling = results.json(SAMPLING)
-    yield f"The channels were {listing(sampling['channels'], 1000)}."
+    yield f"The channels were {joined(sampling['channels'])}."
     if axes := speaker.axes:
         grew = ", ".join(f"{axis} {direction}" for axis, direction in axes if direction)
         yield f"The files' coordinates were taken to grow {grew}."
@@ -105,8 +105,8 @@ def _counts(results: Results) -> str:
     ledger = Ledger.load(results.path(SPEAKER_LEDGER))
     phones = results.table(PHONES)
     dropped = len(results.table(DROPPED_TOKENS))
+    further = f", and {counted(dropped, 'token')} of the others could not be used" if dropped else ""
     return (
-        f"{ledger.subject} gave {phones.tokens.sum():,} tokens of {len(phones)} phones, from "
-        f"{results.json(SAMPLING)['utterances']:,} utterances; {exclusions(ledger)}, and {dropped or 'no'} "
-        "further tokens."
+        f"Speaker {ledger.subject} gave {counted(phones.tokens.sum(), 'token')} of {counted(len(phones), 'phone')}, "
+        f"from {counted(results.json(SAMPLING)['utterances'], 'utterance')}; {exclusions(ledger)}{further}."
     )

@@ -1,8 +1,11 @@
 """What was analysed, and what was left out."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
-from artiscope.checks.report import FINDINGS_TITLE, check_remarks, session_checks
+import pandas as pd
+
+from artiscope.checks.report import FINDINGS_TITLE, check_remarks, findings_in_words, session_checks
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import by_reason, ledger_paragraphs, ledger_remarks
 from artiscope.ema.grand_choice import KINDS
@@ -19,7 +22,7 @@ from artiscope.ema.outputs import (
     TRACK_CHECKS,
 )
 from artiscope.errors import counted, listing
-from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.phonetics.names import Names
 from artiscope.support.results import Results
@@ -35,6 +38,20 @@ def plain_names_of(results: Results, speakers: list[Entry]) -> Names:
     return Names.of(list(dict.fromkeys(sensors)), distances)
 
 
+def symbols_of(results: Results, speakers: list[Entry]) -> dict[str, str]:
+    """Each phone's IPA symbol, with its label too if it shares the symbol with another phone."""
+    tables = [results.table(PHONES, speaker=speaker.name) for speaker in speakers]
+    symbols = {phone: ipa for own in reversed(tables) for phone, ipa in zip(own.phone, own.ipa, strict=True)}
+    uses = Counter(symbols.values())
+    return {phone: f"{ipa}({phone})" if uses[ipa] > 1 else ipa for phone, ipa in symbols.items()}
+
+
+def in_symbols(rows: pd.DataFrame, symbols: Mapping[str, str]) -> pd.DataFrame:
+    """A table for the reader, with its phones in the IPA. A label that is not analysed stays as it is."""
+    columns = rows.columns.intersection(["phone", "other_phone"])
+    return rows.assign(**{column: rows[column].map(symbols).fillna(rows[column]) for column in columns})
+
+
 def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
     sampling = results.json(SAMPLING)
     ledger = Ledger.load(results.path(SPEAKER_LEDGER))
@@ -43,12 +60,13 @@ def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[B
     dropped = results.table(DROPPED_TOKENS).reason.value_counts().rename("tokens").reset_index()
     flagged = quality.utterance[quality.action == "flag"].nunique()
     inventory = ", ".join(
-        f"{row.phone if row.ipa == row.phone else f'{row.phone} [{row.ipa}]'}\u00a0({row.tokens})"
+        f"[{row.ipa}]\u00a0{row.tokens}{'' if row.ipa == row.phone else f' (labelled {row.phone})'}"
         for row in phones.itertuples()
     )
+    outliers = in_symbols(results.table(OUTLIERS).head(15), symbols_of(results, [speaker]))
     single_takes = [
-        *table(f"Findings ({results.name(QUALITY)}); times in seconds", quality),
-        *table("The most outlying tokens; offset in mm from the phone's median", results.table(OUTLIERS).head(15)),
+        *findings_in_words(results, QUALITY),
+        *table("The most outlying tokens; offset in mm from the phone's median", outliers),
     ]
     placement = [Paragraph(" ".join(sampling["drift"].values())), *pictures(results, SPEAKER_FIGURES, only=("drift",))]
     return [
@@ -67,7 +85,7 @@ def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[B
         session_checks(results, TRACK_CHECKS, SPEAKER_FIGURES),
         Section(FINDINGS_TITLE, single_takes, folded=True),
         Section(_PLACEMENT_TITLE, placement, folded=True),
-        *pictures(results, SPEAKER_FIGURES, only=("outlines", "distributions")),
+        *picture_files(results, SPEAKER_FIGURES, only=("outlines", "distributions")),
     ]
 
 

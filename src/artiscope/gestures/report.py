@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from artiscope.ema.outputs import PHONES
+from artiscope.ema.report import in_symbols, symbols_of
 from artiscope.errors import counted, listing
 from artiscope.gestures.choice import ROLE_THRESHOLD, UNKNOWN
 from artiscope.gestures.finding import LIMITS, OVERRUN_SECONDS
@@ -37,7 +38,8 @@ _TERMS = (
 
 def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
     gestures = results.table(GESTURES)
-    rows = results.table(GESTURE_SIGNALS).merge(results.table(GESTURE_MEDIANS), how="left")
+    symbols = symbols_of(results, [speaker])
+    rows = in_symbols(results.table(GESTURE_SIGNALS).merge(results.table(GESTURE_MEDIANS), how="left"), symbols)
     shown = rows[["phone", "articulator", "chosen_by"]].assign(
         **{name: rows[name].astype("Int64") for name in ("tokens", "whole")},
         closing_ms=1000 * rows.closing_duration,
@@ -48,7 +50,7 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     )
     reasons = pd.DataFrame({f"{half}s": gestures[f"{half}_reason"].value_counts() for half in ("closing", "opening")})
     reasons = reasons.drop(index="", errors="ignore").fillna(0).astype(int).rename(index=_REASONS)
-    lags = results.table(LAGS).query("token != other_token")
+    lags = in_symbols(results.table(LAGS).query("token != other_token"), symbols)
     clusters = (1000 * lags.plateau_lag).groupby("[" + lags.phone + " " + lags.other_phone + "]")
     clusters = clusters.agg(tokens="size", measured="count", median="median").rename_axis("cluster").reset_index()
     blocks: list[Block] = [Paragraph(f"{_TERMS} Every token is in {results.name(GESTURES)}.")]
@@ -57,16 +59,17 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     )
     blocks += pictures(results, GESTURE_FIGURES)
     blocks += table("Halves that are not measured", reasons.rename_axis("because").reset_index())
-    blocks += table(
+    by_cluster = table(
         f"From the first consonant's release to the second one's target, in ms ({results.name(LAGS)})",
         clusters[clusters.measured >= _FEWEST_LAGS],
         0,
     )
+    blocks += [Section("Lags in each cluster", by_cluster, folded=True, is_printed=False)] if by_cluster else []
     return [Section(_TITLE, blocks, folded=True)]
 
 
 def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
-    signals = results.table(GESTURE_SIGNALS)
+    signals = in_symbols(results.table(GESTURE_SIGNALS), symbols_of(results, [speaker]))
     gestures = results.table(GESTURES)
     if len(unknown := signals.phone[signals.chosen_by == UNKNOWN]):
         text = (
@@ -76,7 +79,7 @@ def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[
         yield Remark(text, section=_TITLE)
     if len(without := signals[(signals.articulator == "") & (signals.chosen_by != UNKNOWN)]):
         brief = f"{counted(len(without), 'consonant')} without a gesture"
-        causes = [f"{listing(own.phone)} ({cause})" for cause, own in without.groupby("chosen_by")]
+        causes = [f"[{' '.join(own.phone)}] ({cause})" for cause, own in without.groupby("chosen_by")]
         yield Remark(f"{brief}: {'; '.join(causes)}. `gestures.articulators` can give them one.", brief, _TITLE)
     named = gestures[gestures.articulator != ""]
     if count := ((named.closing_reason != "") | (named.opening_reason != "")).sum():
@@ -100,8 +103,9 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
     corrected = [speaker.name for speaker in config.speakers if speaker.landmarks]
     if config.speakers:
         yield (
-            f"Gestures were found in the tracks as filtered at {config.ema.cutoff_hz:g} Hz. The signal of a bilabial "
-            "was the distance between the lips. For another consonant it was the first sensor, apart from the jaw and "
+            f"Gestures (Browman and Goldstein, 1986) were found in the tracks as filtered at "
+            f"{config.ema.cutoff_hz:g} Hz. The signal of a bilabial was the distance between the lips. For "
+            "another consonant it was the first sensor, apart from the jaw and "
             f"the velum, that the phone table expects, or else that is critical in 2D at {ROLE_THRESHOLD:g}, projected "
             "on the line from the vowels' mean to the phone's. "
             + (f"We chose {chosen} ourselves. " if config.gestures.articulators else "")

@@ -48,6 +48,7 @@ class Section:
     title: str
     blocks: list["Block"] = field(default_factory=list)
     folded: bool = False
+    is_printed: bool = True  # False for long reference material, which is printed only if the reader has unfolded it
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,16 @@ class Bullets:
 @dataclass(frozen=True)
 class Link:
     text: str
-    target: str  # a file, or empty for this page
+    target: str  # a file below the results, or empty for this page
     place: str = ""  # an `anchor` in it
+
+
+@dataclass(frozen=True)
+class Group:
+    """Blocks that an analysis's style or script treats as one, by these HTML attributes."""
+
+    blocks: list["Block"]
+    attributes: dict[str, str | None]
 
 
 @dataclass(frozen=True)
@@ -69,7 +78,7 @@ class Markup:
     html: str
 
 
-Block = Paragraph | Listing | Table | Picture | Section | Bullets | Link | Markup
+Block = Paragraph | Listing | Table | Picture | Section | Bullets | Link | Group | Markup
 
 
 def anchor(chapter: str, title: str) -> str:
@@ -102,3 +111,13 @@ def pictures(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -
             file = f"{results.name(pattern)}/{entry['file']}"
             blocks.append(Picture(entry["caption"], file, entry["png"], round(entry["inches"] * _CSS_DPI)))
     return blocks
+
+
+def picture_files(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
+    """Links to the same, for those that are not worth their room in the page."""
+    files = [
+        Link(name, f"{results.name(pattern)}/{entry['file']}")
+        for name, entry in read_json(captions_in(results.path(pattern))).items()
+        if name.startswith(only)
+    ]
+    return [Paragraph("Figures in files:", links=tuple(files))] if files else []

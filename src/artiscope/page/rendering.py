@@ -2,7 +2,9 @@
 
 import base64
 import hashlib
+import re
 from collections import Counter
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,8 +17,11 @@ from artiscope.page.part import Part
 _PAGE = Path(__file__).with_name("page.html.jinja")
 
 
-def render_page(title: str, sections: list[Section], parts: list[Part]) -> str:
-    """The page's text, with the styles and scripts of the `parts`."""
+def render_page(title: str, sections: list[Section], parts: list[Part], files: Collection[str], root: str = "") -> str:
+    """The page's text, with the styles and scripts of the `parts`.
+
+    Where its text names one of the `files`, that becomes a link. `root` leads from the page to the results folder.
+    """
     style = "".join(part.style for part in parts)
     script = "".join(part.script for part in parts)
     # The page may run this script and no other, whatever a label holds.
@@ -28,9 +33,15 @@ def render_page(title: str, sections: list[Section], parts: list[Part]) -> str:
         seen[place] += 1
         return place if seen[place] == 1 else f"{place}-{seen[place]}"
 
-    return render(
-        _PAGE, title=title, sections=sections, anchor=distinct_anchor, style=style, script=script, script_hash=digest
-    )
+    longest_first = sorted(files, key=len, reverse=True)
+    file_names = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
+
+    def around_files(text: str) -> list[str]:
+        """Every second piece is a file's name."""
+        return file_names.split(text) if "/" in text else [text]
+
+    values = {"anchor": distinct_anchor, "around_files": around_files, "root": root, "script_hash": digest}
+    return render(_PAGE, title=title, sections=sections, style=style, script=script, **values)
 
 
 def render(template: Path, **values: Any) -> str:

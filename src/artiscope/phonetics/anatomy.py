@@ -26,7 +26,7 @@ _PLAIN_NAMES = {
     JAW: "jaw",
     _TIP: "tongue tip",
     _BODY: "tongue body",
-    _DORSUM: "back of the tongue",
+    _DORSUM: "tongue dorsum",
     _ROOT: "rear of the tongue",
     VELUM: "velum",
 }

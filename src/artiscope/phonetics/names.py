@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from artiscope.phonetics.anatomy import plain_names, plain_quantity
-from artiscope.phonetics.channels import Channel, coordinates
+from artiscope.phonetics.channels import Channel
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,18 @@ class Names:
 
     def channel(self, name: str) -> Channel:
         """The channel of that name: a coordinate only if its sensor is one of these."""
-        return next((each for each in coordinates(self.sensors, 3) if each.name == name), Channel(name))
+        channel = Channel.named(name)
+        return channel if channel.sensor in self.sensors and name.endswith(channel.axis) else Channel(name)
 
     def articulator(self, name: str) -> str:
         """A channel or a whole sensor."""
         if name in self.sensors:
             return f"the {self.sensors[name]}"
         return self.derived.get(name) or plain_quantity(self.channel(name), self.sensors)
+
+    def unit(self, channel: str) -> str:
+        """Millimetres for a coordinate or a distance. That of a column of the user's is unknown."""
+        return "mm" if channel in self.derived or self.channel(channel).sensor else ""
 
     @property
     def key(self) -> str:

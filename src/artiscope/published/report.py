@@ -1,7 +1,10 @@
 """What the report says of the papers' values."""
 
+import re
+
 import pandas as pd
 
+from artiscope.ema.report import symbols_of
 from artiscope.page.blocks import Block, Paragraph, Section, table
 from artiscope.page.part import About, Part
 from artiscope.published.outputs import PUBLISHED
@@ -36,7 +39,10 @@ def _comparison(published: pd.DataFrame, name: str, remark: str = "") -> list[Bl
 
 def _of_speaker(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
     remark = _CORRECTED if speaker.drift_correction else ""
-    return _comparison(results.table(PUBLISHED).dropna(subset="dimension"), speaker.name, remark)
+    symbols = symbols_of(results, [speaker])
+    rows = results.table(PUBLISHED).dropna(subset="dimension")
+    in_ipa = [re.sub(r"(?<=\[)[^]]+", lambda label: symbols.get(label[0], label[0]), text) for text in rows.description]
+    return _comparison(rows.assign(description=in_ipa), speaker.name, remark)
 
 
 def _of_corpus(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:

@@ -1,4 +1,4 @@
-"""The methods section: each analysis's paragraphs, then versions, checksums and settings."""
+"""The methods section: each analysis's paragraphs, then the references, versions, checksums and settings."""
 
 import platform
 from collections.abc import Mapping
@@ -9,13 +9,15 @@ import yaml
 
 from artiscope import __version__
 from artiscope.corpus.plan import user_files
-from artiscope.page.blocks import Block, Listing, Paragraph, Section, table
+from artiscope.page.blocks import Block, Bullets, Listing, Paragraph, Section, table
 from artiscope.page.part import Part
 from artiscope.sources.manifest import MANIFEST
 from artiscope.support.files import read_json
 from artiscope.support.libraries import LIBRARIES
+from artiscope.support.resources import shipped
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
+from artiscope.tables import read_table
 
 
 def methods_section(parts: list[Part], results: Results, config: WholeConfig, inputs: pd.DataFrame) -> Section:
@@ -23,16 +25,31 @@ def methods_section(parts: list[Part], results: Results, config: WholeConfig, in
     versions = ", ".join(f"{package} {metadata.version(package)}" for package in [*LIBRARIES.values(), "snakemake"])
     shown = config.model_dump(mode="json", exclude_none=True)
     settings = yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    blocks: list[Block] = [Paragraph(text) for part in parts for text in part.methods(results, config)]
-    blocks += [
-        Paragraph(
-            f"Made by artiscope {__version__} with seed {config.seed}, on Python {platform.python_version()}, "
-            f"{versions}."
+    paragraphs = [text for part in parts for text in part.methods(results, config)]
+    paragraphs.append(
+        f"All analyses were made with artiscope {__version__}, a Snakemake workflow (Mölder et al., 2021), with the "
+        f"random seed {config.seed}."
+    )
+    records = [Paragraph(f"Python {platform.python_version()}, {versions}."), *table("Inputs", inputs)]
+    blocks: list[Block] = [
+        *map(Paragraph, paragraphs),
+        Section("References", [Bullets(list(map(Paragraph, references_in(" ".join(paragraphs)))))]),
+        Section("Versions and checksums", records, folded=True),
+        Section(
+            "All settings, with defaults and presets filled in", [Listing(settings)], folded=True, is_printed=False
         ),
-        *table("Inputs", inputs),
-        Section("All settings, with defaults and presets filled in", [Listing(settings)], folded=True),
     ]
     return Section("Methods", blocks)
+
+
+def references_in(text: str) -> list[str]:
+    """Those that the text cites, as "Lobanov (1971)" or as "(Lobanov, 1971)"."""
+    known = read_table(shipped("published")["references"])
+    return [
+        row.reference
+        for row in known.itertuples()
+        if f"{row.authors} ({row.year})" in text or f"{row.authors}, {row.year}" in text
+    ]
 
 
 def input_table(

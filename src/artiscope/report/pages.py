@@ -12,6 +12,7 @@ from artiscope.report.attention import Subject, attention_section, corpus_title,
 from artiscope.report.methods import methods_section
 from artiscope.report.outputs import REPORT, SPEAKER_PAGE
 from artiscope.report.plan import paged_speakers
+from artiscope.support.outputs import is_intermediate
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 
@@ -42,7 +43,7 @@ def main_page(results: Results, config: WholeConfig, subjects: list[Subject], in
     if details:
         sections.append(Section(_REPLICATION, details))
     sections.append(methods_section(PARTS, results, config, inputs))
-    return render_page("artiscope report", sections, PARTS)
+    return render_page("artiscope report", sections, PARTS, _files(results))
 
 
 def speaker_page(results: Results, config: WholeConfig, speaker: Entry) -> str:
@@ -50,10 +51,10 @@ def speaker_page(results: Results, config: WholeConfig, speaker: Entry) -> str:
     # A copy that has read no table yet, so that memory does not grow with the speakers.
     results = Results.of(results.folder, results.declared)
     findings, details = _speaker_sections(results, config, speaker)
-    findings.blocks[:0] = [Link("Back to the whole study", f"../{REPORT}"), *_introduction(results, [speaker])]
+    findings.blocks[:0] = [Link("Back to the whole study", REPORT), *_introduction(results, [speaker])]
     attention = attention_section([speaker_subject(PARTS, results, config, speaker)])
     sections = [attention, findings, Section(_REPLICATION, [details])]
-    return render_page(f"artiscope report: {speaker.name}", sections, PARTS)
+    return render_page(f"artiscope report: {speaker.name}", sections, PARTS, _files(results), root="../")
 
 
 def _speaker_sections(results: Results, config: WholeConfig, speaker: Entry) -> tuple[Section, Section]:
@@ -71,12 +72,18 @@ def _corpus_sections(results: Results, config: WholeConfig, corpus: Entry) -> tu
 
 
 def _blocks(parts: list[About], results: Results, config: WholeConfig, entry: Entry) -> tuple[list[Block], list[Block]]:
-    """An entry's findings, which end with its recordings, and its details."""
+    """An entry's findings, with what is folded after them and its recordings last; and its details."""
     findings = [block for part in parts for block in part.findings(results, config, entry)]
     recordings = [block for part in parts for block in part.recordings(results, config, entry)]
     details = [block for part in parts for block in part.details(results, config, entry)]
+    findings.sort(key=lambda block: isinstance(block, Section) and block.folded)
     findings.append(Section(RECORDINGS, recordings, folded=True))
     return findings, details
+
+
+def _files(results: Results) -> list[str]:
+    """Those that the page may name. What a figure's caption names is linked there."""
+    return [name for name in results.named if not is_intermediate(name) and not (results.folder / name).is_dir()]
 
 
 def _introduction(results: Results, speakers: list[Entry]) -> list[Block]:

@@ -6,7 +6,7 @@ from artiscope.corpus.plan import files_named, user_files
 from artiscope.sources.addresses import without_secrets
 from artiscope.sources.listing import Reading
 from artiscope.support.outputs import KeyValues
-from artiscope.support.resources import PACKAGE_DIR
+from artiscope.support.resources import PACKAGE_DIR, shipped
 from artiscope.support.settings import Entry, WholeConfig
 
 # With more, each speaker has a page of their own, so that the report opens quickly.
@@ -32,7 +32,7 @@ def config_without_secrets(config: WholeConfig) -> dict[str, Any]:
 
 
 def files_read(config: WholeConfig) -> list[Reading]:
-    """The pages' templates and scripts, and the user's files, whose checksums the report gives."""
-    templates = sorted([*PACKAGE_DIR.rglob("*.jinja"), *PACKAGE_DIR.rglob("*.js")])
+    """The pages' templates, scripts and references, and the user's files, whose checksums the report gives."""
+    templates = sorted([*PACKAGE_DIR.rglob("*.jinja"), *PACKAGE_DIR.rglob("*.js"), shipped("published")["references"]])
     own = [file for entry in config.entries for file in files_named(entry, *user_files(entry))]
     return [*(Reading(str(path)) for path in templates), *own]

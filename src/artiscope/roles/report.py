@@ -1,21 +1,28 @@
 """What was found for one speaker, and for the speakers together."""
 
-from collections.abc import Iterator, Mapping
-
-import pandas as pd
+from collections.abc import Iterator
 
 from artiscope.ema.outputs import PHONES, SAMPLING
-from artiscope.ema.report import plain_names_of
-from artiscope.errors import counted, listing
-from artiscope.page.blocks import Block, Bullets, Paragraph, Section, pictures, table
+from artiscope.ema.report import plain_names_of, symbols_of
+from artiscope.errors import counted, joined, listing
+from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Picture, Section, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.roles.ipa import ipa_note
 from artiscope.roles.marks import STABLE_FREQUENCY
-from artiscope.roles.outputs import AGREEMENT_FIGURES, CRITICAL_COUNTS, MEAN_AGREEMENT, ROLE_FIGURES, SPEAKER_AGREEMENT
-from artiscope.roles.sections.chart import CHART_SCRIPT, CHART_STYLE, marks_at, role_chart
+from artiscope.roles.outputs import (
+    AGREEMENT_FIGURES,
+    CRITICAL_COUNTS,
+    MEAN_AGREEMENT,
+    ROLE_FIGURES,
+    ROLES,
+    SPEAKER_AGREEMENT,
+)
+from artiscope.roles.sections.chart import CHART_SCRIPT, CHART_STYLE, by_threshold, controls, for_dimension, role_chart
 from artiscope.roles.sections.details import role_results
 from artiscope.roles.sections.findings import agreement_findings, split_half_finding
-from artiscope.roles.sections.sentences import group_sentences, role_sentences
+from artiscope.roles.sections.sentences import group_sentences
+from artiscope.roles.sections.stops import marks_at
+from artiscope.support.resources import shipped
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 
@@ -40,48 +47,42 @@ _SEARCH_TERMS = (
 )
 
 
-def _symbols_of(phones: pd.DataFrame) -> dict[str, str]:
-    shared = phones.ipa.duplicated(keep=False)
-    return {
-        row.phone: f"{row.ipa}({row.phone})" if both else row.ipa
-        for row, both in zip(phones.itertuples(), shared, strict=True)
-    }
-
-
 def at_headline(results: Results, config: WholeConfig) -> Results:
     """The first dimension, at the threshold nearest the paper's."""
     dimension = config.roles.dimensions[0]
     return results.within(dimension=dimension, threshold=config.roles.headline_threshold(dimension))
 
 
+def headline_words(results: Results) -> str:
+    """For a sentence on results `at_headline`, which does not follow the page's slider."""
+    return f"in {results.keys['dimension']}D at threshold {results.keys['threshold']}"
+
+
 def _speaker_findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
     names = plain_names_of(results, [speaker])
-    symbols = _symbols_of(results.table(PHONES))
-    first, *others = config.roles.dimensions
-    headline = at_headline(results, config)
-    threshold = config.roles.headline_threshold(first)
-    marks = marks_at(headline, threshold)
-    sentences = role_sentences(marks, symbols, names, threshold)
-    fragile = marks.is_fragile.sum()
-    star = f" A star marks a fragile role: {fragile} of the {(marks.role == 'critical').sum()} are." if fragile else ""
-    blocks: list[Block] = [
-        role_chart(headline, config.roles, first, symbols, names),
-        Bullets(list(map(Paragraph, sentences))),
-        Paragraph(
-            f"These are the critical roles.{star} {split_half_finding(headline)} For a "
-            f"paper, the chart is in {headline.name(ROLE_FIGURES)}."
-        ),
-    ]
-    for dimension in others:
-        chart = role_chart(results.within(dimension=dimension), config.roles, dimension, symbols, names)
-        title = "Each channel alone" if dimension == 1 else "Each sensor as a whole"
-        blocks.append(Section(f"{title} ({dimension}D)", [chart], folded=True))
+    symbols = symbols_of(results, [speaker])
+    blocks: list[Block] = [controls(config.roles)]
+    for dimension in config.roles.dimensions:
+        own = results.within(dimension=dimension)
+        closing = {each: _closing(own.within(threshold=each), each) for each in config.roles.thresholds}
+        chart = role_chart(own, config.roles, symbols, names)
+        blocks.append(for_dimension(dimension, [chart, *by_threshold(config.roles, closing)]))
     return blocks
 
 
+def _closing(results: Results, threshold: float) -> list[Block]:
+    marks = marks_at(results, threshold)
+    fragile = marks.is_fragile.sum()
+    star = f" A star marks a fragile role: {fragile} of the {(marks.role == 'critical').sum()} are." if fragile else ""
+    text = f"These are the critical roles.{star} {split_half_finding(results)} For a paper, the chart is in"
+    files = [each.file for each in pictures(results, ROLE_FIGURES, only=("roles",)) if isinstance(each, Picture)]
+    return [Paragraph(text, links=tuple(Link(file, file) for file in files))]
+
+
 def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
-    marks = marks_at(at_headline(results, config), config.roles.headline_threshold(config.roles.dimensions[0]))
-    if len(rare := marks.phone[marks.role == "too_few_tokens"].unique()):
+    roles = at_headline(results, config).table(ROLES, method="dfs")
+    symbols = symbols_of(results, [speaker])
+    if rare := [f"[{symbols[phone]}]" for phone in roles.phone[roles.role == "too_few_tokens"].unique()]:
         brief = f"{counted(len(rare), 'phone')} too rare for roles"
         yield Remark(f"{brief}, with under {config.roles.min_tokens} tokens: {listing(rare)}.", brief)
 
@@ -92,38 +93,39 @@ def _ipa_remark(results: Results, config: WholeConfig, speaker: Entry) -> list[B
 
 
 def _details(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
-    sections = [role_results(results.within(dimension=each), config, each) for each in config.roles.dimensions]
+    symbols = symbols_of(results, [speaker])
+    sections = [role_results(results.within(dimension=each), config, each, symbols) for each in config.roles.dimensions]
     return [Paragraph(_SEARCH_TERMS), *sections]
 
 
 def _group_findings(results: Results, config: WholeConfig) -> list[Section]:
     if len(config.speakers) < 2:
         return []
-    headline = at_headline(results, config)
-    dimension = headline.keys["dimension"]
-    threshold = headline.keys["threshold"]
-    counts, means = (
-        each[(each.dimension == dimension) & (each.threshold == threshold)]
-        for each in map(results.table, (CRITICAL_COUNTS, MEAN_AGREEMENT))
-    )
-    symbols: Mapping[str, str] = {}
-    for speaker in config.speakers:
-        symbols = _symbols_of(results.table(PHONES, speaker=speaker.name)) | dict(symbols)
-    own_figure = f"agreement-{dimension}d-{threshold}"
-    figures = pictures(results, AGREEMENT_FIGURES)
-    main = pictures(results, AGREEMENT_FIGURES, only=(own_figure,))
+    symbols = symbols_of(results, config.speakers)
+    names = plain_names_of(results, config.speakers)
+
+    def agreement(dimension: int, threshold: float) -> list[Block]:
+        counts, means = (
+            each[(each.dimension == dimension) & (each.threshold == threshold)]
+            for each in map(results.table, (CRITICAL_COUNTS, MEAN_AGREEMENT))
+        )
+        text = f"Those hold in {dimension}D at threshold {threshold} for most speakers, and without a star for all."
+        return [
+            Bullets(list(map(Paragraph, group_sentences(counts, symbols, names)))),
+            Paragraph(" ".join([text, *agreement_findings(means)])),
+            *pictures(results, AGREEMENT_FIGURES, only=(f"agreement-{dimension}d-{threshold}",)),
+        ]
+
+    blocks: list[Block] = [controls(config.roles)]
+    for dimension in config.roles.dimensions:
+        variants = {threshold: agreement(dimension, threshold) for threshold in config.roles.thresholds}
+        blocks.append(for_dimension(dimension, by_threshold(config.roles, variants)))
     caption = (
         "Percent of common phones with the same list and set of critical articulators; overlap is of those critical "
         "for either. Split half is the same set in two random halves of each speaker"
     )
-    details = [figure for figure in figures if figure not in main] + table(caption, results.table(SPEAKER_AGREEMENT), 0)
-    blocks: list[Block] = [
-        *main,
-        Bullets(list(map(Paragraph, group_sentences(counts, symbols, plain_names_of(results, config.speakers))))),
-        Paragraph(f"Those hold for most speakers, and without a star for all. {' '.join(agreement_findings(means))}"),
-        Section("Other thresholds, and each pair of speakers", details, folded=True),
-    ]
-    return [Section("All speakers", blocks)]
+    pairs = table(caption, results.table(SPEAKER_AGREEMENT), 0)
+    return [Section("All speakers", [*blocks, Section("Each pair of speakers", pairs, folded=True, is_printed=False)])]
 
 
 def _introduction(results: Results, speakers: list[Entry]) -> list[Block]:
@@ -132,17 +134,24 @@ def _introduction(results: Results, speakers: list[Entry]) -> list[Block]:
 
 def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
     roles = config.roles
-    limit = "" if roles.max_level is None else f" (to level {roles.max_level})"
+    limit = "" if roles.max_level is None else f", to a depth of {roles.max_level}"
+    thresholds = f"{'thresholds' if roles.thresholds[1:] else 'threshold'} of {joined(roles.thresholds)}"
     if config.speakers:
         yield (
-            f"Roles follow Jackson and Singampalli (2009). Correlations under {roles.min_correlation:g} (canonical "
-            f"ones under {roles.min_canonical_correlation:g}) or not significant at {roles.significance:g} (by the "
-            f"t-test in 1D, and Bartlett's test above) were set to zero. Phones with at least {roles.min_tokens} "
-            f"tokens were searched greedily (DFS) and exhaustively (ES){limit}, with dependence threshold "
-            f"{roles.dependence_threshold:g} and convergence threshold {' or '.join(map(str, roles.thresholds))}. "
-            f"Stability is from {roles.resamples} bootstrap resamples of utterances, and the held-out fit from "
-            f"{roles.folds} folds of utterances. The shipped IPA tables are model-labelled, since the paper does not "
-            "print its own."
+            "Critical, dependent and redundant articulators were identified by the method of Jackson and Singampalli "
+            f"(2009), in {joined(f'{dimension}D' for dimension in roles.dimensions)}. Correlations between "
+            f"articulators were set to zero if they were under {roles.min_correlation:g} (canonical ones under "
+            f"{roles.min_canonical_correlation:g}), or not significant at the {roles.significance:g} level, by the "
+            f"t-test in 1D and by Bartlett's test otherwise. Each phone with at least {roles.min_tokens} tokens was "
+            f"searched both greedily (DFS) and exhaustively (ES){limit}, with a dependence threshold of "
+            f"{roles.dependence_threshold:g} and the convergence {thresholds}. The stability of each role was "
+            f"estimated from {roles.resamples} bootstrap resamples of the utterances, and the fit to unseen data by "
+            f"{roles.folds}-fold cross-validation over the utterances."
+        )
+    if any(speaker.phones in shipped("phones") for speaker in config.speakers):
+        yield (
+            "The articulators that the IPA chart implies were taken from artiscope's own table. It is model-labelled, "
+            "that is, written by a language model, because the paper does not print its table."
         )
 
 

@@ -18,6 +18,7 @@ class Results:
     folder: Path
     declared: frozenset[Path]
     keys: dict[str, object] = field(default_factory=dict)
+    named: set[str] = field(default_factory=set)  # the files that `name` has given, so that a page can link to them
     _tables: dict[Path, pd.DataFrame] = field(default_factory=dict)
 
     @classmethod
@@ -31,7 +32,9 @@ class Results:
 
     def name(self, pattern: str, **keys: object) -> str:
         """The path below `results_dir`, as the docs give it."""
-        return pattern.format_map(self.keys | keys)
+        name = pattern.format_map(self.keys | keys)
+        self.named.add(name)
+        return name
 
     def path(self, pattern: str, **keys: object) -> Path:
         """Where a result is. It must be one that the rule has declared."""

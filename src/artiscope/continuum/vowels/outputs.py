@@ -7,6 +7,7 @@ TONGUE_FIGURES = "figures/tongue_check/{scored}"
 
 SCORED_TOKENS = "continuum/{corpus}/tokens.tsv"
 VOWEL_SEPARATION = "continuum/{corpus}/vowel_separation.tsv"
+FORMANT_ACCURACY = "continuum/{corpus}/formant_accuracy.tsv"
 VOWEL_MEANS = "continuum/{corpus}/work/vowel_means.tsv"
 FORMANTS = "continuum/{corpus}/work/formants.tsv"
 VOWEL_FIGURES = "figures/vowels/{corpus}"

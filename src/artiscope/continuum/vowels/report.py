@@ -157,8 +157,9 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
     entries = [*config.corpora, *(speaker for speaker in config.speakers if speaker.scored_by)]
     if entries:
         yield (
-            "A token's score is the median over its middle third, as are its formants (Praat's Burg analysis, "
-            f"{FORMANT_COUNT} formants)."
+            "A token's score was the median over its middle third, as were its formants. These were measured by Burg's "
+            f"method with {FORMANT_COUNT} formants, in Praat (Boersma and Weenink, 2021) through Parselmouth (Jadoul "
+            "et al., 2018)."
         )
     if not all(entry.formant_ceiling for entry in entries):
         yield (
@@ -171,7 +172,10 @@ def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
         if entry.formant_ceiling:
             yield f"For {entry.name}, the formant ceiling was set to {entry.formant_ceiling:,} Hz."
     if config.corpora:
-        yield "Vowels were told apart by a linear discriminant, leaving one speaker out."
+        yield (
+            "Vowels were told apart by a linear discriminant, leaving one speaker out, both as measured and as each "
+            "speaker's z-scores (Lobanov, 1971)."
+        )
 
 
 REPORT = Part(

@@ -1,51 +1,148 @@
-// The role charts' sliders. A phone's ladder has its roles after each step of the greedy search, and the
-// search stops at the first step whose largest divergence is within the threshold.
-for (const chart of document.querySelectorAll(".chart")) {
-  const data = JSON.parse(chart.dataset.chart);
-  const slider = chart.querySelector("input");
+// One threshold and one dimension hold for the whole page. They are kept in its address, after the place that is
+// shown, so that Back, a reload and a link that is sent on all give the same page.
+const allControls = [...document.querySelectorAll(".controls")];
+const setup = allControls.length ? JSON.parse(allControls[0].dataset.controls) : null;
+const chosen = { threshold: setup?.threshold, dimension: setup?.dimensions[0] };
+const charts = new Map([...document.querySelectorAll(".chart")].map((each) => [each, null]));
+
+function currentAddress() {
+  const [place, query] = location.hash.slice(1).split("?");
+  return { place, options: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+function addressOf(place, options) {
+  return `#${place}?${new URLSearchParams({ ...options, ...chosen })}`;
+}
+
+// Unlike a link, this adds no step to the browser's history.
+function amendAddress(changes = {}) {
+  const { place, options } = currentAddress();
+  history.replaceState(null, "", addressOf(place, { ...options, ...changes }));
+}
+
+// A row's cells at the chosen threshold.
+function cellsOf(row) {
+  const chart = row.closest(".chart");
+  charts.set(chart, charts.get(chart) ?? JSON.parse(chart.dataset.chart));
+  const data = charts.get(chart);
+  const state = data.states[data.stops[setup.stops.indexOf(chosen.threshold)].rows[row.sectionRowIndex]];
+  return state.map(([role, divergence, label = "", sureness = "", isFragile = 0]) => {
+    return { role, divergence, label, sureness, isFragile: Boolean(isFragile) };
+  });
+}
+
+function fill({ role, divergence, label }) {
+  if (role === "critical") return label === "?" ? setup.colours.doubtful : setup.colours.critical;
+  const share = Math.min(divergence / chosen.threshold, 1);
+  return `rgb(${setup.colours.nearly.map((part) => Math.round(255 + share * (part - 255)))})`;
+}
+
+function showChart(chart) {
+  for (const row of chart.querySelectorAll("tbody tr")) {
+    const states = cellsOf(row);
+    row.querySelectorAll("td[data-role]").forEach((cell, column) => {
+      const state = states[column];
+      if (state.divergence === null) return;
+      const finding = [`${state.role}, divergence ${state.divergence.toFixed(2)}`, state.sureness].filter(Boolean);
+      cell.dataset.role = state.role;
+      cell.style.background = fill(state);
+      cell.classList.toggle("fragile", state.isFragile);
+      cell.querySelector("b").textContent = state.label;
+      cell.title = cell.ariaLabel = `${cell.dataset.about}: ${finding.join("; ")}.${cell.dataset.shift}`;
+    });
+  }
+  const data = charts.get(chart);
+  const sentences = data.stops[setup.stops.indexOf(chosen.threshold)].sentences;
+  const items = sentences.map((each) => Object.assign(document.createElement("li"), { textContent: data.texts[each] }));
+  chart.querySelector(".sentences").replaceChildren(...items);
   const readout = chart.querySelector(".readout");
+  readout.textContent = readout.cell?.title ?? readout.textContent;
+}
 
-  function fill(role, divergence, threshold, isDoubtful) {
-    if (role === "critical") return isDoubtful ? data.colours.doubtful : data.colours.critical;
-    const share = Math.min(divergence / threshold, 1);
-    return `rgb(${data.colours.nearly.map((part) => Math.round(255 + share * (part - 255)))})`;
+function showChosen() {
+  for (const controls of allControls) {
+    const slider = controls.querySelector("input");
+    slider.value = setup.stops.indexOf(chosen.threshold);
+    slider.ariaValueText = controls.querySelector("output").textContent = chosen.threshold;
+    for (const button of controls.querySelectorAll("button")) button.ariaPressed = +button.value === chosen.dimension;
   }
+  const isResampled = setup.resampled.includes(chosen.threshold);
+  for (const part of document.querySelectorAll("[data-threshold]")) {
+    part.hidden = part.dataset.threshold === "other" ? isResampled : +part.dataset.threshold !== chosen.threshold;
+  }
+  for (const part of document.querySelectorAll("[data-dimension]")) {
+    part.hidden = +part.dataset.dimension !== chosen.dimension;
+  }
+  for (const part of document.querySelectorAll(".threshold")) part.textContent = chosen.threshold;
+  for (const chart of charts.keys()) if (!chart.closest("[hidden]")) showChart(chart);
+  dispatchEvent(new Event("rolesshown"));
+}
 
-  function show(stop) {
-    const threshold = data.stops[stop];
-    const marks = data.marks[stop];
-    chart.querySelector("output").textContent = threshold;
-    chart.querySelector(".unmarked").hidden = Boolean(marks);
-    slider.setAttribute("aria-valuetext", threshold);
-    readout.textContent = "";
-    chart.querySelectorAll("tbody tr").forEach((row, phone) => {
-      const ladder = data.ladders[phone];
-      if (!ladder) return;
-      const rung = ladder.find((each) => each.largest <= threshold) ?? ladder.at(-1);
-      row.querySelectorAll("td[data-role]").forEach((cell, articulator) => {
-        const role = rung.roles[articulator];
-        const divergence = rung.divergences[articulator];
-        const [label, remark, isFragile] = marks ? marks[phone][articulator] : ["", "", false];
-        cell.dataset.role = role;
-        cell.style.background = fill(role, divergence, threshold, label === "?");
-        cell.classList.toggle("fragile", isFragile);
-        cell.querySelector("b").textContent = label;
-        cell.title = `${cell.dataset.about}: ${role}, divergence ${divergence.toFixed(2)}.${remark}${cell.dataset.shift}`;
+function followAddress(event) {
+  const { place, options } = currentAddress();
+  if (setup.stops.includes(+options.threshold)) chosen.threshold = +options.threshold;
+  if (setup.dimensions.includes(+options.dimension)) chosen.dimension = +options.dimension;
+  showChosen();
+  // With options in the address, the browser cannot find the place by itself.
+  const isNewPlace = !event.oldURL || new URL(event.oldURL).hash.slice(1).split("?")[0] !== place;
+  if (isNewPlace && place.startsWith("phone/")) dispatchEvent(new Event("phoneopened"));
+}
+
+function openPhone(cell) {
+  const place = cell.parentNode.querySelector("a").getAttribute("href").slice(1);
+  location.hash = addressOf(place, { articulator: cell.dataset.articulator });
+}
+
+function listenToChart(chart) {
+  const readout = chart.querySelector(".readout");
+  const grid = [...chart.querySelectorAll("tbody tr")].map((row) => [...row.querySelectorAll("td[data-role]")]);
+  const moves = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+  readout.hidden = false;
+  chart.querySelector("table").role = "grid";
+  // The chart is one stop of the Tab key, and the arrow keys move within it.
+  for (const each of chart.querySelectorAll("tbody a, td[data-role]")) each.tabIndex = -1;
+  let reachable = grid[0][0];
+  reachable.tabIndex = 0;
+  grid.forEach((cells, row) =>
+    cells.forEach((cell, column) => {
+      const read = () => Object.assign(readout, { cell, textContent: cell.title });
+      cell.addEventListener("mouseover", read);
+      cell.addEventListener("focus", () => {
+        reachable.tabIndex = -1;
+        reachable = Object.assign(cell, { tabIndex: 0 });
+        read();
       });
-    });
-  }
+      cell.addEventListener("click", () => openPhone(cell));
+      cell.addEventListener("keydown", (event) => {
+        if (event.altKey || event.metaKey) return;
+        if (event.key in moves) grid[row + moves[event.key][0]]?.[column + moves[event.key][1]]?.focus();
+        else if (["Enter", " "].includes(event.key)) openPhone(cell);
+        else return;
+        event.preventDefault();
+      });
+    }),
+  );
+}
 
-  slider.max = data.stops.length - 1;
-  slider.value = data.start;
-  slider.hidden = readout.hidden = false;
-  slider.addEventListener("input", () => show(slider.valueAsNumber));
-  for (const event of ["click", "mouseover"]) {
-    chart.addEventListener(event, ({ target }) => {
-      const cell = target.closest("td[data-role]");
-      if (cell) readout.textContent = cell.title;
-    });
+if (setup) {
+  for (const controls of allControls) {
+    const choose = (change) => {
+      Object.assign(chosen, change);
+      amendAddress();
+      showChosen();
+    };
+    controls.hidden = false;
+    controls.addEventListener("input", ({ target }) => choose({ threshold: setup.stops[target.valueAsNumber] }));
+    controls.addEventListener("click", ({ target }) => target.matches("button") && choose({ dimension: +target.value }));
   }
+  for (const chart of charts.keys()) listenToChart(chart);
+  addEventListener("hashchange", followAddress);
+  addEventListener("pageshow", followAddress);
 }
 
 // A closed section would be missing from the printed page.
-addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((each) => (each.open = true)));
+addEventListener("beforeprint", () => {
+  const closed = [...document.querySelectorAll("details:not(.reference):not([open])")];
+  for (const each of closed) each.open = true;
+  addEventListener("afterprint", () => closed.forEach((each) => (each.open = false)), { once: true });
+});

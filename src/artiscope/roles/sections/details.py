@@ -1,9 +1,12 @@
 """What was found, for each speaker and corpus."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from artiscope.ema.outputs import PHONES
-from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.ema.report import in_symbols
+from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
 from artiscope.roles.lists import critical_lists
 from artiscope.roles.outputs import (
     HELD_OUT,
@@ -21,28 +24,30 @@ from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
 
 
-def role_results(results: Results, config: WholeConfig, dimension: int) -> Section:
+def role_results(results: Results, config: WholeConfig, dimension: int, symbols: Mapping[str, str]) -> Section:
     """One dimension's searches and fits: for each threshold, and over them all."""
     headline = config.roles.headline_threshold(dimension)
     blocks: list[Block] = [
         Section(
             f"Threshold {threshold}",
             [
-                Paragraph(" ".join(role_findings(results, threshold))),
-                *pictures(results.within(threshold=threshold), ROLE_FIGURES, only=("roles", "ipa", "steps")),
+                Paragraph(" ".join(role_findings(results, threshold, symbols))),
+                *picture_files(results.within(threshold=threshold), ROLE_FIGURES, only=("roles", "ipa", "steps")),
                 *_fit_tables(results, threshold),
                 Section(
                     "Each phone's list, and how sure it is",
-                    _phone_table(results, results.table(PHONES), threshold),
+                    _phone_table(results, threshold, symbols),
                     folded=True,
+                    is_printed=False,
                 ),
             ],
             folded=threshold != headline,
+            is_printed=threshold == headline,
         )
         for threshold in sorted(config.roles.thresholds, key=lambda threshold: (threshold != headline, threshold))
     ]
     overall: list[Block] = [Paragraph(" ".join(matched))] if (matched := matched_finding(results)) else []
-    overall += pictures(results, SEARCH_FIGURES)
+    overall += (pictures if dimension == config.roles.dimensions[0] else picture_files)(results, SEARCH_FIGURES)
     halves = {each: results.table(SPLIT_HALF, threshold=each).same_set[0] for each in config.roles.thresholds}
     overall += table(
         "DFS against ES, in percent of phones; overlap is of the articulators that either finds. Split half is the "
@@ -84,14 +89,14 @@ def _fit_tables(results: Results, threshold: float) -> list[Block]:
     ]
 
 
-def _phone_table(results: Results, phones: pd.DataFrame, threshold: float) -> list[Block]:
+def _phone_table(results: Results, threshold: float, symbols: Mapping[str, str]) -> list[Block]:
     stability = results.table(STABILITY, threshold=threshold).drop_duplicates("phone").set_index("phone")
     es = results.table(ROLES, method="es", threshold=threshold)
     exhaustive = critical_lists(es).replace("", "none")
     exhaustive[es.phone[es.converged.eq(False)].unique()] += " (not converged)"
     rows = (
-        phones.set_index("phone")[["ipa", "tokens"]]
-        .rename(columns={"ipa": "symbol"})
+        results.table(PHONES)
+        .set_index("phone")[["tokens"]]
         .assign(
             DFS=critical_lists(results.table(ROLES, method="dfs", threshold=threshold)).replace("", "none"),
             ES=exhaustive,
@@ -103,5 +108,5 @@ def _phone_table(results: Results, phones: pd.DataFrame, threshold: float) -> li
     return table(
         "The DFS list is the same over the given range of thresholds. Chance is how often as many tokens drawn at "
         "random get any critical articulator.",
-        rows.fillna({"DFS": "too few tokens"}).reset_index(),
+        in_symbols(rows.fillna({"DFS": "too few tokens"}).reset_index(), symbols),
     )

@@ -1,5 +1,7 @@
 """Sentences of findings. Every claim in them is decided by the tables."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from artiscope.errors import listing
@@ -19,7 +21,7 @@ from artiscope.support.results import Results
 MODEL_NAMES = {"grand": "Grand", "ipa": "IPA", "ipa_dependent": "IPA with dependents", "dfs": "DFS", "es": "ES"}
 
 
-def role_findings(results: Results, threshold: float) -> list[str]:
+def role_findings(results: Results, threshold: float, symbols: Mapping[str, str]) -> list[str]:
     """Sentences on how many roles there are at one threshold, how sure they are, and how well they fit."""
     roles = results.table(ROLES, method="dfs", threshold=threshold).merge(
         results.table(STABILITY, threshold=threshold), on=["phone", "articulator"]
@@ -36,7 +38,7 @@ def role_findings(results: Results, threshold: float) -> list[str]:
     chance = results.table(CHANCE, threshold=threshold)
     is_doubtful = critical.phone.isin(chance.phone[~chance.beats_chance])
     if is_doubtful.any():
-        doubtful = listing(f"[{phone}]" for phone in critical.phone[is_doubtful].unique())
+        doubtful = listing(f"[{symbols[phone]}]" for phone in critical.phone[is_doubtful].unique())
         sentences.append(f"The roles of {doubtful} are no better than chance.")
     if len(resampled := critical.frequency.mask(is_doubtful & critical.frequency.notna(), 0).dropna()):
         sentences.append(

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from artiscope.errors import joined
 from artiscope.phonetics.names import Names
+from artiscope.roles.sections.stops import Marks
 
 _MOVES = {"up": "is raised", "down": "is lowered", "forward": "is fronted", "backward": "is drawn back"}
 _MOVES |= {"left": "is to the left", "right": "is to the right", "higher": "is large", "lower": "is small"}
@@ -14,17 +16,18 @@ _MOVES |= {"none-x": "is held steady from front to back", "none-z": "is held ste
 _NEARLY = 0.7  # of the threshold
 
 
-def role_sentences(marks: pd.DataFrame, symbols: Mapping[str, str], names: Names, threshold: float) -> list[str]:
-    """`marks` is the table of `roles/marks.py`. A star marks a fragile role."""
-    found = marks[(marks.role == "critical") & ~marks.is_doubtful]
+def role_sentences(marks: Marks, symbols: Mapping[str, str], names: Names, threshold: float) -> list[str]:
+    """A star marks a fragile role."""
+    by_articulator = [
+        mark for column in zip(*marks.values(), strict=True) for mark in column if mark.role == "critical"
+    ]
     moves: dict[str, dict[str, dict[str, bool]]] = defaultdict(lambda: defaultdict(dict))
-    by_articulator = sorted(found.itertuples(), key=lambda row: list(marks.articulator.unique()).index(row.articulator))
-    for row in by_articulator:
-        channel = names.channel(row.articulator)
-        subject = names.articulator(channel.sensor or row.articulator)
-        for direction in row.direction.split():
+    for mark in by_articulator:
+        channel = names.channel(mark.articulator)
+        subject = names.articulator(channel.sensor or mark.articulator)
+        for direction in () if mark.is_doubtful else mark.direction.split():
             way = f"none-{channel.axis}" if direction == "none" and channel.axis else direction
-            moves[subject][way][row.phone] = row.is_fragile
+            moves[subject][way][mark.phone] = mark.is_fragile
 
     def listed(phones: Mapping[str, bool]) -> str:
         return _bracketed(symbols[phone] + ("*" if is_fragile else "") for phone, is_fragile in phones.items())
@@ -35,12 +38,12 @@ def role_sentences(marks: pd.DataFrame, symbols: Mapping[str, str], names: Names
     for subject, by_direction in moves.items():
         parts = [f"{_MOVES[way]} for {listed(by_direction[way])}" for way in _MOVES if by_direction.get(way)]
         if parts:
-            sentences.append(f"{subject[0].upper()}{subject[1:]} {_joined(parts)}.")
+            sentences.append(f"{subject[0].upper()}{subject[1:]} {joined(parts)}.")
     sentences += _without_roles(marks, symbols, names, threshold)
-    if len(doubtful := marks.phone[marks.is_doubtful].unique()):
-        sentences.append(f"The roles of {_bracketed(map(symbols.__getitem__, doubtful))} are no better than chance.")
-    if len(rare := marks.phone[marks.role == "too_few_tokens"].unique()):
-        sentences.append(f"There are too few tokens of {_bracketed(map(symbols.__getitem__, rare))} to tell.")
+    if doubtful := [symbols[phone] for phone, own in marks.items() if any(mark.is_doubtful for mark in own)]:
+        sentences.append(f"The roles of {_bracketed(doubtful)} are no better than chance.")
+    if rare := [symbols[phone] for phone, own in marks.items() if own[0].role == "too_few_tokens"]:
+        sentences.append(f"There are too few tokens of {_bracketed(rare)} to tell.")
     return sentences
 
 
@@ -52,18 +55,19 @@ def _take_lip_closures(moves: dict[str, dict[str, dict[str, bool]]]) -> dict[str
     return {phone: upper.pop(phone) | lower.pop(phone) for phone in list(upper) if phone in lower}
 
 
-def _without_roles(marks: pd.DataFrame, symbols: Mapping[str, str], names: Names, threshold: float) -> list[str]:
-    free = marks[~marks.phone.isin(marks.phone[marks.role.isin(["critical", "too_few_tokens"])])]
-    if free.empty:
+def _without_roles(marks: Marks, symbols: Mapping[str, str], names: Names, threshold: float) -> list[str]:
+    free = [own for own in marks.values() if all(mark.role in ("dependent", "redundant") for mark in own)]
+    if not free:
         return []
-    nearest = free.loc[free.groupby("phone", sort=False).divergence.idxmax()]
+    nearest = [max(own, key=lambda mark: mark.divergence) for own in free]
     near = [
-        f"{names.articulator(row.articulator)} for [{symbols[row.phone]}] ({row.divergence:.1f})"
-        for row in nearest[nearest.divergence >= _NEARLY * threshold].itertuples()
+        f"{names.articulator(mark.articulator)} for [{symbols[mark.phone]}] ({mark.divergence:.1f})"
+        for mark in nearest
+        if mark.divergence >= _NEARLY * threshold
     ]
-    sentence = f"No articulator is critical for {_bracketed(map(symbols.__getitem__, nearest.phone))}."
+    sentence = f"No articulator is critical for {_bracketed(symbols[mark.phone] for mark in nearest)}."
     return [
-        f"{sentence} Near the threshold of {threshold} {'is' if len(near) == 1 else 'are'} {_joined(near)}."
+        f"{sentence} Near the threshold of {threshold} {'is' if len(near) == 1 else 'are'} {joined(near)}."
         if near
         else sentence
     ]
@@ -85,7 +89,3 @@ def group_sentences(counts: pd.DataFrame, symbols: Mapping[str, str], names: Nam
 
 def _bracketed(symbols: Iterable[str]) -> str:
     return f"[{' '.join(symbols)}]"
-
-
-def _joined(parts: list[str]) -> str:
-    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"

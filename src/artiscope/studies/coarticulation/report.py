@@ -1,12 +1,12 @@
 """What the report says of coarticulation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
 from artiscope.distributions.resampling import INTERVAL_PERCENT, RESAMPLES
-from artiscope.errors import listing
-from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.ema.report import in_symbols, symbols_of
+from artiscope.page.blocks import Block, Paragraph, Section, picture_files, table
 from artiscope.page.part import About, Part
 from artiscope.studies.coarticulation.outputs import COARTICULATION, COARTICULATION_FIGURES, VOWEL_COARTICULATION
 from artiscope.studies.coarticulation.slopes import MEASURES, VOWEL_MEASURES
@@ -17,7 +17,8 @@ _MOST_RESISTANT = 10
 
 
 def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
-    rows = results.table(COARTICULATION)
+    symbols = symbols_of(results, [speaker])
+    rows = in_symbols(results.table(COARTICULATION), symbols)
     blocks: list[Block] = [
         Paragraph(
             "Carryover and anticipation say how far a token moves with the usual position of its previous and its next "
@@ -26,20 +27,20 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
         )
     ]
     for note, own in rows[rows.note != ""].groupby("note"):
-        blocks.append(Paragraph(f"Slopes are missing for {listing(own.phone.unique())}: {note}."))
-    blocks += pictures(results, COARTICULATION_FIGURES)
+        blocks.append(Paragraph(f"Slopes are missing for [{' '.join(own.phone.unique())}]: {note}."))
+    blocks += picture_files(results, COARTICULATION_FIGURES)
     tightest = rows.nsmallest(_MOST_RESISTANT, "spread_ratio")
     measures = {name: _with_intervals(tightest, name) for name in MEASURES}
     blocks += table(
         f"The phones and channels that vary least, with {INTERVAL_PERCENT}% intervals",
         tightest[["phone", "channel", "tokens"]].assign(**measures),
     )
-    blocks += _by_vowels(results, rows)
+    blocks += _by_vowels(results, rows, symbols)
     return [Section("Coarticulation: how far each phone gives way to its neighbours", blocks, folded=True)]
 
 
-def _by_vowels(results: Results, with_all: pd.DataFrame) -> list[Block]:
-    rows = results.table(VOWEL_COARTICULATION)
+def _by_vowels(results: Results, with_all: pd.DataFrame, symbols: Mapping[str, str]) -> list[Block]:
+    rows = in_symbols(results.table(VOWEL_COARTICULATION), symbols)
     if rows.empty:
         return [Paragraph("No phone has enough tokens between two vowels to measure their pull alone.")]
     tightest = with_all.sort_values("spread_ratio")[["phone", "channel"]].merge(rows).drop_duplicates("phone")

@@ -1,13 +1,12 @@
 """What each comparison found, and what it could not test."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from artiscope.ema.report import plain_names_of
+from artiscope.ema.report import in_symbols, plain_names_of, symbols_of
 from artiscope.errors import counted, listing
-from artiscope.page.blocks import Block, Bullets, Paragraph, Section, pictures, table
+from artiscope.page.blocks import Block, Bullets, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import Part, Remark
 from artiscope.phonetics.names import Names
 from artiscope.studies.comparisons.outputs import (
@@ -20,14 +19,12 @@ from artiscope.studies.comparisons.outputs import (
     LEVEL_ROLES,
 )
 from artiscope.studies.comparisons.quantities import CURVE_LAGS
+from artiscope.studies.comparisons.sentences import CELL, difference_sentences, shown_unit
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
 
 _MOST_NAMED = 5
-_CELL = ["level", "other", "phone", "channel", "measure"]
-_WAYS = {"up": "higher", "down": "lower", "forward": "further forward", "backward": "further back"}
-_WAYS |= {"left": "further left", "right": "further right", "higher": "larger", "lower": "smaller"}
 _MOST_LISTED = 60
 _DRIFT = "the levels were, or may have been, recorded in blocks, so they cannot be told from the sensors' drift"
 _SHUFFLED = {
@@ -42,8 +39,9 @@ _TESTS = (
     "In each speaker, every phone with enough tokens in both levels was tested on every measure and channel by "
     "permutation: spread by the log variance ratio, and the others by Welch's t. Except between groups, each statistic "
     "was divided by its standard deviation under the null, and p-values and intervals were corrected by the maximum "
-    "over all phones, channels, pairs of levels and speakers. Across speakers, each speaker's effect (for positions, "
-    "in units of their grand standard deviation) was tested by t, and corrected likewise as a family of its own. "
+    "over all phones, channels, pairs of levels and speakers (Nichols and Holmes, 2002). Across speakers, each "
+    "speaker's effect (for positions, in units of their grand standard deviation) was tested by t, and corrected "
+    "likewise as a family of its own. "
     "Between groups, spread was the log variance in the channel's own unit, and speakers were shuffled with the "
     "groups' unequal scatter allowed for. Where a phone's words differed between the levels, whole words were "
     "shuffled, and a group's difference had to hold over both speakers and words. Separate comparisons were not "
@@ -59,20 +57,21 @@ _TERMS = (
 )
 
 
-def _summary(differences: pd.DataFrame, names: Names) -> list[Block]:
-    """For the group, and then for the speakers one by one."""
-    blocks: list[Block] = []
-    for is_own, rows in differences.groupby(differences.speaker != ""):
-        lead = "In each speaker." if is_own else "Across speakers."
-        blocks.append(Paragraph(_outcome(rows, is_group=not is_own), lead, warning=bool(rows.confounded.any())))
-        found = [own for _, own in rows[rows.significant & ~rows.confounded].groupby(_CELL, sort=False)]
-        found.sort(key=lambda own: (-len(own), own.p_corrected.min(), -own.difference.abs().max()))
-        sentences = [sentence for own in found[:_MOST_NAMED] for sentence in _sentences(own, names)]
-        if len(found) > _MOST_NAMED:
-            sentences.append(f"And {len(found) - _MOST_NAMED} more: see the figures and the table.")
-        if sentences:
-            blocks.append(Bullets(list(map(Paragraph, sentences))))
-    return blocks
+def _summary(rows: pd.DataFrame, names: Names, *, is_group: bool) -> list[Block]:
+    """For the group, or for the speakers one by one."""
+    lead = "Across speakers." if is_group else "In each speaker."
+    blocks: list[Block] = [Paragraph(_outcome(rows, is_group=is_group), lead, warning=bool(rows.confounded.any()))]
+    found = [own for _, own in rows[rows.significant & ~rows.confounded].groupby(CELL, sort=False)]
+    found.sort(key=lambda own: (-len(own), own.p_corrected.min(), -own.difference.abs().max()))
+    sentences = [sentence for own in found[:_MOST_NAMED] for sentence in difference_sentences(own, names)]
+    if len(found) > _MOST_NAMED:
+        sentences.append(f"And {len(found) - _MOST_NAMED} more: see the figures and the table.")
+    return [*blocks, Bullets(list(map(Paragraph, sentences)))] if sentences else blocks
+
+
+def _weight(rows: pd.DataFrame) -> tuple[bool, bool]:
+    """Findings come first, and what could not be tested last."""
+    return not (rows.significant & ~rows.confounded).any(), bool(rows.p_corrected.isna().all())
 
 
 def _outcome(rows: pd.DataFrame, *, is_group: bool) -> str:
@@ -94,41 +93,7 @@ def _outcome(rows: pd.DataFrame, *, is_group: bool) -> str:
     return text
 
 
-def _sentences(cell: pd.DataFrame, names: Names) -> Iterator[str]:
-    """One for the speakers in whom the difference is positive, and one for the others."""
-    for is_positive, rows in cell.groupby(cell.difference > 0):
-        row = rows.iloc[0]
-        channel = names.channel(row.channel)
-        if row.measure == "spread":
-            claim = f"{names.articulator(row.channel)} varies {'more' if is_positive else 'less'}"
-        elif row.measure != "position":
-            claim = f"{row.measure.replace('_', ' ')} is {'larger' if is_positive else 'smaller'}"
-        else:
-            claim = f"{names.articulator(channel.sensor or row.channel)} is {_WAYS[channel.direction(row.difference)]}"
-        sizes = [_size(each) for each in rows.itertuples()]
-        if len(rows) > _MOST_NAMED:
-            least, most = (_amount(each, row.unit) for each in (rows.difference.min(), rows.difference.max()))
-            sizes = [f"{len(rows)} speakers, from {least} to {most} {_shown_unit(row.unit)}"]
-        claim += f" ({row.channel})" if row.channel else ""
-        yield f"In [{row.phone}], {claim} in {row.level} than in {row.other}: {'; '.join(sizes)}."
-
-
-def _size(row: Any) -> str:
-    interval = f"{_amount(row.low, row.unit)} to {_amount(row.high, row.unit)}, " if pd.notna(row.low) else ""
-    size = f"{_amount(row.difference, row.unit)} {_shown_unit(row.unit)}"
-    return f"{row.speaker} {size} ({interval}p = {row.p_corrected:.2g})".strip()
-
-
-def _amount(value: float, unit: str) -> str:
-    return f"{1000 * value:+.1f}" if unit == "s" else f"{value:+.2f}"
-
-
-def _shown_unit(unit: str) -> str:
-    return "ms" if unit == "s" else unit
-
-
-def _in_time(results: Results) -> list[Block]:
-    curves = results.table(CURVES, text=["level"])
+def _in_time(results: Results, curves: pd.DataFrame) -> list[Block]:
     if curves.empty:
         return []
     keys = ["speaker", "level", "other", "phone", "channel"]
@@ -148,16 +113,23 @@ def _in_time(results: Results) -> list[Block]:
     ]
 
 
-def _section(results: Results, comparison: Comparison, names: Names) -> Section:
-    differences = results.table(DIFFERENCES, text=["level"])
-    blocks = _summary(differences, names)
+def _section(results: Results, comparison: Comparison, names: Names, symbols: Mapping[str, str]) -> Section:
+    differences, curves = (in_symbols(results.table(each, text=["level"]), symbols) for each in (DIFFERENCES, CURVES))
+    scopes = sorted(differences.groupby(differences.speaker != ""), key=lambda scope: _weight(scope[1]))
+    blocks = [block for is_own, rows in scopes for block in _summary(rows, names, is_group=not is_own)]
     blocks += [Paragraph(note) for note in results.json(COMPARISON_NOTES)]
     counts = results.table(LEVEL_COUNTS, text=["level"]).groupby(["speaker", "level"], sort=False).tokens.sum()
     details = table(f"The levels of {comparison.by} ({results.name(LEVEL_COUNTS)})", counts[counts > 0].reset_index())
-    own_charts = pictures(results, COMPARISON_FIGURES, only=("differences",))
-    is_short = len(own_charts) <= _MOST_NAMED
-    blocks += pictures(results, COMPARISON_FIGURES, only=("group",)) + (own_charts if is_short else [])
-    blocks += _in_time(results)
+    shown_in_full = [(_weight(curves), _in_time(results, curves))]
+    folded: list[Block] = []
+    for is_own, rows in scopes:
+        charts = pictures(results, COMPARISON_FIGURES, only=("differences" if is_own else "group",))
+        if rows.p_corrected.isna().all() or (is_own and len(charts) > _MOST_NAMED):
+            title = "Each speaker's chart" if is_own else "Pictures across speakers, which are not tested"
+            folded.append(Section(title, charts, folded=True))
+        else:
+            shown_in_full.insert(-1, (_weight(rows), charts))
+    blocks += [block for _, own in sorted(shown_in_full, key=lambda each: each[0]) for block in own]
     found = differences[differences.significant.astype(bool)].sort_values(["confounded", "p_corrected"], kind="stable")
     shown = found.head(_MOST_LISTED)
     shown = shown.assign(
@@ -165,7 +137,7 @@ def _section(results: Results, comparison: Comparison, names: Names) -> Section:
             column: shown[column].mask(shown.unit == "s", 1000 * shown[column])
             for column in ("difference", "low", "high")
         },
-        unit=shown.unit.map(_shown_unit),
+        unit=shown.unit.map(shown_unit),
         speaker=shown.speaker.replace("", "all speakers"),
         p_corrected=shown.p_corrected.map("{:.2g}".format),
         confounded=shown.confounded.map({True: "yes", False: ""}),
@@ -176,7 +148,7 @@ def _section(results: Results, comparison: Comparison, names: Names) -> Section:
         shown[[*columns, "p_corrected", "confounded"]],
     )
     blocks.append(Section("The numbers", details, folded=True))
-    blocks += [] if is_short else [Section("Each speaker's chart", own_charts, folded=True)]
+    blocks += folded
     roles: list[Block] = [Paragraph(f"The roles of every level are in {results.name(LEVEL_ROLES)}.")]
     roles += table(
         "Percent of phones with the same list and set in two levels. Split half is the same set in two random halves "
@@ -184,7 +156,7 @@ def _section(results: Results, comparison: Comparison, names: Names) -> Section:
         results.table(LEVEL_AGREEMENT, text=["level"]),
         0,
     )
-    roles += pictures(results, COMPARISON_FIGURES, only=("roles",))
+    roles += picture_files(results, COMPARISON_FIGURES, only=("roles",))
     return Section(_title(comparison), [*blocks, Section("Roles in each level", roles, folded=True)])
 
 
@@ -209,7 +181,8 @@ def _design(results: Results, comparison: Comparison) -> str:
 
 def _findings(results: Results, config: WholeConfig) -> list[Section]:
     names = plain_names_of(results, config.speakers)
-    sections = [_section(results.within(comparison=each.name), each, names) for each in config.comparisons]
+    symbols = symbols_of(results, config.speakers)
+    sections = [_section(results.within(comparison=each.name), each, names, symbols) for each in config.comparisons]
     if sections:
         sections[0].blocks.insert(0, Paragraph(_TERMS))
     return sections

@@ -23,8 +23,13 @@ def sensitivity_charts(
         after = row.critical.split()
         changes = [f"+{style.text(name)}" for name in after if name not in before]
         changes += [f"−{style.text(name)}" for name in before if name not in after]
-        label = " ".join(changes[:_MOST_NAMED]) + ("…" if len(changes) > _MOST_NAMED else "")
+        gained = len(set(after) - set(before))
+        counts = [f"{count} {word}" for count, word in ((gained, "gained"), (len(changes) - gained, "lost")) if count]
+        label = " ".join(changes) if len(changes) <= _MOST_NAMED else ", ".join(counts)
         cells[row.phone, row.change] = Cell() if row.same else Cell(ORANGE, label)
     legend = {"The same critical set": Cell(), "Articulators gained (+) or lost (−)": Cell(ORANGE)}
-    caption = "Each phone's critical set after one change of the settings. A role that survives them all is robust."
+    caption = (
+        "Each phone's critical set after one change of the settings. A role that survives them all is robust. Where "
+        "many articulators change, they are counted."
+    )
     yield from phone_charts("sensitivity", [Panel(cells)], phones, legend, caption, column_inches=0.92)

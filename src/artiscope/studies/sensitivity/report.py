@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from artiscope.checks.timing import better_lag, lag_sentence
 from artiscope.checks.verdicts import Verdict
 from artiscope.ema.outputs import TRACK_VERDICTS
-from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
+from artiscope.page.blocks import Block, Paragraph, Section, picture_files, table
 from artiscope.page.part import About, Part, Remark
-from artiscope.roles.report import at_headline
+from artiscope.roles.report import at_headline, headline_words
 from artiscope.roles.sections.findings import split_half_finding
 from artiscope.studies.sensitivity.changes import POINT_STEP, lag_change, slower_cutoff
 from artiscope.studies.sensitivity.outputs import SENSITIVITY, SENSITIVITY_FIGURES, TOKENS_NEEDED
@@ -23,8 +23,8 @@ def _survival(results: Results) -> str:
     sensitivity = results.table(SENSITIVITY)
     survives = sensitivity.same.eq(True).groupby(sensitivity.phone).all()
     return (
-        f"For {survives.sum()} of {len(survives)} phones the set survives every change of threshold, sampling point, "
-        "filter and drift correction that was tried."
+        f"For {survives.sum()} of {len(survives)} phones, the set {headline_words(results)} survives every change of "
+        "threshold, sampling point, filter and drift correction that was tried."
     )
 
 
@@ -35,7 +35,7 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     needed = results.table(TOKENS_NEEDED)
     blocks: list[Block] = [Paragraph(f"{_survival(results)} {split_half_finding(results)}")]
     blocks += table(f"Critical sets that change ({results.name(SENSITIVITY)})", changed.reset_index())
-    blocks += pictures(results, SENSITIVITY_FIGURES)
+    blocks += picture_files(results, SENSITIVITY_FIGURES)
     blocks += table(
         "How many tokens are enough? How often so many tokens of a phone give the same set as all of them, in percent, "
         "among the phones that have at least twice as many",

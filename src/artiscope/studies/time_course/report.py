@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from artiscope.page.blocks import Block, Paragraph, Section, pictures
+from artiscope.page.blocks import Block, Paragraph, Section, picture_files
 from artiscope.page.part import About, Part
-from artiscope.roles.report import at_headline
+from artiscope.roles.report import at_headline, headline_words
 from artiscope.studies.time_course.outputs import ACTIVATIONS, POINTS, TIME_COURSE, TIME_FIGURES
 from artiscope.studies.time_course.tracing import LAGS, ROLE_POINTS
 from artiscope.support.results import Results
@@ -18,10 +18,11 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     by_point = searched.groupby("point").apply(lambda rows: (rows.role == "critical").sum() / rows.phone.nunique())
     means = ", ".join(f"{mean:.2f} at {point:.0%}" for point, mean in by_point.items())
     text = (
-        f"Critical articulators a phone, by how far through the phone it is read: {means}. The numbers are in "
+        f"Critical articulators a phone {headline_words(results)}, by how far through the phone it is read: {means}. "
+        "The numbers are in "
         f"{results.name(POINTS)}, {results.name(TIME_COURSE)} and {results.name(ACTIVATIONS)}."
     )
-    figures = pictures(results, TIME_FIGURES)
+    figures = picture_files(results, TIME_FIGURES)
     return [Section("In time: roles at five points, and activations", [Paragraph(text), *figures], folded=True)]
 
 

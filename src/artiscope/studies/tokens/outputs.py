@@ -8,4 +8,4 @@ ALL_TOKENS = "summary/tokens.tsv"
 
 
 # The intermediates that the report reads.
-FOR_THE_REPORT = [METADATA_NOTES]
+FOR_THE_REPORT = [METADATA_NOTES, SPEAKER_TOKENS]

@@ -24,8 +24,8 @@ def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[B
     return [
         *(Paragraph(remark.text, warning=not remark.brief) for remark in _remarks(results, config, speaker)),
         Paragraph(
-            f"Each token is a row of {ALL_TOKENS}, with its context, ready for R. Its movement from start to end is "
-            f"in {results.name(TRAJECTORIES)}."
+            f"Each token is a row of {results.name(ALL_TOKENS)}, with its context, ready for R. Its movement "
+            f"from start to end is in {results.name(TRAJECTORIES)}."
         ),
     ]
 

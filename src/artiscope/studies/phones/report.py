@@ -1,0 +1,51 @@
+"""What the report says of each phone."""
+
+from collections.abc import Iterator
+
+from artiscope.ema.outputs import PHONES
+from artiscope.ema.report import symbols_of
+from artiscope.errors import listing
+from artiscope.page.blocks import Block, Paragraph, Section, picture_files
+from artiscope.page.part import About, Part, Remark
+from artiscope.studies.phones.contexts import FEWEST_IN_A_CONTEXT, SIGNIFICANCE
+from artiscope.studies.phones.mixtures import FEWEST_TOKENS, LEAST_BIC, LEAST_GAIN, LEAST_SHARE
+from artiscope.studies.phones.outputs import KINDS, PHONE_FIGURES
+from artiscope.studies.phones.view import VIEW_SCRIPT, VIEW_STYLE, Views
+from artiscope.support.results import Results
+from artiscope.support.settings import Entry, WholeConfig
+
+
+def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+    symbols = symbols_of(results, [speaker])
+    blocks: list[Block] = []
+    if mixed := [symbols[phone] for phone in results.table(KINDS).phone.unique()]:
+        text = (
+            f"For [{' '.join(mixed)}], two kinds of token fit some channel clearly better than one "
+            f"({results.name(KINDS)}). That can hide a role, and a long tail can look the same."
+        )
+        blocks.append(Paragraph(text))
+    blocks += picture_files(results, PHONE_FIGURES) if speaker.example_phones else []
+    return [Section("Each phone", [*blocks, *Views(results, config, speaker).blocks()])]
+
+
+def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+    phones = results.table(PHONES)
+    if unknown := [phone for phone in speaker.example_phones if phone not in {*phones.phone, *phones.ipa}]:
+        yield Remark(f"`example_phones` lists {listing(unknown)}, which this speaker lacks.", section="")
+
+
+def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
+    if config.speakers:
+        yield (
+            f"For each phone with at least {FEWEST_TOKENS} tokens, a mixture of two Gaussians was fitted to each "
+            "channel. It was preferred to one Gaussian if it lowered the Bayesian information criterion by at least "
+            f"{LEAST_BIC} after allowing for the number of channels, raised the log-likelihood by {LEAST_GAIN:g} for "
+            f"each token, and gave the rarer kind at least {LEAST_SHARE:.0%} of the tokens. The pull of a neighbour "
+            f"with at least {FEWEST_IN_A_CONTEXT} tokens was their distance from the phone's other tokens, tested by "
+            f"Welch's t at the {SIGNIFICANCE:g} level, with Bonferroni's correction for the phone's neighbours."
+        )
+
+
+REPORT = Part(
+    speaker=About(remarks=_remarks, findings=_findings), methods=_methods, style=VIEW_STYLE, script=VIEW_SCRIPT
+)

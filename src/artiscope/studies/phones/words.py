@@ -1,0 +1,95 @@
+"""What the tables say of one phone, in sentences."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from artiscope.errors import joined
+from artiscope.gestures.names import VELIC
+from artiscope.phonetics.names import Names
+from artiscope.studies.phones.mixtures import FEWEST_TOKENS
+
+_SIDES = {"previous": "after", "next": "before"}
+_HALVES = {"duration": "in the {} of the tokens", "order": "in the {} of the session"}
+
+
+def named(names: Names, articulator: str) -> str:
+    """As in "the height of the tongue tip (TTy)"."""
+    return f"{names.articulator(articulator)} ({articulator})"
+
+
+def activity_sentence(activations: list[Any], names: Names) -> str:
+    """From a phone's rows of the table of activations."""
+    spans: dict[str, list[str]] = {}
+    for row in sorted(activations, key=lambda row: -row.divergence):
+        spans.setdefault(row.articulator, []).append(f"from {1000 * row.start:+z.0f} to {1000 * row.end:+z.0f} ms")
+    if not spans:
+        return "No articulator passes the threshold at any time about the phone."
+    clauses = [f"{named(names, articulator)} {joined(own)}" for articulator, own in spans.items()]
+    return f"Counted from the phone's midpoint, these pass the threshold: {'; '.join(clauses)}."
+
+
+def gesture_sentence(median: Any, names: Names) -> str:
+    """From a row of the gestures' medians."""
+    subject = "The velum's lowering" if median.kind == VELIC else f"The gesture of {_gesturer(median, names)}"
+    in_mm = median.articulator in (*names.sensors, "LA") or names.unit(median.articulator)
+    unit = " mm" if in_mm else ""
+    durations = {"closes in": median.closing_duration, "holds for": median.plateau_duration}
+    durations |= {"opens in": median.opening_duration}
+    if median.kind == VELIC:
+        durations = dict(zip(("takes", "holds for", "is undone in"), durations.values(), strict=True))
+    clauses = [f"{verb} {1000 * seconds:.0f} ms" for verb, seconds in durations.items() if pd.notna(seconds)]
+    if not clauses:
+        return f"{subject} could not be measured in any token."
+    speed = f"{median.peak_velocity:.0f}{unit}{'/s' if unit else ' a second'}"
+    movement = f" It moves {median.displacement:.1f}{unit}, at up to {speed}." if pd.notna(median.displacement) else ""
+    counts = f"These are medians; {median.whole:,.0f} of {median.tokens:,.0f} gestures are whole."
+    return f"{subject} {joined(clauses)}.{movement} {counts}"
+
+
+def _gesturer(median: Any, names: Names) -> str:
+    return "the lips (LA)" if median.articulator == "LA" else named(names, median.articulator)
+
+
+def kind_sentences(kinds: pd.DataFrame, tokens: int, names: Names, symbols: Mapping[str, str]) -> Iterator[str]:
+    """From a phone's rows of the table of kinds."""
+    if kinds.empty:
+        few = f"With under {FEWEST_TOKENS} tokens, it cannot be told whether the phone is two things."
+        yield few if tokens < FEWEST_TOKENS else "On no channel do two kinds of token fit clearly better than one."
+        return
+    row, *others = kinds.itertuples()
+    unit = f" {names.unit(row.channel)}".rstrip()
+    offset = row.other_mean - row.mean
+    way = {"up": "higher", "down": "lower", "forward": "further forward", "backward": "further back"}
+    direction = names.channel(row.channel).direction(offset)
+    text = (
+        f"In {named(names, row.channel)}, two kinds of token fit clearly better than one. The commoner, "
+        f"{row.share:.0%}, has a standard deviation of {row.sd:.1f}{unit}. The rarer, {row.other_share:.0%}, lies "
+        f"{abs(offset):.1f}{unit} {way.get(direction, direction)}, with one of {row.other_sd:.1f}{unit}. "
+    )
+    if row.context:
+        text += (
+            f"The rarer kind is {row.other_share_in_context:.0%} of the tokens "
+            f"{context_phrase(row.context, row.value, symbols)}, and {row.other_share_elsewhere:.0%} of the others."
+        )
+    else:
+        text += "No context or condition tells them apart."
+    yield text + (f" Two kinds also fit {joined(each.channel for each in others)}." if others else "")
+
+
+def context_phrase(column: str, value: str, symbols: Mapping[str, str]) -> str:
+    """As in "before a vowel"."""
+    side, _, what = column.partition("_")
+    if side in _SIDES and not what:
+        return f"{_SIDES[side]} {f'[{symbols[value]}]' if value in symbols else f'“{value}”'}"
+    if side in _SIDES and what == "class":
+        return f"{_SIDES[side]} {'an' if value[0] in 'aeiou' else 'a'} {value}"
+    if side in _SIDES and what == "vowel":
+        return f"whose {side} vowel is [{symbols.get(value, value)}]"
+    return _HALVES[column].format(value) if column in _HALVES else f"whose {column.replace('_', ' ')} is “{value}”"
+
+
+def pull_phrase(row: Any, symbols: Mapping[str, str]) -> str:
+    """From a row of the table of pulls."""
+    return f"{context_phrase(row.side, row.other_phone, symbols)} {row.shift:+.1f} ({row.tokens})"
