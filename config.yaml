@@ -56,7 +56,7 @@ speakers: # articulograph recordings
     # drift_window: 11                   # sentences that the curve of drift averages over
     # landmarks: corrected/anna          # TextGrids whose landmarks replace those found
     # grand: balanced                    # overrides roles.grand
-    # example_phones: [b, g]             # shown in the scatter and step-by-step figures
+    # example_phones: [b, g]             # each gets a figure of its own, for a paper
 
 ema:
   cutoff_hz: 20 # of the low-pass filter

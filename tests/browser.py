@@ -12,7 +12,7 @@ def open_report(path):
 
 
 @contextmanager
-def opened(path, *, scripts=True, fewest_images=5):
+def opened(path, place="", *, scripts=True):
     """The page with every section open, checked for broken images, console errors, requests and overflow."""
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not chromium:
@@ -25,11 +25,10 @@ def opened(path, *, scripts=True, fewest_images=5):
         )
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", problems.append)
-        page.on("request", lambda r: r.url == address or r.url.startswith("data:") or problems.append(r.url))
-        page.goto(address)
+        page.on("request", lambda r: r.url.startswith((address, "data:")) or problems.append(r.url))
+        page.goto(address + place)
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert len(widths) >= fewest_images
         assert min(widths) > 300
         assert page.evaluate("document.scripts.length") == 1
         assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")

@@ -66,8 +66,9 @@ def read_table(path: StrPath, text: Iterable[str] = ()) -> pd.DataFrame:
     types = dict.fromkeys([*_TEXT_COLUMNS, *text], str)
     table = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
     for column in table.columns.intersection(list(types)):
-        guarded = [text for text in table[column].dropna().unique() if _GUARD.match(text)]
-        table[column] = table[column].fillna("").replace({text: text[1:] for text in guarded})
+        cells = table[column].fillna("")
+        guarded = [text for text in cells.unique().tolist() if text[:1] == "'" and _GUARD.match(text)]
+        table[column] = cells.replace({text: text[1:] for text in guarded}) if guarded else cells
     return table.rename(columns=lambda name: _GUARD.sub("", name))
 
 

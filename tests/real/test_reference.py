@@ -1,8 +1,10 @@
 """The whole workflow on the real corpora, against values from a separate implementation of both methods."""
 
+import re
+
 import pytest
 import yaml
-from browser import open_report
+from browser import open_report, opened
 from chains import snakemake, write_config
 
 from artiscope.roles.lists import critical_lists
@@ -154,3 +156,18 @@ def test_the_report_compares_with_the_publications(results):
     assert "out of step" not in text
     assert "too few test speakers" in text
     assert "cannot be told from the sensors' drift" in text
+
+
+def test_t_is_two_things_and_the_page_is_small_and_prints_short(results):
+    kinds = read_table(results / "phones/msak0/kinds.tsv").query("phone == 't'").iloc[0]
+    assert (kinds.channel, kinds.context, kinds.value) == ("TTy", "next_class", "vowel")
+    assert (kinds.share, kinds.sd, kinds.other_sd) == pytest.approx((0.83, 1.4, 5.1), rel=0.05)
+    assert (results / "report.html").stat().st_size < 4e6
+    flagged = read_table(results / "ema/msak0/quality.tsv").query("action == 'flag'").utterance.nunique()
+    excluded = len(read_table(results / "ema/msak0/excluded.tsv"))
+    with opened(results / "report.html") as page:
+        opening = page.inner_text("#section-1")
+        assert f"{flagged} recordings flagged but used: some phones are unusually long or short" in opening
+        assert f"{excluded} recordings were left out by the corrections" in opening
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = false)")
+        assert 10 < len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 20

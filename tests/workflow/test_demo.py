@@ -142,22 +142,24 @@ def rules_in(*files):
 
 
 @pytest.mark.parametrize(
-    "analysis", ["studies/coarticulation", "studies/time_course", "studies/comparisons", "continuum/vowels"]
+    "analysis",
+    ["studies/coarticulation", "studies/time_course", "studies/comparisons", "studies/phones", "continuum/vowels"],
 )
 def test_an_edit_to_every_file_of_an_analysis_plans_only_that_and_the_report(demo, workflow, analysis):
     own = rules_in(analysis.rpartition("/")[2])
     # The formants are measured by the acoustics stage's code.
-    assert planned_after_editing(demo, workflow, analysis) == own - {"measure_formants"} | {"write_report"}
+    readers = {"write_report", "plot_phones"} if analysis == "studies/time_course" else {"write_report"}
+    assert planned_after_editing(demo, workflow, analysis) == own - {"measure_formants"} | readers
 
 
 def test_an_edit_to_the_roles_plans_no_stage_and_no_fit(demo, workflow):
     readers = rules_in("time_course", "sensitivity", "comparisons", "published", "report")
-    readers |= {"measure_gestures", "plot_gestures", "gather_tokens"}
+    readers |= {"measure_gestures", "plot_gestures", "gather_tokens", "plot_phones"}
     assert planned_after_editing(demo, workflow, "roles") == rules_in("roles") | readers - {"vary_sampling"}
 
 
 def test_an_edit_to_the_gestures_plans_no_roles_and_no_fit(demo, workflow):
-    readers = {"gather_tokens", "compare_levels", "plot_comparison", "write_report"}
+    readers = {"gather_tokens", "compare_levels", "plot_comparison", "plot_phones", "write_report"}
     assert planned_after_editing(demo, workflow, "gestures") == {"measure_gestures", "plot_gestures"} | readers
 
 
@@ -223,7 +225,10 @@ def test_the_report_opens_cleanly_and_says_that_it_is_synthetic(demo):
     assert "The lips come together for [b m]." in text
     assert "No articulator is critical for [h ɪ ə]." in text
     assert not re.search("DFS|divergence", text[: text.index("A token is")])
-    assert "In [k], the back of the tongue is lower (TDy) in casual than in clear: synthetic-a -1." in text
+    assert "In [k], the tongue dorsum is lower (TDy) in casual than in clear: synthetic-a -1." in text
+    assert text.index("In each speaker.") < text.index("Across speakers.")
+    assert "Wrench" not in text
+    assert re.search(r"In 5 test speakers.* high-low .*F1 alone, normalised for each speaker, gets \d+%", text)
     assert "That takes 6 speakers with both levels" in text
     assert "Comparison with the publication" not in text
     figures = demo / "results/figures"

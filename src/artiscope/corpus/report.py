@@ -109,16 +109,17 @@ def exclusions(ledger: Ledger) -> str:
     """A clause that counts the recordings left out, by cause."""
     reasons = list(ledger.excluded.values())
     counts = {
-        "by corrections": sum(reason.startswith(BY_CORRECTIONS) for reason in reasons),
+        "by the corrections": sum(reason.startswith(BY_CORRECTIONS) for reason in reasons),
         "by name": reasons.count(BY_FILES),
         "as faulty or incomplete": len(ledger.left_out_unasked()),
     }
-    parts = [f"{count} {cause}" for cause, count in counts.items() if count]
-    return (
-        f"{counted(len(reasons), 'recording')} {'was' if len(reasons) == 1 else 'were'} left out ({', '.join(parts)})"
-        if parts
-        else "no recording was left out"
-    )
+    causes = [cause for cause, count in counts.items() if count]
+    if not causes:
+        return "no recording was left out"
+    left_out = f"{counted(len(reasons), 'recording')} {'was' if len(reasons) == 1 else 'were'} left out"
+    if sum(counts.values()) == len(reasons) and len(causes) == 1:
+        return f"{left_out} {causes[0]}"
+    return f"{left_out}: {joined(f'{counts[cause]} {cause}' for cause in causes)}"
 
 
 def ledger_remarks(ledger: Ledger, entry: Entry) -> Iterator[Remark]:

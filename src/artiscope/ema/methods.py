@@ -59,8 +59,8 @@ def _tracks(results: Results, speaker: Speaker) -> Iterator[str]:
     sampling = results.json(SAMPLING)
     yield f"The channels were {joined(sampling['channels'])}."
     if axes := speaker.axes:
-        grew = ", ".join(f"{axis} {direction}" for axis, direction in axes if direction)
-        yield f"The files' coordinates were taken to grow {grew}."
+        grew = joined(f"{axis} grew {direction}" for axis, direction in axes if direction)
+        yield f"In the files, {grew}."
     if speaker.units:
         yield f"One unit of the files was {speaker.units:g} mm."
     if speaker.track_rate:

@@ -1,6 +1,6 @@
 """Reading the results that a job has declared as its inputs, by what they are and never by their position."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -49,6 +49,13 @@ class Results:
         if path not in self._tables:
             self._tables[path] = read_table(path, text)
         return self._tables[path]
+
+    def derived(self, pattern: str, make: Callable[[Self], pd.DataFrame]) -> pd.DataFrame:
+        """A table that `make` puts together for that result. Like those that are read, it is made only once."""
+        key = self.path(pattern) / make.__name__
+        if key not in self._tables:
+            self._tables[key] = make(self)
+        return self._tables[key]
 
     def json(self, pattern: str, **keys: object) -> Any:
         """A result that is a JSON file."""

@@ -39,8 +39,11 @@ def stops_of(settings: Roles) -> list[float]:
 
 def marks_at(results: Results, threshold: float) -> pd.DataFrame:
     """The table of `roles/marks.py`, for one speaker and dimension."""
-    own = results.within(threshold=threshold, method="dfs")
-    return role_marks(*map(own.table, (ROLES, SHIFTS, STABILITY, CHANCE, SENSITIVITY)))
+    return results.within(threshold=threshold, method="dfs").derived(ROLES, _marks)
+
+
+def _marks(results: Results) -> pd.DataFrame:
+    return role_marks(*map(results.table, (ROLES, SHIFTS, STABILITY, CHANCE, SENSITIVITY)))
 
 
 def resampled_marks(results: Results, threshold: float) -> Marks:

@@ -10,9 +10,11 @@ from artiscope.drawing import style
 from artiscope.drawing.style import BLUE, GREY, PALE, VERMILION, CaptionedFigure
 from artiscope.ema.outputs import PHONES
 from artiscope.errors import counted, joined
+from artiscope.phonetics.channels import Channel
 from artiscope.roles.outputs import ROLES
 from artiscope.studies.phones.drawing import Drawing, Drawings, components, first_channel, time_courses
 from artiscope.studies.phones.outputs import PULLS
+from artiscope.studies.phones.words import context_phrase
 from artiscope.support.results import Results
 
 _MOST_PULLS = 10
@@ -41,14 +43,17 @@ def phone_figures(results: Results, examples: Sequence[str]) -> Iterator[Caption
         critical = list(roles.articulator[roles.role == "critical"])
         channel = first_channel(drawing, critical)
         column = drawings.channels.index(channel)
+        label = style.text(channel) + " (mm)" * (Channel.named(channel).sensor in drawings.sensors)
         figure, panels = style.panels(3, 2, 6.8)
         mouth, spread, movement, course, pulls, divergences = panels.flat
         _mouth(mouth, drawings, drawing)
         _spread(spread, drawing, channel, column)
+        spread.set(xlabel=label, ylabel="Density")
         _movement(movement, drawing, channel, column)
-        _course(course, courses.get(phone, pd.DataFrame()), threshold)
+        movement.set_ylabel(label)
+        _course(course, courses.get(phone, pd.DataFrame()), channel, threshold)
         rows = results.table(PULLS)
-        _pulls(pulls, rows[(rows.phone == phone) & (rows.channel == channel)], symbols, channel)
+        _pulls(pulls, rows[(rows.phone == phone) & (rows.channel == channel)], symbols, label)
         _divergences(divergences, roles.dropna(subset="divergence"), threshold)
         tokens = counted(drawing.positions.tokens.iloc[0], "token")
         figure.suptitle(f"[{symbols[phone]}], {tokens}. Critical at {threshold:g}: {joined(map(style.text, critical))}")
@@ -86,7 +91,6 @@ def _spread(axes: Axes, drawing: Drawing, channel: str, column: int) -> None:
             density = np.exp(-(((x - mean) / deviation) ** 2) / 2) / (deviation * np.sqrt(2 * np.pi))
             axes.plot(x, share * density, color=colour, label=label)
     axes.legend()
-    axes.set(xlabel=style.text(channel), ylabel="Density")
 
 
 def _movement(axes: Axes, drawing: Drawing, channel: str, column: int) -> None:
@@ -98,12 +102,12 @@ def _movement(axes: Axes, drawing: Drawing, channel: str, column: int) -> None:
     for token, times in zip(tokens, 1000 * drawing.landmarks[gestures[0]], strict=True) if gestures else ():
         heights = np.interp(times, lags, token, left=np.nan, right=np.nan)
         axes.scatter(times, heights, 5, ["white", BLUE, BLUE, "white"], edgecolors=BLUE, linewidths=0.5, zorder=2)
-    axes.set(xlabel="ms from the midpoint", ylabel=style.text(channel), xlim=lags[[0, -1]])
+    axes.set(xlabel="ms from the midpoint", xlim=lags[[0, -1]])
 
 
-def _course(axes: Axes, course: pd.DataFrame, threshold: float) -> None:
+def _course(axes: Axes, course: pd.DataFrame, channel: str, threshold: float) -> None:
     for name, values in course.items():
-        is_active = values.max() > threshold
+        is_active = values.max() > threshold or (name in (channel, channel[:-1]) and values.notna().any())
         axes.plot(1000 * course.index, values, color=BLUE if is_active else "0.8", linewidth=0.9)
         if is_active:
             axes.annotate(style.text(name), (1000 * values.idxmax(), values.max()), ha="center", va="bottom")
@@ -111,17 +115,15 @@ def _course(axes: Axes, course: pd.DataFrame, threshold: float) -> None:
     axes.set(xlabel="ms from the midpoint", ylabel="Divergence")
 
 
-def _pulls(axes: Axes, rows: pd.DataFrame, symbols: dict[str, str], channel: str) -> None:
+def _pulls(axes: Axes, rows: pd.DataFrame, symbols: dict[str, str], label: str) -> None:
     clear = rows[rows.low * rows.high > 0].sort_values("shift", key=abs).tail(_MOST_PULLS).sort_values("shift")
-    names = [
-        f"{'after' if row.side == 'previous' else 'before'} {symbols.get(row.other_phone, style.text(row.other_phone))}"
-        for row in clear.itertuples()
-    ]
+    names = [style.text(context_phrase(row.side, row.other_phone, symbols)) for row in clear.itertuples()]
     axes.hlines(range(len(clear)), clear.low, clear.high, color=BLUE, linewidth=0.8)
     axes.plot(clear["shift"], range(len(clear)), "o", color=BLUE, markersize=3)
     axes.set_yticks(range(len(clear)), names)
+    axes.locator_params("x", nbins=6)
     axes.axvline(0, color=GREY, linewidth=0.6)
-    axes.set_xlabel(f"Pull on {style.text(channel)}" + ("" if names else ": no neighbour has a clear one"))
+    axes.set_xlabel(f"Pull on {label}" + ("" if names else ": no neighbour has a clear one"))
 
 
 def _divergences(axes: Axes, roles: pd.DataFrame, threshold: float) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import yaml
+
 from artiscope.ema.outputs import PHONES
 from artiscope.ema.report import symbols_of
 from artiscope.errors import listing
@@ -11,6 +13,7 @@ from artiscope.studies.phones.contexts import FEWEST_IN_A_CONTEXT, SIGNIFICANCE
 from artiscope.studies.phones.mixtures import FEWEST_TOKENS, LEAST_BIC, LEAST_GAIN, LEAST_SHARE
 from artiscope.studies.phones.outputs import KINDS, PHONE_FIGURES
 from artiscope.studies.phones.view import VIEW_SCRIPT, VIEW_STYLE, Views
+from artiscope.support.resources import shipped
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 
@@ -30,7 +33,10 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
 
 def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
     phones = results.table(PHONES)
-    if unknown := [phone for phone in speaker.example_phones if phone not in {*phones.phone, *phones.ipa}]:
+    # A preset's examples need not be in a word list.
+    preset = shipped("presets").get(str(speaker.preset).lower())
+    suggested = yaml.safe_load(preset.read_bytes())["speakers"].get("example_phones", []) if preset else []
+    if unknown := [phone for phone in speaker.example_phones if phone not in {*phones.phone, *phones.ipa, *suggested}]:
         yield Remark(f"`example_phones` lists {listing(unknown)}, which this speaker lacks.", section="")
 
 

@@ -63,7 +63,10 @@ function showRoles(view, place) {
   rows.sort((one, other) => other.isCritical - one.isCritical || other.divergence - one.divergence);
   body.append(...rows.map(({ row }) => row));
   const critical = rows.filter(({ isCritical }) => isCritical);
-  const names = critical.map(({ row }) => `the ${row.cells[1].textContent} (${row.cells[0].textContent})`);
+  const names = critical.map(({ row }) => {
+    const [name, meaning, , , sureness] = [...row.cells].map((cell) => cell.textContent);
+    return `the ${meaning} (${[name, sureness].filter(Boolean).join("; ")})`;
+  });
   const lead = element("b", {}, `Critical in ${chosen.dimension}D at threshold ${chosen.threshold}:`);
   const list = new Intl.ListFormat("en-GB").format(names) || "none";
   view.querySelector(`${shown} .critical p`).replaceChildren(lead, ` ${list}.`);
@@ -147,7 +150,7 @@ function spreadFigure(data, channel) {
   const fitted = kinds ? "The commoner kind is blue, and the rarer red" : "Their Gaussian is blue";
   const numbers = (centre, spread) => `mean ${centre.toFixed(1)}, standard deviation ${spread.toFixed(1)}`;
   return plot.figure(
-    `${dots.length} tokens, by ${channel.meaning}; all of them have ${numbers(mean, deviation)}. ${fitted}. The ` +
+    `${dots.length} of the tokens, by ${channel.meaning}. The phone has ${numbers(mean, deviation)}. ${fitted}. The ` +
       `grand distribution is grey: ${numbers(grandMean, grandDeviation)}.`,
   );
 }

@@ -30,7 +30,7 @@ from artiscope.support.settings import Entry, WholeConfig
 _HERE = Path(__file__).parent
 VIEW_STYLE = render(_HERE / "view.css.jinja")
 VIEW_SCRIPT = "".join((_HERE / name).read_text(encoding="utf-8") for name in ("plots.js", "view.js"))
-_MOST_PULLS = 6
+_MOST_PULLS = 5
 _MOST_DIFFERENCES = 8
 _LEVELS = 254  # of a byte, whose last value stands for a gap
 
@@ -80,18 +80,18 @@ class Views:
     def _view(self, row: Any) -> Group:
         drawing = self._drawings.of(row.phone)
         roles = self._config.roles
-        facts = [words.gesture_sentence(median, self._names) for median in self._medians[row.phone]]
-        facts += words.kind_sentences(drawing.kinds, row.tokens, self._names, self._symbols)
+        facts = [Paragraph(words.gesture_sentence(each, self._names), "Timing.") for each in self._medians[row.phone]]
+        facts.append(Paragraph(words.kind_sentences(drawing.kinds, row.tokens, self._names, self._symbols), "Kinds."))
         heading = {"symbol": self._symbols[row.phone], "speaker": self._speaker.name}
         heading["tokens"] = counted(row.tokens, "token") + (f", labelled {row.phone}" if row.phone != row.ipa else "")
         blocks: list[Block] = [Markup(render(_HERE / "heading.html.jinja", **heading))]
         blocks += [for_dimension(dimension, self._roles(row.phone, dimension)) for dimension in roles.dimensions]
         blocks += [
-            Bullets(list(map(Paragraph, facts))),
+            *facts,
+            *self._comparisons(row.phone),
             Markup(render(_HERE / "pictures.html.jinja", data=self._data(row.phone, drawing))),
             *(for_dimension(dimension, self._role_table(row.phone, dimension)) for dimension in roles.dimensions),
             *self._pull_table(row.phone),
-            *self._comparisons(row.phone),
         ]
         return Group(blocks, {"class": "phone", "id": view_address(self._speaker.name, row.phone), "tabindex": "-1"})
 
@@ -99,11 +99,15 @@ class Views:
         marks = self._marks[dimension][phone]
         if marks[0].role == "too_few_tokens":
             return [Paragraph("There are too few tokens for roles.")]
-        critical = [self._named(mark.articulator) for mark in _strongest_first(marks) if mark.role == "critical"]
+        critical = [
+            words.named(self._names, mark.articulator, sureness(mark))
+            for mark in _strongest_first(marks)
+            if mark.role == "critical"
+        ]
         threshold = first_threshold(self._config.roles)
         summary = Paragraph(joined(critical) + ".", f"Critical in {dimension}D at threshold {threshold:g}:")
         activity: dict[float, list[Block]] = {
-            each: [Paragraph(words.activity_sentence(self._activations[dimension, each][phone], self._names))]
+            each: [Paragraph(words.activity_sentence(self._activations[dimension, each][phone], self._names), "When.")]
             for each in self._config.roles.thresholds
         }
         return [Group([summary], {"class": "critical"}), *by_threshold(self._config.roles, activity)]
@@ -135,7 +139,11 @@ class Views:
         if not by_channel:
             return [Paragraph("No neighbour clearly pulls on any articulator.")]
         rows = [
-            [self._named(channel).removeprefix("the "), self._names.unit(channel), ", ".join(own[:_MOST_PULLS])]
+            [
+                words.named(self._names, channel).removeprefix("the "),
+                self._names.unit(channel),
+                "; ".join(own[:_MOST_PULLS]),
+            ]
             for channel in self._drawings.channels
             if (own := by_channel[channel])
         ]
@@ -203,9 +211,6 @@ class Views:
                 for key, own in courses.items()
             },
         }
-
-    def _named(self, articulator: str) -> str:
-        return words.named(self._names, articulator)
 
 
 def _by_phone(table: pd.DataFrame) -> dict[str, list[Any]]:

@@ -1,10 +1,12 @@
 """What the tables say of one phone, in sentences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
+from artiscope.corpus.neighbours import PAUSE
+from artiscope.corpus.spelling import SILENCE
 from artiscope.errors import joined
 from artiscope.gestures.names import VELIC
 from artiscope.phonetics.names import Names
@@ -14,9 +16,9 @@ _SIDES = {"previous": "after", "next": "before"}
 _HALVES = {"duration": "in the {} of the tokens", "order": "in the {} of the session"}
 
 
-def named(names: Names, articulator: str) -> str:
+def named(names: Names, articulator: str, remark: str = "") -> str:
     """As in "the height of the tongue tip (TTy)"."""
-    return f"{names.articulator(articulator)} ({articulator})"
+    return f"{names.articulator(articulator)} ({articulator}{f'; {remark}' if remark else ''})"
 
 
 def activity_sentence(activations: list[Any], names: Names) -> str:
@@ -25,9 +27,9 @@ def activity_sentence(activations: list[Any], names: Names) -> str:
     for row in sorted(activations, key=lambda row: -row.divergence):
         spans.setdefault(row.articulator, []).append(f"from {1000 * row.start:+z.0f} to {1000 * row.end:+z.0f} ms")
     if not spans:
-        return "No articulator passes the threshold at any time about the phone."
+        return "No articulator passes the threshold at any time near the phone."
     clauses = [f"{named(names, articulator)} {joined(own)}" for articulator, own in spans.items()]
-    return f"Counted from the phone's midpoint, these pass the threshold: {'; '.join(clauses)}."
+    return f"Counted from the phone's midpoint, the threshold is passed by {'; by '.join(clauses)}."
 
 
 def gesture_sentence(median: Any, names: Names) -> str:
@@ -52,12 +54,11 @@ def _gesturer(median: Any, names: Names) -> str:
     return "the lips (LA)" if median.articulator == "LA" else named(names, median.articulator)
 
 
-def kind_sentences(kinds: pd.DataFrame, tokens: int, names: Names, symbols: Mapping[str, str]) -> Iterator[str]:
+def kind_sentences(kinds: pd.DataFrame, tokens: int, names: Names, symbols: Mapping[str, str]) -> str:
     """From a phone's rows of the table of kinds."""
     if kinds.empty:
         few = f"With under {FEWEST_TOKENS} tokens, it cannot be told whether the phone is two things."
-        yield few if tokens < FEWEST_TOKENS else "On no channel do two kinds of token fit clearly better than one."
-        return
+        return few if tokens < FEWEST_TOKENS else "On no channel do two kinds of token fit clearly better than one."
     row, *others = kinds.itertuples()
     unit = f" {names.unit(row.channel)}".rstrip()
     offset = row.other_mean - row.mean
@@ -75,12 +76,14 @@ def kind_sentences(kinds: pd.DataFrame, tokens: int, names: Names, symbols: Mapp
         )
     else:
         text += "No context or condition tells them apart."
-    yield text + (f" Two kinds also fit {joined(each.channel for each in others)}." if others else "")
+    return text + (f" Two kinds also fit {joined(each.channel for each in others)}." if others else "")
 
 
 def context_phrase(column: str, value: str, symbols: Mapping[str, str]) -> str:
     """As in "before a vowel"."""
     side, _, what = column.partition("_")
+    if side in _SIDES and not what and value not in symbols and value in (PAUSE, *SILENCE):
+        return f"{_SIDES[side]} a pause"
     if side in _SIDES and not what:
         return f"{_SIDES[side]} {f'[{symbols[value]}]' if value in symbols else f'“{value}”'}"
     if side in _SIDES and what == "class":
@@ -92,4 +95,5 @@ def context_phrase(column: str, value: str, symbols: Mapping[str, str]) -> str:
 
 def pull_phrase(row: Any, symbols: Mapping[str, str]) -> str:
     """From a row of the table of pulls."""
-    return f"{context_phrase(row.side, row.other_phone, symbols)} {row.shift:+.1f} ({row.tokens})"
+    phrase = f"{row.shift:+.1f} {context_phrase(row.side, row.other_phone, symbols)} ({row.tokens})"
+    return phrase.replace(" ", "\u00a0")
