@@ -3,6 +3,7 @@ channels:
 dependencies:
   - python=3.11
   - charset-normalizer>=3.4
+  - filelock>=3.16
   - fonttools>=4.50
   - jinja2>=3.1
   - matplotlib-base>=3.9
@@ -12,6 +13,7 @@ dependencies:
   - pandas>=2.2
   - pillow>=10
   - platformdirs>=4
+  - psutil>=5.9
   - pydantic>=2.8
   - pysoundfile>=0.13
   - pyyaml>=6.0

@@ -14,7 +14,7 @@ rule fetch_front_end:
     output:
         front_end=at(acoustics.FRONT_END),
     log:
-        LOGS / "fetch_front_end/{corpus}.log",
+        log_of("fetch_front_end/{corpus}.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -36,7 +36,7 @@ rule compute_vectors:
         vectors=directory(at(acoustics.VECTORS)),
         ledger=at(acoustics.VECTORS_LEDGER),
     log:
-        LOGS / "compute_vectors/{corpus}.log",
+        log_of("compute_vectors/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: lambda w: needs_of_encoding(w.corpus)[0]
@@ -65,7 +65,7 @@ rule check_audio:
         excluded=at(acoustics.EXCLUDED_AUDIO),
         ledger=at(acoustics.AUDIO_QUALITY_LEDGER),
     log:
-        LOGS / "check_audio/{corpus}.log",
+        log_of("check_audio/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: 1

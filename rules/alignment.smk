@@ -13,7 +13,7 @@ rule align_transcripts:
         labels=directory(at(alignment.ALIGNED)),
         alignments=at(alignment.ALIGNMENTS),
     log:
-        LOGS / "align_transcripts/{aligned}.log",
+        log_of("align_transcripts/{aligned}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -15,7 +15,7 @@ rule measure_coarticulation:
         coarticulation=at(coarticulation.COARTICULATION),
         by_vowels=at(coarticulation.VOWEL_COARTICULATION),
     log:
-        LOGS / "measure_coarticulation/{speaker}.log",
+        log_of("measure_coarticulation/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -42,7 +42,7 @@ rule plot_coarticulation:
             subcategory="Coarticulation",
         ),
     log:
-        LOGS / "plot_coarticulation/{speaker}.log",
+        log_of("plot_coarticulation/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,4 +1,4 @@
-import shlex
+import os
 
 from artiscope.sources import sizing
 from artiscope.support.outputs import filled
@@ -7,14 +7,13 @@ from artiscope.workflow import records
 
 STUDY = RUN.read_config(config)
 CONFIG = STUDY.config
-LOGS = STUDY.results / records.LOGS
 FIGURES = CONFIG.figures.model_dump()
 FIGURE_FILES = [".".join(("{name}", CONFIG.figures.formats[0]))]
 ENVIRONMENT = "../envs/artiscope.yaml"
 
 if IS_CHECKOUT:
     # Jobs in a conda environment see installed packages, but not an editable checkout.
-    shell.prefix(f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(PACKAGE_DIR.parent))}; ")
+    os.environ["PYTHONPATH"] = str(PACKAGE_DIR.parent)
 
 
 wildcard_constraints:
@@ -28,7 +27,12 @@ wildcard_constraints:
 
 def at(pattern, **keys):
     """One result, by its pattern in an outputs.py. The keys that are not given are wildcards."""
-    return STUDY.results / filled(pattern, **keys)
+    return (STUDY.results / filled(pattern, **keys)).as_posix()
+
+
+def log_of(job):
+    """Like a result's, its path has forward slashes on every system, since Snakemake reads it as text."""
+    return at(f"{records.LOGS}/{job}")
 
 
 def every(*patterns, **keys):

@@ -30,7 +30,7 @@ rule compare_levels:
         counts=at(comparisons.LEVEL_COUNTS),
         notes=at(comparisons.COMPARISON_NOTES),
     log:
-        LOGS / "compare_levels/{comparison}.log",
+        log_of("compare_levels/{comparison}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -60,7 +60,7 @@ rule plot_comparison:
             subcategory="{comparison}",
         ),
     log:
-        LOGS / "plot_comparison/{comparison}.log",
+        log_of("plot_comparison/{comparison}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -37,7 +37,7 @@ rule split_frames:
         speakers=at(continuum.SPEAKER_SETS),
         counts=at(continuum.TRAINING_COUNTS),
     log:
-        LOGS / "split_frames/{corpus}.log",
+        log_of("split_frames/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -64,7 +64,7 @@ rule measure_geometry:
     output:
         geometry=at(continuum.GEOMETRY),
     log:
-        LOGS / "measure_geometry/{corpus}.log",
+        log_of("measure_geometry/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -87,7 +87,7 @@ rule try_parameters:
     output:
         trial=at(continuum.TRIAL),
     log:
-        LOGS / "try_parameters/{corpus}/{feature}-{system}-{point}.log",
+        log_of("try_parameters/{corpus}/{feature}-{system}-{point}.log"),
     conda:
         ENVIRONMENT
     threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads
@@ -110,7 +110,7 @@ rule tabulate_grid:
     output:
         grid=at(continuum.GRID),
     log:
-        LOGS / "tabulate_grid/{corpus}/{feature}-{system}.log",
+        log_of("tabulate_grid/{corpus}/{feature}-{system}.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -130,7 +130,7 @@ rule train_system:
         model=at(continuum.MODEL),
         fit=at(continuum.FIT),
     log:
-        LOGS / "train_system/{corpus}/{feature}-{system}.log",
+        log_of("train_system/{corpus}/{feature}-{system}.log"),
     conda:
         ENVIRONMENT
     threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads
@@ -159,7 +159,7 @@ rule score_system:
         scores=at(continuum.SCORES),
         tokens=at(continuum.TOKEN_SCORES),
     log:
-        LOGS / "score_system/{corpus}/{feature}-{system}.log",
+        log_of("score_system/{corpus}/{feature}-{system}.log"),
     conda:
         ENVIRONMENT
     threads: lambda wildcards, input: needs_of_scoring(input).threads
@@ -187,7 +187,7 @@ rule evaluate_systems:
         histograms=at(continuum.SCORE_HISTOGRAMS),
         roc=at(continuum.ROC_CURVES),
     log:
-        LOGS / "evaluate_systems/{corpus}.log",
+        log_of("evaluate_systems/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -219,7 +219,7 @@ rule plot_continuum:
             subcategory="Continuums",
         ),
     log:
-        LOGS / "plot_continuum/{corpus}.log",
+        log_of("plot_continuum/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: 1

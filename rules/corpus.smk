@@ -23,7 +23,7 @@ rule index_corpus:
         phones=at(corpus.PHONE_SET),
         ledger=at(corpus.CORPUS_LEDGER),
     log:
-        LOGS / "index_corpus/{name}/{section}.log",
+        log_of("index_corpus/{name}/{section}.log"),
     conda:
         ENVIRONMENT
     threads: 1

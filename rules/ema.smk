@@ -17,7 +17,7 @@ rule extract_frames:
         frames=at(ema.FRAMES),
         ledger=at(ema.FRAMES_LEDGER),
     log:
-        LOGS / "extract_frames/{speaker}.log",
+        log_of("extract_frames/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -48,7 +48,7 @@ rule check_quality:
         excluded=at(ema.EXCLUDED_TRACKS),
         ledger=at(ema.QUALITY_LEDGER),
     log:
-        LOGS / "check_quality/{speaker}.log",
+        log_of("check_quality/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -84,7 +84,7 @@ rule sample_midpoints:
         sampling=at(ema.SAMPLING),
         ledger=at(ema.SPEAKER_LEDGER),
     log:
-        LOGS / "sample_midpoints/{speaker}.log",
+        log_of("sample_midpoints/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -113,7 +113,7 @@ rule plot_speaker:
             subcategory="Recordings",
         ),
     log:
-        LOGS / "plot_speaker/{speaker}.log",
+        log_of("plot_speaker/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -23,7 +23,7 @@ rule measure_gestures:
         constrictions=at(gestures.CONSTRICTIONS),
         examples=at(gestures.EXAMPLE_TRACES),
     log:
-        LOGS / "measure_gestures/{speaker}.log",
+        log_of("measure_gestures/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -56,7 +56,7 @@ rule plot_gestures:
             subcategory="Gestures",
         ),
     log:
-        LOGS / "plot_gestures/{speaker}.log",
+        log_of("plot_gestures/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -80,7 +80,7 @@ rule write_praat_files:
     output:
         folder=directory(at(gestures.PRAAT_FILES)),
     log:
-        LOGS / "write_praat_files/{speaker}.log",
+        log_of("write_praat_files/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -98,7 +98,7 @@ rule write_tracks:
     output:
         tracks=at(gestures.TRACKS),
     log:
-        LOGS / "write_tracks/{speaker}.log",
+        log_of("write_tracks/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -27,7 +27,7 @@ rule describe_phones:
         means=at(phones.MEAN_TRAJECTORIES),
         examples=at(phones.EXAMPLES),
     log:
-        LOGS / "describe_phones/{speaker}.log",
+        log_of("describe_phones/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -52,7 +52,7 @@ rule plot_phones:
             directory(at(phones.PHONE_FIGURES)), patterns=FIGURE_FILES, category="{speaker}", subcategory="Phones"
         ),
     log:
-        LOGS / "plot_phones/{speaker}.log",
+        log_of("plot_phones/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -15,7 +15,7 @@ rule compare_publications:
     output:
         published=at(published.PUBLISHED),
     log:
-        LOGS / "compare_publications/all.log",
+        log_of("compare_publications/all.log"),
     localrule: True
     conda:
         ENVIRONMENT

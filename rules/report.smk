@@ -8,14 +8,14 @@ SPEAKER_PAGES = STUDY.paths(pages.SPEAKER_PAGE)
 rule write_report:
     """One self-contained page, and in a large study one more for each speaker."""
     input:
-        [path for path in STUDY.public_results() if path not in [str(at(pages.REPORT)), *SPEAKER_PAGES]],
+        [path for path in STUDY.public_results() if path not in [at(pages.REPORT), *SPEAKER_PAGES]],
         STUDY.intermediates_for_the_report(),
     output:
         page=report(at(pages.REPORT), category=lambda wildcards: RUN.report_category()),
         speaker_pages=SPEAKER_PAGES,
         warnings=at(pages.WARNINGS),
     log:
-        LOGS / "write_report/all.log",
+        log_of("write_report/all.log"),
     localrule: True
     conda:
         ENVIRONMENT

@@ -29,7 +29,7 @@ rule estimate_statistics:
         correlations=at(roles.CORRELATIONS),
         shifts=at(roles.SHIFTS),
     log:
-        LOGS / "estimate_statistics/{speaker}/{dimension}d.log",
+        log_of("estimate_statistics/{speaker}/{dimension}d.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -51,7 +51,7 @@ rule search_greedily:
         stages=at(roles.STAGES),
         ladder=at(roles.LADDER),
     log:
-        LOGS / "search_greedily/{speaker}/{dimension}d.log",
+        log_of("search_greedily/{speaker}/{dimension}d.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -67,7 +67,7 @@ rule search_exhaustively:
     output:
         orders=at(roles.ORDERS_SHARE),
     log:
-        LOGS / "search_exhaustively/{speaker}/{dimension}d-{share}-of-{shares}.log",
+        log_of("search_exhaustively/{speaker}/{dimension}d-{share}-of-{shares}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -88,7 +88,7 @@ rule gather_searches:
     output:
         orders=at(roles.ORDERS, method="es"),
     log:
-        LOGS / "gather_searches/{speaker}/{dimension}d.log",
+        log_of("gather_searches/{speaker}/{dimension}d.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -105,7 +105,7 @@ rule assign_roles:
     output:
         roles=at(roles.ROLES),
     log:
-        LOGS / "assign_roles/{speaker}/{dimension}d-{method}-{threshold}.log",
+        log_of("assign_roles/{speaker}/{dimension}d-{method}-{threshold}.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -126,7 +126,7 @@ rule sweep_thresholds:
         convergence=at(roles.CONVERGENCE),
         matched=at(roles.MATCHED_THRESHOLD),
     log:
-        LOGS / "sweep_thresholds/{speaker}/{dimension}d.log",
+        log_of("sweep_thresholds/{speaker}/{dimension}d.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -146,7 +146,7 @@ rule compare_searches:
         ipa_comparison=at(roles.IPA_COMPARISON),
         parameters=at(roles.PARAMETERS),
     log:
-        LOGS / "compare_searches/{speaker}/{dimension}d.log",
+        log_of("compare_searches/{speaker}/{dimension}d.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -164,7 +164,7 @@ rule resample_stability:
         stability=at(roles.STABILITY),
         chance=at(roles.CHANCE),
     log:
-        LOGS / "resample_stability/{speaker}/{dimension}d-{threshold}.log",
+        log_of("resample_stability/{speaker}/{dimension}d-{threshold}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -188,7 +188,7 @@ rule cross_validate:
     output:
         held_out=at(roles.HELD_OUT),
     log:
-        LOGS / "cross_validate/{speaker}/{dimension}d-{threshold}.log",
+        log_of("cross_validate/{speaker}/{dimension}d-{threshold}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -215,7 +215,7 @@ rule compare_speakers:
         means=at(roles.MEAN_AGREEMENT),
         counts=at(roles.CRITICAL_COUNTS),
     log:
-        LOGS / "compare_speakers/all.log",
+        log_of("compare_speakers/all.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -241,7 +241,7 @@ rule plot_searches:
             subcategory="{dimension}D",
         ),
     log:
-        LOGS / "plot_searches/{speaker}/{dimension}d.log",
+        log_of("plot_searches/{speaker}/{dimension}d.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -275,7 +275,7 @@ rule plot_roles:
             subcategory="{dimension}D, threshold {threshold}",
         ),
     log:
-        LOGS / "plot_roles/{speaker}/{dimension}d-{threshold}.log",
+        log_of("plot_roles/{speaker}/{dimension}d-{threshold}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -303,7 +303,7 @@ rule plot_agreement:
             subcategory="Agreement",
         ),
     log:
-        LOGS / "plot_agreement/all.log",
+        log_of("plot_agreement/all.log"),
     conda:
         ENVIRONMENT
     threads: 1

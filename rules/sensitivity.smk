@@ -19,7 +19,7 @@ rule vary_sampling:
     output:
         others=directory(at(sensitivity.OTHER_SAMPLES)),
     log:
-        LOGS / "vary_sampling/{speaker}.log",
+        log_of("vary_sampling/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -44,7 +44,7 @@ rule assess_sensitivity:
         tokens_needed=at(sensitivity.TOKENS_NEEDED),
         split_half=at(sensitivity.SPLIT_HALF),
     log:
-        LOGS / "assess_sensitivity/{speaker}/{dimension}d-{threshold}.log",
+        log_of("assess_sensitivity/{speaker}/{dimension}d-{threshold}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -72,7 +72,7 @@ rule plot_sensitivity:
             subcategory="Sensitivity, threshold {threshold}",
         ),
     log:
-        LOGS / "plot_sensitivity/{speaker}/{threshold}.log",
+        log_of("plot_sensitivity/{speaker}/{threshold}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -12,7 +12,7 @@ rule fetch_source:
     output:
         folder=directory(at(sources.FETCHED_SOURCE)),
     log:
-        LOGS / "fetch_source/{source}.log",
+        log_of("fetch_source/{source}.log"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -32,7 +32,7 @@ rule generate_demo:
     output:
         folder=directory(at(sources.GENERATED_SOURCE)),
     log:
-        LOGS / "generate_demo/{source}.log",
+        log_of("generate_demo/{source}.log"),
     localrule: True
     conda:
         ENVIRONMENT

@@ -17,7 +17,7 @@ rule trace_time_course:
         course=at(time_course.TIME_COURSE),
         durations=at(time_course.DURATIONS),
     log:
-        LOGS / "trace_time_course/{speaker}/{dimension}d.log",
+        log_of("trace_time_course/{speaker}/{dimension}d.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -40,7 +40,7 @@ rule find_roles_in_time:
         points=at(time_course.POINTS),
         activations=at(time_course.ACTIVATIONS),
     log:
-        LOGS / "find_roles_in_time/{speaker}/{dimension}d-{threshold}.log",
+        log_of("find_roles_in_time/{speaker}/{dimension}d-{threshold}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -67,7 +67,7 @@ rule plot_time_course:
             subcategory="In time, threshold {threshold}",
         ),
     log:
-        LOGS / "plot_time_course/{speaker}/{threshold}.log",
+        log_of("plot_time_course/{speaker}/{threshold}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -22,7 +22,7 @@ rule tabulate_tokens:
         notes=at(tokens.METADATA_NOTES),
         trajectories=at(tokens.TRAJECTORIES),
     log:
-        LOGS / "tabulate_tokens/{speaker}.log",
+        log_of("tabulate_tokens/{speaker}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -43,7 +43,7 @@ rule gather_tokens:
     output:
         tokens=at(tokens.ALL_TOKENS),
     log:
-        LOGS / "gather_tokens/all.log",
+        log_of("gather_tokens/all.log"),
     conda:
         ENVIRONMENT
     threads: 1

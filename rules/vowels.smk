@@ -37,7 +37,7 @@ rule measure_formants:
     output:
         formants=at(vowels.FORMANTS),
     log:
-        LOGS / "measure_formants/{corpus}.log",
+        log_of("measure_formants/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -64,7 +64,7 @@ rule tabulate_scores:
         formant_accuracy=at(vowels.FORMANT_ACCURACY),
         means=at(vowels.VOWEL_MEANS),
     log:
-        LOGS / "tabulate_scores/{corpus}.log",
+        log_of("tabulate_scores/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -87,7 +87,7 @@ rule plot_vowels:
             directory(at(vowels.VOWEL_FIGURES)), patterns=FIGURE_FILES, category="{corpus}", subcategory="Vowels"
         ),
     log:
-        LOGS / "plot_vowels/{corpus}.log",
+        log_of("plot_vowels/{corpus}.log"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -113,7 +113,7 @@ rule check_tongue:
         acoustics=at(vowels.ACOUSTIC_TOKENS),
         check=at(vowels.TONGUE_CHECK),
     log:
-        LOGS / "check_tongue/{scored}.log",
+        log_of("check_tongue/{scored}.log"),
     conda:
         ENVIRONMENT
     threads: lambda w: tongue_needs(CONFIG, scored_by(w))[0]
@@ -143,7 +143,7 @@ rule plot_tongue:
             subcategory="Audio against the tongue",
         ),
     log:
-        LOGS / "plot_tongue/{scored}.log",
+        log_of("plot_tongue/{scored}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -16,6 +16,7 @@ from artiscope.support import limits
 from artiscope.support.caches import user_cache
 from artiscope.support.files import write_text
 from artiscope.support.resources import WORKFLOW_DIR
+from artiscope.support.system import become
 
 # What each option of `init` writes, with each file's original.
 _STUDIES = {
@@ -39,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         command = run_command(given[1:])
         if user_cache("snakemake") is None:
             os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").resolve())
-        os.execv(command[0], command)
+        become(command)
     options = _parser().parse_args(given)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("artiscope").setLevel(logging.INFO)

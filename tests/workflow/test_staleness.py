@@ -146,7 +146,7 @@ def run_with_a_paused_job(folder, rule, *arguments):
             time.sleep(0.002)
         os.killpg(run.pid, signal.SIGSTOP)
         # The newest: the job is a fork of the warm Python, where there is one.
-        search = ["pgrep", "-n", "-s", str(run.pid), "-f", f"warm_start|{rule}.py"]
+        search = ["pgrep", "-n", "-s", str(run.pid), "-f", f"warm_server|{rule}.py"]
         jobs = subprocess.run(search, capture_output=True, text=True)
         assert not (folder / TOKENS).exists(), "the job was too quick to be paused"
         yield run, int(jobs.stdout.split()[-1])
@@ -238,7 +238,7 @@ def test_a_job_is_a_copy_of_the_warm_python(slow_study):
     with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (_, job):
         open_files = {link.resolve() for link in Path(f"/proc/{job}/fd").iterdir()}
         assert slow_study / "results/logs/index_corpus/anna/speakers.log" in open_files
-        assert b"artiscope.workflow.warm_start" in Path(f"/proc/{job}/cmdline").read_bytes()
+        assert b"artiscope.workflow.warm_server" in Path(f"/proc/{job}/cmdline").read_bytes()
 
 
 def test_an_attribute_that_is_set_during_the_run_changes_nothing(slow_study):

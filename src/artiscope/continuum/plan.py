@@ -23,6 +23,8 @@ _FRAMES_PER_THREAD = 5_000
 
 def key_values(config: WholeConfig) -> KeyValues:
     """Each corpus's features, the systems, and each system's grid points."""
+    if config.corpora:
+        engine_for(config.continuum.engine, 0, 0)  # One that is not installed stops the run before it starts.
     features = features_by_corpus(config)
     return {
         "feature": lambda keys: features[keys["corpus"]],

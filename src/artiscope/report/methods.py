@@ -2,7 +2,6 @@
 
 import platform
 from collections.abc import Mapping
-from importlib import metadata
 
 import pandas as pd
 import yaml
@@ -13,7 +12,7 @@ from artiscope.page.blocks import Block, Bullets, Listing, Paragraph, Section, t
 from artiscope.page.part import Part
 from artiscope.sources.manifest import MANIFEST
 from artiscope.support.files import read_json
-from artiscope.support.libraries import LIBRARIES
+from artiscope.support.libraries import LIBRARIES, version_of
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
@@ -22,7 +21,7 @@ from artiscope.tables import read_table
 
 def methods_section(parts: list[Part], results: Results, config: WholeConfig, inputs: pd.DataFrame) -> Section:
     """`inputs` has each source and table with its checksum."""
-    versions = ", ".join(f"{package} {metadata.version(package)}" for package in [*LIBRARIES.values(), "snakemake"])
+    versions = ", ".join(f"{package} {version_of(package)}" for package in [*LIBRARIES.values(), "snakemake"])
     shown = config.model_dump(mode="json", exclude_none=True)
     settings = yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
     paragraphs = [text for part in parts for text in part.methods(results, config)]

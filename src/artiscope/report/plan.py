@@ -33,6 +33,8 @@ def config_without_secrets(config: WholeConfig) -> dict[str, Any]:
 
 def files_read(config: WholeConfig) -> list[Reading]:
     """The pages' templates, scripts and references, and the user's files, whose checksums the report gives."""
-    templates = sorted([*PACKAGE_DIR.rglob("*.jinja"), *PACKAGE_DIR.rglob("*.js"), shipped("published")["references"]])
+    templates = sorted(
+        [*PACKAGE_DIR.rglob("[!.]*.jinja"), *PACKAGE_DIR.rglob("[!.]*.js"), shipped("published")["references"]]
+    )
     own = [file for entry in config.entries for file in files_named(entry, *user_files(entry))]
     return [*(Reading(str(path)) for path in templates), *own]

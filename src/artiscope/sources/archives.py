@@ -13,11 +13,12 @@ import stat
 import tarfile
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from artiscope.errors import FileError
-from artiscope.support import limits
+from artiscope.support import limits, system
 
 # zipfile raises RuntimeError for passwords and unknown compression.
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
@@ -25,6 +26,7 @@ _NAME_CLASHES = (FileExistsError, IsADirectoryError, NotADirectoryError)
 _OUTSIDE = "it would write outside its own folder", "Do not trust this archive; get the corpus elsewhere."
 _GET_AGAIN = "Get it again, or name an unpacked folder."
 _LONGEST_LINK = 4096
+_UTF8_FLAG = 0x800
 
 
 class _Destination:
@@ -37,9 +39,11 @@ class _Destination:
 
     def place(self, name: str) -> Path:
         inside = PurePosixPath(posixpath.normpath(name))
-        if inside.is_absolute() or ".." in inside.parts:
+        path = self.folder / inside
+        # Windows also takes a backslash or a drive's letter for the way to another folder.
+        if inside.is_absolute() or not path.is_relative_to(self.folder) or ".." in path.relative_to(self.folder).parts:
             raise FileError(self.shown_as, *_OUTSIDE)
-        return self.folder / inside
+        return path
 
     def add_file(self, name: str, content: IO[bytes]) -> None:
         path = self.place(name)
@@ -64,7 +68,7 @@ class _Destination:
 
     def make_links(self) -> None:
         for link, target in self.links.items():
-            link.symlink_to(os.path.relpath(target, link.parent))
+            system.link(link, target)
 
     def require_room(self, size: int, count: int) -> None:
         if size > limits.SOURCE_BYTES or count > limits.SOURCE_FILES:
@@ -120,6 +124,14 @@ def _unpack_zip(archive: Path, destination: _Destination) -> None:
             unix_mode = member.external_attr >> 16
             if stat.S_ISLNK(unix_mode):
                 target = zipped.open(member).read(_LONGEST_LINK)
-                destination.add_symbolic_link(member.filename, os.fsdecode(target))
+                destination.add_symbolic_link(_name_of(member), os.fsdecode(target))
             elif not member.is_dir():
-                destination.add_file(member.filename, zipped.open(member))
+                destination.add_file(_name_of(member), zipped.open(member))
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Finder writes names in UTF-8 without saying so, and `zipfile` then reads them in the code page of MS-DOS."""
+    with suppress(UnicodeError):
+        if not member.flag_bits & _UTF8_FLAG:
+            return member.filename.encode("cp437").decode("utf-8")
+    return member.filename

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from artiscope.errors import FileError
 from artiscope.support import limits
 from artiscope.support.files import sha256
+from artiscope.support.system import changed_ns
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Reading:
             with suppress(OSError):
                 status = file.stat()
                 written.update(repr((str(file), status.st_size, status.st_mtime_ns)).encode())
-                touched.update(repr((str(file), status.st_ctime_ns)).encode())
+                touched.update(repr((str(file), changed_ns(status))).encode())
         return Marks(written.hexdigest()[:16], touched.hexdigest()[:16])
 
 

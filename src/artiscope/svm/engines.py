@@ -1,6 +1,9 @@
 """The engines that can fit an SVM, and which of them suits a problem."""
 
+from importlib.util import find_spec
 from typing import Literal, get_args
+
+from artiscope.errors import ArtiscopeError
 
 Engine = Literal["auto", "libsvm", "blocked"]
 ENGINES = get_args(Engine)
@@ -14,7 +17,13 @@ _LEAST_WIDTH = 30
 
 def engine_for(asked: Engine, rows: int, width: int) -> Engine:
     """The engine that was asked for. `auto` is LIBSVM only where that takes a few seconds."""
+    has_libsvm = find_spec("libsvm") is not None
+    if asked == "libsvm" and not has_libsvm:
+        raise ArtiscopeError(
+            "The engine libsvm is not installed. Use the engine auto, which fits the same models, or install it with a "
+            "C++ compiler that has OpenMP:  pip install libsvm-official"
+        )
     if asked != "auto":
         return asked
     is_small = rows**2 * max(width, _LEAST_WIDTH) <= _LIBSVM_WORK
-    return "libsvm" if is_small else "blocked"
+    return "libsvm" if is_small and has_libsvm else "blocked"

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from artiscope.support.files import read_json, sha256, write_json
+from artiscope.support.system import changed_ns, is_litter
 from artiscope.workflow.records import PROVENANCE
 
 # Snakemake dates a folder by this file in it.
@@ -16,7 +17,7 @@ _TICK_NS = 2_000_000_000
 
 
 class Checksums:
-    """A checksum is reused while its file's size and both of its times stay the same. No program can set the second."""
+    """A checksum is reused while its file's size and both of its times stay the same."""
 
     def __init__(self, results: Path) -> None:
         self._memo = results / PROVENANCE / "checksums.json"
@@ -29,12 +30,12 @@ class Checksums:
         """A file's SHA-256."""
         name = str(file.absolute())
         status = file.stat()
-        state = [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        state = [status.st_ino, status.st_size, status.st_mtime_ns, changed_ns(status)]
         known = self._used.get(name) or self._remembered.get(name)
         if known and known[:-1] == state:
             self._used[name] = known
             return known[-1]
-        is_settled = time.time_ns() - status.st_ctime_ns > _TICK_NS
+        is_settled = time.time_ns() - changed_ns(status) > _TICK_NS
         checksum = sha256(file)
         if is_settled:
             self._used[name] = [*state, checksum]
@@ -66,7 +67,7 @@ def entry_checksum(entry: Path, file_checksum: Callable[[Path], str] = sha256) -
 
 def checksums_below(path: Path, name: str) -> dict[str, str]:
     """Those of a file, or of a folder's files, under the names that they have if `path` is called `name`."""
-    entries = [entry for entry in entries_below(path) if entry.name != TIMESTAMP]
+    entries = [entry for entry in entries_below(path) if entry.name != TIMESTAMP and not is_litter(entry.name)]
     return {(name / entry.relative_to(path)).as_posix(): entry_checksum(entry) for entry in entries}
 
 

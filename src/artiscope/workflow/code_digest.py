@@ -9,6 +9,7 @@ from typing import NamedTuple
 from artiscope.analyses import ANALYSES
 from artiscope.support.libraries import LIBRARIES
 from artiscope.support.resources import PACKAGE_DIR, WORKFLOW_DIR
+from artiscope.support.system import changed_ns, is_litter
 
 # Settings reach a job as its parameters, and paths as its files. So a new option need not retrain every model.
 _NOT_CODE = ("settings.py", "outputs.py")
@@ -55,7 +56,9 @@ def imported_modules(script: Path) -> set[Path]:
 def code_mark() -> str:
     """Changes whenever any of artiscope's code is saved. Much quicker than a digest."""
     files = sorted([*PACKAGE_DIR.rglob("*.py"), *script_of("").parent.glob("*.py")])
-    return hashlib.sha256(str([file.stat().st_ctime_ns for file in files]).encode()).hexdigest()[:16]
+    return hashlib.sha256(
+        str([changed_ns(file.stat()) for file in files if not is_litter(file.name)]).encode()
+    ).hexdigest()[:16]
 
 
 @cache

@@ -72,7 +72,7 @@ def own_record(snakemake: Snakemake) -> Record:
 
 def place_of(snakemake: Snakemake) -> tuple[Path, str]:
     """The results folder and the job's name, from the path of its log."""
-    results, _, subject = snakemake.log[0].rpartition(f"{LOGS}/{snakemake.rule}/")
+    results, _, subject = Path(snakemake.log[0]).as_posix().rpartition(f"{LOGS}/{snakemake.rule}/")
     return Path(results), f"{snakemake.rule}/{subject.removesuffix('.log')}"
 
 

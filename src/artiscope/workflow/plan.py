@@ -28,7 +28,7 @@ class Study:
 
     def source_folder(self, entry: Entry) -> str:
         """The result that stands for the entry's source."""
-        return str(self.results / self.sources.result_of(entry))
+        return (self.results / self.sources.result_of(entry)).as_posix()
 
     def values(self, key: str, **earlier: Any) -> list[Any]:
         """The values that the config gives a key. Some depend on `earlier` keys, as features do on the corpus."""
@@ -37,7 +37,7 @@ class Study:
 
     def paths(self, pattern: str, **fixed: Any) -> list[str]:
         """A pattern of an `outputs.py`, for every value that the config gives the keys which are not `fixed`."""
-        return [str(self.results / pattern.format_map(keys)) for keys in self._combinations(pattern, fixed)]
+        return [(self.results / pattern.format_map(keys)).as_posix() for keys in self._combinations(pattern, fixed)]
 
     def public_results(self) -> list[str]:
         """Everything that the config asks for, but for the intermediates."""

@@ -3,11 +3,11 @@
 import os
 from dataclasses import dataclass
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 from artiscope.errors import FileError, listing
 from artiscope.sources.listing import Reading
+from artiscope.support.libraries import version_of
 from artiscope.workflow.checksums import Checksums
 from artiscope.workflow.code_digest import code_digest, code_mark, libraries_of, script_of
 from artiscope.workflow.records import LOGS, Record, digest, log_path, readings_among, settings_among
@@ -57,7 +57,7 @@ class Recipes:
 
     def name_of(self, path: str) -> str:
         """A result's path below `results_dir`, which does not depend on how that is spelt or where it is."""
-        return os.path.relpath(path, self.results)
+        return Path(os.path.relpath(path, self.results)).as_posix()
 
     def is_costly(self, job: str) -> bool:
         """Whether its rule says that its results take long to make."""
@@ -67,7 +67,7 @@ class Recipes:
     def outputs_of_logged(self, job: str) -> list[str]:
         """The outputs of any job that left a log, whether or not the config still asks for it."""
         for rule in self.rules.values():
-            if (wildcards := rule.wildcards_of_log(str(log_path(self.results, job)))) is not None:
+            if (wildcards := rule.wildcards_of_log(log_path(self.results, job).as_posix())) is not None:
                 return list(map(self.name_of, rule.outputs(wildcards)))
         return []
 
@@ -113,7 +113,4 @@ class Recipes:
 
 @cache
 def _versions(script: Path) -> dict[str, str]:
-    return {library: _version(library) for library in libraries_of(script)}
-
-
-_version = cache(metadata.version)
+    return {library: version_of(library) for library in libraries_of(script)}

@@ -15,8 +15,8 @@ from snakemake.exceptions import WorkflowError
 from artiscope.errors import ArtiscopeError
 from artiscope.report.outputs import REPORT, WARNINGS
 from artiscope.support.files import read_json
+from artiscope.support.system import shell_safe_python
 from artiscope.workflow.failures import disk_problem, failure_messages
-from artiscope.workflow.interpreter import shell_safe_python
 from artiscope.workflow.loading import load_config
 from artiscope.workflow.outdated import OUTDATED, outdated_bytes
 from artiscope.workflow.plan import Study
@@ -100,7 +100,7 @@ class Run:
 
     def _marker_if_out_of_date(self, rule: Rule, wildcards: Wildcards) -> list[str]:
         """Snakemake runs a job that has an input newer than its outputs, and the marker is newer than any."""
-        return [str(self._marker)] if self.tracker.must_run(rule, wildcards) else []
+        return [self._marker.as_posix()] if self.tracker.must_run(rule, wildcards) else []
 
     def _begin(self, plan: Plan) -> None:
         # It has served. From now on Snakemake expects each new output to be newer than its inputs.

@@ -7,7 +7,6 @@ parameters without their names.
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.workflow.checksums import Checksums
@@ -26,7 +25,7 @@ class Tracker:
         """`wanted` are the results that the config asks for."""
         self._results = results
         self._checksums = Checksums(results)
-        self._lock: IO[str] | None = None
+        self._lock: object | None = None
         self._looked_at: set[str] = set()
         self.recipes = Recipes(rules, results, self._checksums)
         self._freshness = Freshness(self.recipes, self._checksums)

@@ -1,4 +1,4 @@
-"""Stands in for Python in a local job, and has `warm_start.py` run the script. It imports little, to start quickly."""
+"""Stands in for Python in a local job, and has `warm_server.py` run the script. It imports little, to start quickly."""
 
 import os
 import pickle

@@ -84,5 +84,5 @@ def save_others(folder: Path, others: Iterator[tuple[str, Samples]]) -> None:
 
 def load_others(folder: Path) -> Iterator[tuple[str, Samples]]:
     """What `save_others` wrote, in the same order."""
-    for path in sorted(folder.glob("*.npz")):
+    for path in sorted(folder.glob("[!.]*.npz")):
         yield path.stem.partition(" ")[2], Samples.load(path)
