@@ -123,7 +123,7 @@ corpora: # labelled audio, one folder for each speaker
 continuum:
   engine: auto # libsvm, blocked, or auto: LIBSVM for small problems only
   threads: 8 # the most for one fit
-  memory_mb: 3500 # for one fit, kernel cache included
+  # memory_mb: 8000 # for one fit, kernel cache included; default: its share of this machine
   max_training_frames: 500000
   # features:                            # add a continuum, or change the paper's place, high-low and fr-back
   #   rounding:

@@ -93,6 +93,7 @@ rule try_parameters:
     threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads
     resources:
         mem_mb=lambda wildcards, input: needs_of_fit(wildcards, input).mem_mb,
+        is_memory_set=int(CONFIG.continuum.memory_mb is not None),
         runtime=lambda wildcards, input: needs_of_fit(wildcards, input).runtime,
     params:
         scale=lambda w: training_scale(CONFIG, w.feature),
@@ -136,6 +137,7 @@ rule train_system:
     threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads
     resources:
         mem_mb=lambda wildcards, input: needs_of_fit(wildcards, input).mem_mb,
+        is_memory_set=int(CONFIG.continuum.memory_mb is not None),
         runtime=lambda wildcards, input: needs_of_fit(wildcards, input).runtime,
     params:
         scale=lambda w: training_scale(CONFIG, w.feature),

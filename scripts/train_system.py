@@ -1,3 +1,4 @@
+from artiscope.continuum.budget import fit_memory_mb
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.grid import choose_parameters
@@ -19,7 +20,7 @@ with job(snakemake) as outputs:
         choose_parameters(trials) if trials else params.parameters,
         engine=params.engine,
         threads=snakemake.threads,
-        memory_mb=snakemake.resources.mem_mb,
+        memory_mb=fit_memory_mb(snakemake.resources, snakemake.threads),
     )
     model.save(outputs.model)
     write_json(outputs.fit, fit)

@@ -1,3 +1,4 @@
+from artiscope.continuum.budget import fit_memory_mb
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.grid import try_parameters
@@ -19,6 +20,6 @@ with job(snakemake) as outputs:
         lambda: (AudioFrames.load(inputs.vectors, inputs.labels), Split.load(inputs.split)),
         engine=params.engine,
         threads=snakemake.threads,
-        memory_mb=snakemake.resources.mem_mb,
+        memory_mb=fit_memory_mb(snakemake.resources, snakemake.threads),
     )
     write_json(outputs.trial, trial)

@@ -12,6 +12,7 @@ from artiscope.alignment.decoding import MismatchError
 from artiscope.alignment.dictionary import look_up
 from artiscope.corpus.ledger import Ledger
 from artiscope.errors import ArtiscopeError
+from artiscope.formats.labels import LabelFile, read_labels
 from artiscope.formats.tiers import TierChoice, holds_prompts, read_prompt_tiers
 from artiscope.workflow.loading import load_config
 
@@ -69,6 +70,13 @@ def test_prompts_are_told_from_phones(tmp_path, tiers, choice, speakers):
     (path := tmp_path / "a.TextGrid").write_text(textgrid([(name, [(0, 1, text)]) for name, text in tiers.items()]))
     choice = TierChoice(**choice)
     assert (list(read_prompt_tiers(path, choice)) if holds_prompts(path, choice) else None) == speakers
+
+
+def test_a_long_pause_with_a_name_of_two_words_is_no_sentence(tmp_path):
+    phones = [(0, 2, "long pause"), (2, 2.1, "h"), (2.1, 2.3, "i"), (2.3, 2.4, "d"), (2.4, 4, "long pause")]
+    (path := tmp_path / "a.TextGrid").write_text(textgrid([("phones", phones)]))
+    assert not holds_prompts(path, TierChoice(aligns=True))
+    assert read_labels(LabelFile(path)).phones == phones
 
 
 def test_a_translation_is_no_second_speaker(tmp_path):

@@ -3,12 +3,16 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from libsvm import svmutil
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 from artiscope.errors import ArtiscopeError, FileError, NotConvergedError
-from artiscope.svm import Model, cache, libsvm_engine, solver, train, training
+from artiscope.svm import Model, cache, engines, solver, train, training
+from artiscope.svm.kernel import Kernel, as_rows, block
+from artiscope.svm.panel import Panel
+
+svmutil = pytest.importorskip("libsvm.svmutil")
+libsvm_engine = pytest.importorskip("artiscope.svm.libsvm_engine")
 
 
 def problem(name, rows=900):
@@ -162,3 +166,52 @@ def test_a_score_is_positive_for_the_class_that_the_library_page_says(engine, fi
     model = train(features, features[:, 0].astype(int), kind="svc", gamma=1, c=3, engine=engine)
     assert model.labels[0] == positive
     assert model.decision_values([[positive]]).item() > 0
+
+
+def flat_features(rows=1500, off=60):
+    """Rows in a flat of 5 of 12 dimensions, but for a few."""
+    random = np.random.default_rng(0)
+    features = random.uniform(-1, 1, (rows, 5)) @ random.normal(0, 0.4, (5, 12)) + 3
+    features[:off] += random.normal(0, 0.5, (off, 12))
+    return features.astype(np.float32)
+
+
+def test_the_kernel_is_exact_within_a_span_and_off_it():
+    features = flat_features()
+    kernel = Kernel.around(features, 0.3, 1)
+    points = kernel.embed(features)
+    assert (kernel.span.rank, (points.remainder_of[:60] >= 0).all()) == (5, True)
+    assert (points.remainder_of[60:] >= 0).mean() < 0.5
+    values = block(as_rows(points, np.arange(100)), points)
+    assert_allclose(values, np.exp(-0.3 * cdist(features[:100], features, "sqeuclidean")), atol=1e-5)
+    assert Kernel.around(np.random.default_rng(0).random((500, 12)), 0.3, 1).span.rank == 12
+
+
+def test_a_fit_within_a_span_is_libsvms(blocks):
+    features = flat_features()
+    targets = np.sin(2 * features[:, 0]) + features[:, 1] * features[:, 7] / 3
+    ours, theirs = (train(features, targets, kind="svr", gamma=0.3, c=2, engine=name) for name in ("blocked", "libsvm"))
+    assert_allclose(ours.predict(features), theirs.predict(features), atol=0.01)
+
+
+def test_a_panel_scores_as_libsvm_does_with_each_model_alone(tmp_path):
+    features = flat_features(900)
+    classes = np.digitize(features[:, 0] + np.sin(5 * features[:, 1]), [2.5, 3, 3.5])
+    settings = [("svc", 0.5, classes), ("svr", 0.5, classes), ("svc", 0.05, classes > 1), ("svr", 2, 0 * classes)]
+    paths = [tmp_path / f"{number}.model" for number in range(len(settings))]
+    for path, (kind, gamma, targets) in zip(paths, settings, strict=True):
+        train(features, targets.astype(int), kind=kind, gamma=gamma, c=3).save(path)
+    parsed = {}
+    models = [Model.load(path, parsed) for path in paths]
+    assert len(parsed) < 0.6 * sum(len(model.support_vectors) for model in models)
+    new = np.r_[features[:200] + 0.01, features[200:400]]
+    for path, values in zip(paths, Panel(models).decision_values(new), strict=True):
+        theirs = svmutil.svm_predict([], new.astype(float), svmutil.svm_load_model(str(path)), "-q")[2]
+        assert_allclose(values, theirs, atol=2e-4)
+
+
+def test_without_libsvm_the_blocked_engine_fits_everything(monkeypatch):
+    monkeypatch.setattr(engines, "find_spec", lambda name: None)
+    assert train([[0], [1]], [0, 1], gamma=1, c=1).engine == "blocked"
+    with pytest.raises(ArtiscopeError, match="pip install libsvm-official"):
+        train([[0], [1]], [0, 1], gamma=1, c=1, engine="libsvm")

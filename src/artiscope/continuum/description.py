@@ -14,6 +14,7 @@ from artiscope.errors import FileError
 from artiscope.formats.text import read_bytes
 from artiscope.support.files import sha256
 from artiscope.svm.model import Model
+from artiscope.svm.model_file import Parsed
 
 FORMAT_VERSION = 2
 _RETRAIN = "Copy the folder again, or delete it and run the workflow."
@@ -68,7 +69,7 @@ class ModelDescription(BaseModel, allow_inf_nan=False):
         return f"It rises from {self.values[0]} to {self.values[-1]}{trained}. Classes change at {cuts}."
 
 
-def load_described(model_path: Path) -> tuple[Model, ModelDescription]:
+def load_described(model_path: Path, parsed: Parsed | None = None) -> tuple[Model, ModelDescription]:
     """A model with its description, in any format version, after checking that they belong together."""
     path = model_path.with_suffix(".json")
     try:
@@ -82,7 +83,7 @@ def load_described(model_path: Path) -> tuple[Model, ModelDescription]:
         raise FileError(path, "it is damaged", _RETRAIN) from None
     if description.front_end["name"] == "mfcc" and description.front_end != MFCC_SETTINGS:
         raise FileError(path, "its model was trained on other MFCCs than artiscope makes", _RETRAIN)
-    model = Model.load(model_path)
+    model = Model.load(model_path, parsed)
     if sha256(model_path) != description.model_sha256:
         raise FileError(model_path, f"it is not the model that {path.name} describes", _RETRAIN)
     return model, description

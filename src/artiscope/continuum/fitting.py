@@ -98,7 +98,7 @@ class FeatureSystem:
 
 def decision_values(model: Model, frames: AudioFrames, split: Split, rows: np.ndarray, threads: int) -> np.ndarray:
     """(rows, pairs of classes), a chunk of frames at a time."""
-    return np.vstack([model.decision_values(split.scaled(frames, part), threads=threads) for part in in_chunks(rows)])
+    return np.vstack([model.panel.decision_values(split.scaled(frames, part), threads)[0] for part in in_chunks(rows)])
 
 
 def score_direction(model: Model) -> int:

@@ -19,6 +19,8 @@ from artiscope.svm.engines import KERNEL_VALUES_PER_MINUTE, engine_for
 from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
 
 _FRAMES_PER_THREAD = 5_000
+# For the kernel cache, of a cluster. On a machine of its own, a fit takes what `budget.py` gives it.
+_ASKED_MB = 3000
 
 
 def key_values(config: WholeConfig) -> KeyValues:
@@ -87,11 +89,14 @@ def training_needs(counts: StrPath, feature: str, system: str, settings: Continu
     trained_on = SYSTEMS[system].training_classes(values, list(OFF_CONTINUUM))
     rows = sum(by_value.get(value, 0) for value in trained_on)
     # Enough for either engine, and for a kernel in float64.
+    least = bytes_without_cache(rows, width, settings.threads)
     memory: float = bytes_without_cache(rows, width, settings.threads, 8) + useful_cache_bytes(rows, 8)
     memory += LIBSVM_BYTES_PER_VALUE * rows * width + 100e6
     minutes = BASE_MINUTES + rows**2 / KERNEL_VALUES_PER_MINUTE[engine_for(settings.engine, rows, width)]
     threads = min(settings.threads, rows // _FRAMES_PER_THREAD + 1)
-    return Needs(threads, math.ceil(min(memory / 1e6, settings.memory_mb)), math.ceil(minutes))
+    return Needs(
+        threads, math.ceil(min(memory / 1e6, settings.memory_mb or _ASKED_MB + least / 1e6)), math.ceil(minutes)
+    )
 
 
 def scoring_needs(model: StrPath, vectors: StrPath, settings: Continuum) -> Needs:

@@ -1,5 +1,6 @@
 """Trained continuums, loaded together and applied to a recording."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +19,10 @@ from artiscope.continuum.token_scores import middle_frames, score_columns
 from artiscope.errors import FileError
 from artiscope.support.progress import Progress
 from artiscope.svm.model import Model
+from artiscope.svm.model_file import Parsed
+from artiscope.svm.panel import Panel
 
-# Scoring prepares a model's support vectors each time, so pieces are gathered first.
+# Pieces are gathered first, so that every thread has work.
 _BATCH_FRAMES = 4000
 
 
@@ -29,14 +32,16 @@ class Continuums:
     descriptions: list[ModelDescription]
     front_end: FrontEnd
     threads: int | None
+    panels: list[tuple[list[int], Panel]]  # the models that scale the vectors alike, by their numbers
 
     @classmethod
     def load(cls, paths: Iterable[Path], threads: int | None = None, encoder: Path | None = None) -> Self:
         """`encoder` is the folder of the front end's files, if they are not where the models say."""
         models: list[Model] = []
         descriptions: list[ModelDescription] = []
+        parsed: Parsed = {}
         for path in paths:
-            model, description = load_described(path)
+            model, description = load_described(path, parsed)
             if descriptions and description.hearing != descriptions[0].hearing:
                 raise FileError(
                     path, "it has another front end than the other models", "Keep them in separate folders."
@@ -44,7 +49,12 @@ class Continuums:
             models.append(model)
             # A feature is known by its folder, which the user may rename.
             descriptions.append(description.model_copy(update={"feature": path.parent.name}))
-        return cls(models, descriptions, open_front_end(descriptions[0].front_end, threads, encoder), threads)
+        parsed.clear()
+        alike = defaultdict(list)
+        for number, description in enumerate(descriptions):
+            alike[*description.low, *description.high].append(number)
+        panels = [(numbers, Panel([models[number] for number in numbers])) for numbers in alike.values()]
+        return cls(models, descriptions, open_front_end(descriptions[0].front_end, threads, encoder), threads, panels)
 
     def require_audible(self, sound: Sound, path: Path) -> None:
         """Raise `FileError` if the sound lacks frequencies that the models were trained on."""
@@ -70,14 +80,17 @@ class Continuums:
         return outputs
 
     def _apply(self, vectors: np.ndarray) -> np.ndarray:
-        columns = []
-        for model, description in zip(self.models, self.descriptions, strict=True):
-            scaled = rescale(vectors.copy(), np.array(description.low), np.array(description.high))
-            if description.system in SCORING:
-                columns.append(description.direction * model.decision_values(scaled, threads=self.threads)[:, 0])
-            else:
-                columns.append(model.predict(scaled, threads=self.threads))
-        return np.column_stack(columns)
+        outputs = np.empty((len(vectors), len(self.models)))
+        for numbers, panel in self.panels:
+            scaling = self.descriptions[numbers[0]]
+            scaled = rescale(vectors.copy(), np.array(scaling.low), np.array(scaling.high))
+            for number, values in zip(numbers, panel.decision_values(scaled, self.threads), strict=True):
+                description = self.descriptions[number]
+                is_score = description.system in SCORING
+                outputs[:, number] = (
+                    description.direction * values[:, 0] if is_score else self.models[number].vote(values)
+                )
+        return outputs
 
     def token_scores(self, tokens: pd.DataFrame, outputs: np.ndarray) -> pd.DataFrame:
         """The score and class of each system that gives scores, for the tokens that lie in the recording."""

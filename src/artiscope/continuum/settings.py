@@ -111,7 +111,7 @@ class Grid(Settings):
 class Continuum(Settings):
     engine: Annotated[Engine, BeforeValidator(lowered)] = "auto"
     threads: Annotated[int, Field(ge=1)] = 8
-    memory_mb: Annotated[int, Field(ge=600)] = 3500
+    memory_mb: Annotated[int, Field(ge=600)] | None = None  # None follows the machine
     max_training_frames: Annotated[int, Field(ge=10)] = 500_000
     features: dict[Name, Feature] = Field(default={}, validate_default=True)
     grid: Grid = Grid()

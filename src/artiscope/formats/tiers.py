@@ -67,8 +67,11 @@ def _owner(tier: str) -> str:
 def are_sentences(segments: list[Segment], *, is_named: bool) -> bool:
     """Whether labels of several words take most of the time. In a tier that is named as of phones, brief ones pass."""
     labelled = [segment for segment in segments if segment.label]
-    durations = [end - start for start, end, label in labelled if _SEVERAL_WORDS.search(label)]
-    if not durations or (is_named and median(durations) < _LONGEST_PHONE_SECONDS):
+    phrases = [segment for segment in labelled if _SEVERAL_WORDS.search(segment.label)]
+    durations = [end - start for start, end, _ in phrases]
+    # One mark, such as "long pause", may take most of a word list's time.
+    are_varied = 3 * len({each.label for each in phrases}) > len({each.label for each in labelled})
+    if not are_varied or (is_named and median(durations) < _LONGEST_PHONE_SECONDS):
         return False
     return 2 * sum(durations) > sum(end - start for start, end, _ in labelled)
 

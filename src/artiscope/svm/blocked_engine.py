@@ -36,10 +36,11 @@ def _fit_classes(problem: Problem, kernel: Kernel, memory: np.ndarray, workers: 
     coefficients = np.zeros((len(labels) - 1, len(problem.targets)))
     pairs = list(combinations(range(len(labels)), 2))
     rho = np.empty(len(pairs))
+    points = kernel.embed(problem.features)
     for index, (first, second) in enumerate(pairs):
         signs = np.repeat([1.0, -1.0], [len(members[first]), len(members[second])])
         solved, rho[index] = solve(
-            KernelRows(kernel.embed(problem.features, np.r_[members[first], members[second]]), memory, workers),
+            KernelRows(points[np.r_[members[first], members[second]]], memory, workers),
             signs,
             np.minimum(signs * problem.c, 0),
             np.maximum(signs * problem.c, 0),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from artiscope.svm import loops
-from artiscope.svm.kernel import TILE_ROWS, Workers, as_rows, block
+from artiscope.svm.kernel import TILE_ROWS, Points, Workers, as_rows, block
 
 # A coefficient that has sat at a bound for this many rounds rarely moves again.
 _SETTLED_ROUNDS = 6
@@ -14,7 +14,7 @@ _GATHER_ROWS = 128
 class KernelRows:
     """The kernel matrix of `points`, offered as the two products that the solver needs."""
 
-    def __init__(self, points: np.ndarray, memory: np.ndarray, workers: Workers) -> None:
+    def __init__(self, points: Points, memory: np.ndarray, workers: Workers) -> None:
         self.points = points
         self.memory = memory
         self.workers = workers

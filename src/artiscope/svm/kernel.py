@@ -9,12 +9,31 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from artiscope.svm.span import Span, span_of
+
 # A tile of kernel values stays in a core's cache between the product, the exponential and its use.
 TILE_ROWS = 512
 TILE_COLUMNS = 512
 # Rounding errors in a score grow with gamma |x|^2 and with c. Beyond this, float32 is too coarse.
 _FLOAT32_REACH = 50.0
 _CHUNK_ROWS = 4096
+# A squared length that is only the rounding of float32 features.
+_NO_REMAINDER = 1e-13
+
+
+@dataclass(frozen=True)
+class Points:
+    """Rows as `Kernel.embed` gives them."""
+
+    values: np.ndarray  # (points, rank + 2)
+    remainder_of: np.ndarray  # (points,): a row of `remainders`, or -1 for a point within the span
+    remainders: np.ndarray  # the coordinates off the span, of the few points that have any
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, chosen: slice | np.ndarray) -> "Points":
+        return Points(self.values[chosen], self.remainder_of[chosen], self.remainders)
 
 
 @dataclass(frozen=True)
@@ -22,45 +41,64 @@ class Kernel:
     """exp(-gamma |x - y|^2) as the exponential of one matrix product.
 
     A point becomes p(x) = (sqrt(2 gamma) (x - centre), -gamma |x - centre|^2, 1). With the last two
-    values of p(y) swapped, the dot product of the two is the exponent.
+    values of p(y) swapped, the dot product of the two is the exponent. Only the coordinates within the features'
+    span go into that product; the others count only between two points that both lie off it.
     """
 
     gamma: float
-    centre: np.ndarray
+    span: Span
     dtype: type[np.floating]
 
     @classmethod
     def around(cls, features: np.ndarray, gamma: float, c: float) -> "Kernel":
-        """The kernel for those features, centred on their mean, in a precision that suits gamma and c."""
-        centre = features.mean(axis=0, dtype=float)
+        """The kernel for those features, in a precision that suits gamma and c."""
+        with threadpool_limits(1, "blas"):
+            span = span_of(features)
         reach = max(
-            np.square(features[start : start + _CHUNK_ROWS] - centre).sum(axis=1).max()
+            np.square(features[start : start + _CHUNK_ROWS] - span.centre).sum(axis=1).max()
             for start in range(0, len(features), _CHUNK_ROWS)
         )
         coarse_enough = max(gamma * reach, 1) * max(c / 100, 1) <= _FLOAT32_REACH
-        return cls(gamma, centre, np.float32 if coarse_enough else np.float64)
+        return cls(gamma, span, np.float32 if coarse_enough else np.float64)
 
-    def embed(self, features: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
-        """Those rows of the features, as the points whose products `block` takes."""
-        rows = np.arange(len(features)) if rows is None else rows
-        points = np.ones((len(rows), features.shape[1] + 2), self.dtype)
-        for start in range(0, len(rows), _CHUNK_ROWS):
-            chunk = points[start : start + _CHUNK_ROWS]
-            chunk[:, :-2] = (features[rows[start : start + _CHUNK_ROWS]] - self.centre) * np.sqrt(2 * self.gamma)
-            chunk[:, -2] = -0.5 * np.einsum("ij,ij->i", chunk[:, :-2], chunk[:, :-2], dtype=float)
-        return points
+    def embed(self, features: np.ndarray) -> Points:
+        """The features as the points whose products `block` takes."""
+        centre, axes, rank = self.span
+        values = np.ones((len(features), rank + 2), self.dtype)
+        is_off = np.zeros(len(features), bool)
+        remainders = [np.empty((0, features.shape[1] - rank), self.dtype)]
+        for start in range(0, len(features), _CHUNK_ROWS):
+            part = slice(start, start + _CHUNK_ROWS)
+            scaled = (features[part] - centre) * np.sqrt(2 * self.gamma)
+            turned = (scaled if axes is None else scaled @ axes).astype(self.dtype)
+            values[part, :rank] = turned[:, :rank]
+            values[part, rank] = -0.5 * np.einsum("ij,ij->i", turned, turned, dtype=float)
+            is_off[part] = np.square(turned[:, rank:]).sum(axis=1) > _NO_REMAINDER
+            remainders.append(turned[is_off[part], rank:])
+        return Points(values, np.where(is_off, is_off.cumsum() - 1, -1), np.concatenate(remainders))
 
 
-def as_rows(points: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+def as_rows(points: Points, chosen: np.ndarray) -> Points:
     """The chosen points in the form that `block` takes for its rows."""
     rows = points[chosen]
-    rows[:, [-2, -1]] = rows[:, [-1, -2]]
+    rows.values[:, [-2, -1]] = rows.values[:, [-1, -2]]
     return rows
 
 
-def block(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+def exponents(rows: Points, columns: Points) -> np.ndarray:
+    """-gamma |x - y|^2 between two sets of points."""
+    values = rows.values @ columns.values.T
+    off_rows = np.flatnonzero(rows.remainder_of >= 0)
+    if len(off_rows) and len(off_columns := np.flatnonzero(columns.remainder_of >= 0)):
+        first = rows.remainders[rows.remainder_of[off_rows]]
+        second = columns.remainders[columns.remainder_of[off_columns]]
+        values[off_rows[:, None], off_columns] += first @ second.T
+    return values
+
+
+def block(rows: Points, columns: Points) -> np.ndarray:
     """The kernel values between two sets of points."""
-    values = rows @ columns.T
+    values = exponents(rows, columns)
     return np.exp(values, out=values)
 
 

@@ -12,7 +12,7 @@ LIBSVM_BYTES_PER_VALUE = 32
 def bytes_without_cache(rows: int, width: int, threads: int, itemsize: int = 4) -> int:
     """The process, the features, and the solver's copies of them."""
     buffers = -(-threads // 16) * _PER_SIXTEEN_THREADS
-    return _INTERPRETER + buffers + rows * (_PER_ROW + int(2.7 * (width + 2) * itemsize))
+    return _INTERPRETER + buffers + rows * (_PER_ROW + int(3.3 * (width + 2) * itemsize))
 
 
 def useful_cache_bytes(rows: int, itemsize: int = 4) -> int:

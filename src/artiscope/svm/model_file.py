@@ -3,6 +3,7 @@
 LIBSVM's own functions report no full disk and load half a file, so the format is written and read here.
 """
 
+import hashlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -18,6 +19,9 @@ from artiscope.svm.solution import Solution
 _SVM_TYPES: dict[Kind, str] = {"svc": "c_svc", "svr": "epsilon_svr"}
 _HEADER_LINES = 12
 _CHUNK_LINES = 2000
+
+# Support vectors, by the checksum of their text.
+Parsed = dict[bytes, np.ndarray]
 
 
 def write_model(path: StrPath, model: Solution) -> None:
@@ -42,21 +46,21 @@ def write_model(path: StrPath, model: Solution) -> None:
             stream.write(line % (*coefficients.tolist(), *vector.tolist()))
 
 
-def read_model(path: StrPath) -> Solution:
+def read_model(path: StrPath, parsed: Parsed) -> Solution:
     """From LIBSVM's text format."""
     try:
-        with Path(path).open(encoding="ascii") as stream:
-            return _parse(stream)
+        with Path(path).open("rb", buffering=1 << 20) as stream:
+            return _parse(stream, parsed)
     except (OSError, ValueError, KeyError, IndexError):
         raise FileError(
             path, "the model is missing, truncated or damaged", "Copy it again, or delete it and run the workflow."
         ) from None
 
 
-def _parse(lines: Iterator[str]) -> Solution:
+def _parse(lines: Iterator[bytes], parsed: Parsed) -> Solution:
     header = {}
     for line in islice(lines, _HEADER_LINES):
-        key, *items = line.split()
+        key, *items = line.decode("ascii").split()
         header[key] = items
         if key == "SV":
             break
@@ -65,25 +69,40 @@ def _parse(lines: Iterator[str]) -> Solution:
     total = int(header["total_sv"][0])
     rho = np.array(header["rho"], float)
     labels, counts = (np.array(header[key] if kind == "svc" else [], int) for key in ("label", "nr_sv"))
-    chunks = []
+    coefficients = []
+    vectors = []
     while chunk := list(islice(lines, _CHUNK_LINES)):
-        rows = np.loadtxt([line.replace(":", " ") for line in chunk], ndmin=2)
-        indices = rows[:, classes - 1 :: 2]
-        values = rows[:, classes::2]
-        if not chunk[-1].endswith("\n") or (indices != np.arange(1, values.shape[1] + 1)).any():
-            raise ValueError
-        chunks.append(np.hstack([rows[:, : classes - 1], values]))
-    table = np.vstack(chunks) if chunks else np.empty((0, classes))
+        cells = [line.split(b" ", classes - 1) for line in chunk]
+        coefficients += [[float(cell) for cell in own[:-1]] for own in cells]
+        vectors += _vectors([own[classes - 1] for own in cells], parsed)
+    table = np.array(coefficients).reshape(-1, classes - 1)
     complete = "SV" in header and len(table) == total and len(rho) == classes * (classes - 1) // 2
     consistent = kind == "svr" or (len(labels) == len(counts) == classes and counts.sum() == total)
-    if not (complete and consistent and header["kernel_type"] == ["rbf"] and np.isfinite(table.sum())):
+    support_vectors = np.array(vectors) if vectors else np.empty((0, 1))
+    is_finite = np.isfinite(table.sum() + support_vectors.sum())
+    if not (complete and consistent and header["kernel_type"] == ["rbf"] and is_finite):
         raise ValueError
     return Solution(
         kind=kind,
         gamma=float(header["gamma"][0]),
-        support_vectors=table[:, classes - 1 :],
-        coefficients=table[:, : classes - 1].T.copy(),
+        support_vectors=support_vectors,
+        coefficients=table.T.copy(),
         rho=rho,
         labels=labels,
         class_counts=counts,
     )
+
+
+def _vectors(texts: list[bytes], parsed: Parsed) -> list[np.ndarray]:
+    """Each text must have every index, as in "1:0.5 2:0 3:-1", and end its line."""
+    keys = [hashlib.sha256(text).digest() for text in texts]
+    new = {key: text for key, text in zip(keys, texts, strict=True) if key not in parsed}
+    if new:
+        width = texts[0].count(b":")
+        for text in new.values():
+            last = text.rstrip().rpartition(b" ")[2]
+            if not (text.endswith(b"\n") and text.count(b":") == width and last.startswith(b"%d:" % width)):
+                raise ValueError
+        lines = [text.replace(b":", b" ").decode("ascii") for text in new.values()]
+        parsed.update(zip(new, np.loadtxt(lines, usecols=range(1, 2 * width, 2), ndmin=2), strict=True))
+    return [parsed[key] for key in keys]

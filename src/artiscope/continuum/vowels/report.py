@@ -15,12 +15,14 @@ from artiscope.continuum.vowels.outputs import (
     VOWEL_FIGURES,
     VOWEL_SEPARATION,
 )
+from artiscope.continuum.vowels.plan import given_models
 from artiscope.continuum.vowels.space import NORMALISED_FORMANTS
 from artiscope.errors import listing
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.phonetics.anatomy import TONGUE
 from artiscope.phonetics.channels import Channel
+from artiscope.support.files import read_json
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 
@@ -142,6 +144,9 @@ def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[
         if unscored := (acoustics.reason != "").sum():
             yield Remark(f"{unscored:,} tokens have no audio scores.", section=_TONGUE_TITLE)
         yield from _far_tokens(acoustics)
+        descriptions = [each.path for each in given_models(config, speaker.scored_by) if each.path.endswith(".json")]
+        if any(read_json(path)["synthetic"] for path in descriptions):
+            yield Remark(f"The models in {speaker.scored_by} were trained on synthetic voices.", section=_TONGUE_TITLE)
 
 
 def _corpus_remarks(results: Results, config: WholeConfig, corpus: Entry) -> Iterator[Remark]:

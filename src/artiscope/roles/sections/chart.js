@@ -86,6 +86,8 @@ function followAddress(event) {
   // With options in the address, the browser cannot find the place by itself.
   const isNewPlace = !event.oldURL || new URL(event.oldURL).hash.slice(1).split("?")[0] !== place;
   if (isNewPlace && place.startsWith("phone/")) dispatchEvent(new Event("phoneopened"));
+  // Closing a phone's view moves all that lies below it.
+  else if (event.oldURL ? !options.threshold : !scrollY) document.getElementById(decodeURIComponent(place))?.scrollIntoView();
 }
 
 function openPhone(cell) {
