@@ -13,7 +13,7 @@ ENVIRONMENT = "../envs/artiscope.yaml"
 
 if IS_CHECKOUT:
     # Jobs in a conda environment see installed packages, but not an editable checkout.
-    os.environ["PYTHONPATH"] = str(PACKAGE_DIR.parent)
+    os.environ.update(PYTHONPATH=str(PACKAGE_DIR.parent))
 
 
 wildcard_constraints:

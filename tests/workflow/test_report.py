@@ -123,7 +123,10 @@ def test_a_views_numbers_are_the_tables(study):
         [median] = table(study, "gestures/s1/medians.tsv").query("phone == @phone").itertuples()
         assert f"closes in {1000 * median.closing_duration:.0f} ms" in text
         assert f"It moves {median.displacement:.1f} mm, at up to {median.peak_velocity:.0f} mm/s" in text
-        tested = table(study, "comparisons/words/differences.tsv").query("phone == @phone and speaker in ['', 's1']")
+        assert "Comparison words: This phone was not tested." in text
+    tested = table(study, "comparisons/words/differences.tsv").query("phone == 'e' and speaker in ['', 's1']")
+    with opened(study / "results/reports/s1.html", address("e")) as page:
+        text = page.locator(".phone:visible").inner_text()
         assert f"Comparison words: {tested.significant.sum()} of {tested.p_corrected.count()} differences" in text
 
 

@@ -51,7 +51,8 @@ class Continuums:
             descriptions.append(description.model_copy(update={"feature": path.parent.name}))
         parsed.clear()
         alike = defaultdict(list)
-        for number, description in enumerate(descriptions):
+        # By name, so that the order in which they were given does not change the rounding.
+        for number, description in sorted(enumerate(descriptions), key=lambda each: (each[1].feature, each[1].system)):
             alike[*description.low, *description.high].append(number)
         panels = [(numbers, Panel([models[number] for number in numbers])) for numbers in alike.values()]
         return cls(models, descriptions, open_front_end(descriptions[0].front_end, threads, encoder), threads, panels)

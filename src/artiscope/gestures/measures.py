@@ -88,4 +88,6 @@ def measures_by_articulator(gestures: pd.DataFrame, lags: pd.DataFrame) -> pd.Da
 
 def with_gestures(tokens: pd.DataFrame, measures: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """`measures` are each speaker's, by token. A column of the user's keeps its name, if ours has the same."""
-    return tokens.join(pd.concat(measures), on=["speaker", "token"], rsuffix=OF_GESTURE)
+    measured = pd.concat(measures)
+    measured = measured.rename(columns={name: name + OF_GESTURE for name in tokens.columns})
+    return tokens.join(measured, on=["speaker", "token"])
