@@ -103,21 +103,22 @@ def table(caption: str, content: pd.DataFrame, decimals: int = 2) -> list[Block]
     return [Table(caption, headings, rows, numeric, len(content) - len(rows))]
 
 
-def pictures(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
+def pictures_by_name(results: Results, pattern: str, only: tuple[str, ...]) -> dict[str, Picture]:
     """A figure folder's images whose names start as in `only`."""
-    blocks: list[Block] = []
+    found = {}
     for name, entry in read_json(captions_in(results.path(pattern))).items():
         if name.startswith(only):
             file = f"{results.name(pattern)}/{entry['file']}"
-            blocks.append(Picture(entry["caption"], file, entry["png"], round(entry["inches"] * _CSS_DPI)))
-    return blocks
+            found[name] = Picture(entry["caption"], file, entry["png"], round(entry["inches"] * _CSS_DPI))
+    return found
+
+
+def pictures(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
+    """Those images, to be shown in the page."""
+    return list(pictures_by_name(results, pattern, only).values())
 
 
 def picture_files(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
     """Links to the same, for those that are not worth their room in the page."""
-    files = [
-        Link(name, f"{results.name(pattern)}/{entry['file']}")
-        for name, entry in read_json(captions_in(results.path(pattern))).items()
-        if name.startswith(only)
-    ]
+    files = [Link(name, picture.file) for name, picture in pictures_by_name(results, pattern, only).items()]
     return [Paragraph("Figures in files:", links=tuple(files))] if files else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from artiscope.ema.outputs import PHONES, SAMPLING
 from artiscope.ema.report import plain_names_of, symbols_of
 from artiscope.errors import counted, joined, listing
-from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Picture, Section, pictures, table
+from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Section, pictures, pictures_by_name, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.roles.ipa import ipa_note
 from artiscope.roles.marks import STABLE_FREQUENCY
@@ -75,7 +75,7 @@ def _closing(results: Results, threshold: float) -> list[Block]:
     fragile = marks.is_fragile.sum()
     star = f" A star marks a fragile role: {fragile} of the {(marks.role == 'critical').sum()} are." if fragile else ""
     text = f"These are the critical roles.{star} {split_half_finding(results)} For a paper, the chart is in"
-    files = [each.file for each in pictures(results, ROLE_FIGURES, only=("roles",)) if isinstance(each, Picture)]
+    files = [picture.file for picture in pictures_by_name(results, ROLE_FIGURES, ("roles",)).values()]
     return [Paragraph(text, links=tuple(Link(file, file) for file in files))]
 
 
