@@ -10,6 +10,7 @@ dependencies:
   - numba>=0.61
   - numpy>=2.0
   - openpyxl>=3.1
+  - orjson>=3.10
   - pandas>=2.2
   - pillow>=10
   - platformdirs>=4

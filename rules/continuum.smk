@@ -129,6 +129,7 @@ rule train_system:
         trials=every(continuum.TRIAL),
     output:
         model=at(continuum.MODEL),
+        binary=at(continuum.MODEL_COPY),
         fit=at(continuum.FIT),
     log:
         log_of("train_system/{corpus}/{feature}-{system}.log"),
@@ -155,6 +156,7 @@ rule score_system:
         labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
         model=rules.train_system.output.model,
+        binary=rules.train_system.output.binary,
         tokens=at(of_corpus(corpus.TOKENS)),
     output:
         description=at(continuum.MODEL_DESCRIPTION),

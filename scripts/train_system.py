@@ -2,6 +2,7 @@ from artiscope.continuum.budget import fit_memory_mb
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.grid import choose_parameters
+from artiscope.continuum.model_files import save_model
 from artiscope.continuum.settings import Scale
 from artiscope.continuum.split import Split
 from artiscope.continuum.systems import SYSTEMS
@@ -22,5 +23,5 @@ with job(snakemake) as outputs:
         threads=snakemake.threads,
         memory_mb=fit_memory_mb(snakemake.resources, snakemake.threads),
     )
-    model.save(outputs.model)
+    save_model(model, outputs.model, outputs.binary)
     write_json(outputs.fit, fit)

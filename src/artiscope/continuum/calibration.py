@@ -1,7 +1,5 @@
 """Making a trained model usable on new audio: its cut points come from the calibration speakers."""
 
-from pathlib import Path
-
 import numpy as np
 
 from artiscope.continuum.cuts import best_cuts
@@ -10,14 +8,13 @@ from artiscope.continuum.fitting import FeatureSystem, score_direction
 from artiscope.continuum.frames import AudioFrames, class_names
 from artiscope.continuum.split import Split
 from artiscope.phonetics.vowels import vowels_among
-from artiscope.support.files import sha256
 from artiscope.svm.model import Model
 
 
 def describe(
     fitted: FeatureSystem,
     model: Model,
-    model_path: Path,
+    model_sha256: str,
     frames: AudioFrames,
     split: Split,
     *,
@@ -40,7 +37,7 @@ def describe(
             "feature": fitted.feature,
             "system": fitted.system.name,
             "synthetic": synthetic,
-            "model_sha256": sha256(model_path),
+            "model_sha256": model_sha256,
             "front_end": hearing.front_end,
             "bandwidth_hz": hearing.bandwidth,
             "is_levelled": hearing.is_levelled,

@@ -9,10 +9,10 @@ from pydantic import BaseModel, model_validator
 from artiscope.acoustics.front_end import Hearing
 from artiscope.acoustics.mfcc import MFCC_SETTINGS
 from artiscope.acoustics.sound import FULL_BANDWIDTH
+from artiscope.continuum.model_files import load_model
 from artiscope.continuum.systems import SCORING
 from artiscope.errors import FileError
 from artiscope.formats.text import read_bytes
-from artiscope.support.files import sha256
 from artiscope.svm.model import Model
 from artiscope.svm.model_file import Parsed
 
@@ -83,8 +83,8 @@ def load_described(model_path: Path, parsed: Parsed | None = None) -> tuple[Mode
         raise FileError(path, "it is damaged", _RETRAIN) from None
     if description.front_end["name"] == "mfcc" and description.front_end != MFCC_SETTINGS:
         raise FileError(path, "its model was trained on other MFCCs than artiscope makes", _RETRAIN)
-    model = Model.load(model_path, parsed)
-    if sha256(model_path) != description.model_sha256:
+    model, checksum = load_model(model_path, parsed)
+    if checksum != description.model_sha256:
         raise FileError(model_path, f"it is not the model that {path.name} describes", _RETRAIN)
     return model, description
 

@@ -1,7 +1,6 @@
 """95% intervals from resampling test speakers."""
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
 
 from artiscope.distributions.resampling import INTERVAL_TAIL
 
@@ -19,6 +18,9 @@ def speaker_resamples(speakers: int, seed: int) -> np.ndarray:
 
 def interval(resampled: np.ndarray, speakers: int) -> tuple[float, float]:
     """The expanded percentile interval. With few speakers plain percentiles are too narrow, as z is against t."""
+    # Imported here, since `artiscope predict` would wait for it in vain.
+    from scipy.special import ndtr, stdtrit
+
     defined = resampled[np.isfinite(resampled)]
     if not len(defined) or len(defined) < _LEAST_DEFINED * len(resampled):
         return np.nan, np.nan

@@ -1,5 +1,6 @@
 """Dataclasses of arrays and strings, stored as `.npz` without pickles."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -15,15 +16,24 @@ class ArrayFile:
 
     def save(self, path: StrPath) -> None:
         """Write every field."""
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        with atomic(path) as scratch, scratch.open("wb") as stream:
-            np.savez(stream, allow_pickle=False, **arrays)
+        write_arrays(path, {field.name: getattr(self, field.name) for field in fields(self)})
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Read what `save` wrote."""
         with np.load(path) as stored:
-            return cls(**{field.name: _restored(stored[field.name], field.type) for field in fields(cls)})
+            return cls(**read_arrays(stored, cls))
+
+
+def write_arrays(path: StrPath, arrays: Mapping[str, Any]) -> None:
+    """Each under its name."""
+    with atomic(path) as scratch, scratch.open("wb") as stream:
+        np.savez(stream, allow_pickle=False, **arrays)
+
+
+def read_arrays(stored: Mapping[str, np.ndarray], kind: type) -> dict[str, Any]:
+    """The fields of that dataclass, from an open `.npz` file."""
+    return {field.name: _restored(stored[field.name], field.type) for field in fields(kind)}
 
 
 def _restored(array: np.ndarray, kind: Any) -> Any:

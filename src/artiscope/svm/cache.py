@@ -9,6 +9,8 @@ from artiscope.svm.kernel import TILE_ROWS, Points, Workers, as_rows, block
 _SETTLED_ROUNDS = 6
 _STRIPE_COLUMNS = 4096
 _GATHER_ROWS = 128
+# Picking fewer than one in so many values from a cached row takes longer than computing them.
+_SPARSEST_GATHER = 10
 
 
 class KernelRows:
@@ -18,17 +20,23 @@ class KernelRows:
         self.points = points
         self.memory = memory
         self.workers = workers
-        slots = min(len(memory) // len(points), len(points))
-        self.values = memory[: slots * len(points)].reshape(slots, len(points))
+        self.capacity = min(len(memory) // len(points), len(points))  # in rows
+        self.values = memory[: self.capacity * len(points)].reshape(self.capacity, len(points))
         self.slot_of = np.full(len(points), -1)
-        self.owner = np.full(slots, -1)
-        self.last_used = np.zeros(slots)
+        self.owner = np.full(self.capacity, -1)
+        self.last_used = np.zeros(self.capacity)
         self.round = 0
+
+    def is_cached(self) -> np.ndarray:
+        """True for each point whose row is kept."""
+        return self.slot_of >= 0
 
     def square(self, chosen: np.ndarray) -> np.ndarray:
         """The kernel among the chosen points, as float32."""
         square = np.empty((len(chosen), len(chosen)), np.float32)
         slots = self.slot_of[chosen]
+        if len(self.points) > _SPARSEST_GATHER * len(chosen):
+            slots = np.full(len(chosen), -1)
         self._gather(square, np.flatnonzero(slots >= 0), slots[slots >= 0], chosen)
         if len(missing := np.flatnonzero(slots < 0)):
             rows = as_rows(self.points, chosen[missing])
@@ -55,33 +63,33 @@ class KernelRows:
         missing = moved[~cached]
         weights = amounts[~cached]
         slots = self._admit(missing, free)
-        for start in range(0, len(missing), 4 * TILE_ROWS):
-            part = slice(start, start + 4 * TILE_ROWS)
-            self._subtract_computed(residuals, missing[part], weights[part], slots[part])
+        self._subtract_computed(residuals, as_rows(self.points, missing), weights, slots)
 
     def restricted(self, chosen: np.ndarray, rows_wanted: int) -> "KernelRows":
         """The kernel among a subset, in memory taken from the end of this cache until it is next used."""
         size = min(len(chosen) * min(rows_wanted, len(chosen)), len(self.memory))
         kept = (len(self.memory) - size) // len(self.points)
-        self._evict(np.arange(kept, len(self.owner)))
+        self._evict(np.arange(kept, self.capacity))
         inner = KernelRows(self.points[chosen], self.memory[len(self.memory) - size :], self.workers)
-        inherited = np.flatnonzero(self.slot_of[chosen] >= 0)[: len(inner.owner)]
+        inherited = np.flatnonzero(self.is_cached()[chosen])[: inner.capacity]
         inner.slot_of[inherited] = np.arange(len(inherited))
         inner.owner[: len(inherited)] = inherited
         self._gather(inner.values, inner.slot_of[inherited], self.slot_of[chosen[inherited]], chosen)
         return inner
 
-    def _subtract_computed(
-        self, residuals: np.ndarray, moved: np.ndarray, weights: np.ndarray, slots: np.ndarray
-    ) -> None:
-        rows = as_rows(self.points, moved)
-        parts = np.array_split(np.arange(len(moved)), -(-len(moved) // TILE_ROWS))
+    def _subtract_computed(self, residuals: np.ndarray, rows: Points, weights: np.ndarray, slots: np.ndarray) -> None:
+        """Also keeps each row whose slot is not -1."""
+        if not len(rows):
+            return
+        numbers = np.array_split(np.arange(len(rows)), -(-len(rows) // TILE_ROWS))
+        parts = [(rows[own[0] : own[-1] + 1], own - own[0], weights[own], slots[own]) for own in numbers]
 
         def compute(tile: slice) -> None:
-            for part in parts:
-                values = block(rows[part[0] : part[-1] + 1], self.points[tile])
-                loops.subtract_rows(residuals[tile], values, part - part[0], weights[part], 0)
-                loops.store_rows(self.values, slots[part], tile.start, values)
+            columns = self.points[tile]
+            for part, order, own_weights, own_slots in parts:
+                values = block(part, columns)
+                loops.subtract_rows(residuals[tile], values, order, own_weights, 0)
+                loops.store_rows(self.values, own_slots, tile.start, values)
 
         self.workers.spread(compute, len(residuals))
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 
 from artiscope.errors import FileError
 from artiscope.support.files import StrPath, atomic
@@ -19,6 +20,7 @@ from artiscope.svm.solution import Solution
 _SVM_TYPES: dict[Kind, str] = {"svc": "c_svc", "svr": "epsilon_svr"}
 _HEADER_LINES = 12
 _CHUNK_LINES = 2000
+_FLOAT32_DIGITS = 9
 
 # Support vectors, by the checksum of their text.
 Parsed = dict[bytes, np.ndarray]
@@ -36,14 +38,30 @@ def write_model(path: StrPath, model: Solution) -> None:
         "label": model.labels.tolist(),
         "nr_sv": model.class_counts.tolist(),
     }
-    digits = 9 if model.support_vectors.dtype == np.float32 else 17
-    values = (f"{index + 1}:%.{digits}g" for index in range(model.support_vectors.shape[1]))
-    line = " ".join(["%.17g"] * len(model.coefficients) + list(values)) + "\n"
-    with atomic(path) as scratch, scratch.open("w", encoding="ascii", newline="\n") as stream:
-        stream.writelines(f"{key} {' '.join(map(str, items))}\n" for key, items in header.items() if items)
-        stream.write("SV\n")
-        for coefficients, vector in zip(model.coefficients.T, model.support_vectors, strict=True):
-            stream.write(line % (*coefficients.tolist(), *vector.tolist()))
+    values = [b"%d:%%s" % (index + 1) for index in range(model.support_vectors.shape[1])]
+    line = b" ".join([b"%s"] * len(model.coefficients) + values) + b"\n"
+    with atomic(path) as scratch, scratch.open("wb") as stream:
+        stream.writelines(f"{key} {' '.join(map(str, items))}\n".encode() for key, items in header.items() if items)
+        stream.write(b"SV\n")
+        for start in range(0, len(model.support_vectors), _CHUNK_LINES):
+            part = slice(start, start + _CHUNK_LINES)
+            rows = np.hstack([model.coefficients.T[part], _without_idle_digits(model.support_vectors[part])])
+            stream.writelines(line % _numerals(row) for row in np.ascontiguousarray(rows))
+
+
+def _numerals(numbers: np.ndarray) -> tuple[bytes, ...]:
+    """The shortest text that gives each number back. Python's own formatting takes several times as long."""
+    return tuple(orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b","))
+
+
+def _without_idle_digits(values: np.ndarray) -> np.ndarray:
+    """As float64. Values in float32 are rounded to the nine digits that tell any two of them apart."""
+    wide = values.astype(float)
+    if values.dtype != np.float32:
+        return wide
+    whole_digits = np.ceil(np.log10(np.abs(wide), out=np.zeros_like(wide), where=wide != 0))
+    scale = 10 ** (_FLOAT32_DIGITS - whole_digits)
+    return np.rint(wide * scale) / scale
 
 
 def read_model(path: StrPath, parsed: Parsed) -> Solution:

@@ -23,6 +23,10 @@ log = logging.getLogger(__name__)
 
 _SMALL_SET = 512
 _LARGE_SET = 2048
+# Each round reads every point once, which a larger set spreads over more kernel rows.
+_POINTS_PER_MEMBER = 128
+# A row takes ten times as long to compute as to read, so where the cache is short, cached points come first.
+_UNCACHED_SHARE = 0.4
 # A subproblem is solved to this share of the whole problem's gap: any closer is undone by later rounds.
 _INNER_SHARE = 0.1
 _SHRINK_SHARE = 0.4
@@ -51,6 +55,12 @@ class Variables:
     def free(self) -> np.ndarray:
         """True for each coefficient that is neither zero nor at a bound."""
         return (self.coefficients != 0) & (self.coefficients > self.lower) & (self.coefficients < self.upper)
+
+    def bias(self) -> float:
+        """The constant in every score. It lies between the least cost and the greatest gain."""
+        gain, cost = self.slopes()
+        free = self.free()
+        return float(gain[free].mean() if free.any() else (gain.max() + cost.min()) / 2)
 
 
 @dataclass
@@ -83,10 +93,7 @@ def solve(
     variables = Variables(np.zeros(len(targets)), targets.astype(float), lower, upper, epsilon)
     # Blocks take several times the steps that LIBSVM does, each far cheaper.
     _optimise(kernel, variables, TOLERANCE, Progress(title, 10 * max_steps(len(targets))))
-    gain, cost = variables.slopes()
-    free = variables.free()
-    bias = gain[free].mean() if free.any() else (gain.max() + cost.min()) / 2
-    return variables.coefficients, -float(bias)
+    return variables.coefficients, -variables.bias()
 
 
 def _optimise(kernel: KernelRows, variables: Variables, tolerance: float, progress: Progress) -> None:
@@ -105,7 +112,6 @@ def _optimise(kernel: KernelRows, variables: Variables, tolerance: float, progre
         progress.note(gap, size)
         free = variables.free()
         free_count = int(free.sum())
-        set_size = _LARGE_SET if free_count > _SMALL_SET else _SMALL_SET
         unsettled = free | (gain > bottom - _SHRINK_MARGIN * gap) | (cost < top + _SHRINK_MARGIN * gap)
         if free_count > _LARGE_SET / 2 and _LARGE_SET < unsettled.sum() < _SHRINK_SHARE * size:
             chosen = np.flatnonzero(unsettled)
@@ -115,23 +121,36 @@ def _optimise(kernel: KernelRows, variables: Variables, tolerance: float, progre
                 kernel.restricted(chosen, int(1.2 * free_count) + 2 * _LARGE_SET), inner, 0.9 * tolerance, progress
             )
         else:
-            chosen = _working_set(gain + tie_break, cost + tie_break, free, chosen, age, set_size)
+            bias = variables.bias()
+            is_starved = free_count > kernel.capacity
+            weights = np.where(kernel.is_cached(), 1, _UNCACHED_SHARE) if is_starved else 1
+            rises = weights * (gain - bias) + tie_break
+            falls = weights * (cost - bias) + tie_break
+            chosen = _working_set(rises, falls, free, chosen, age, _set_size(size, free_count))
             inner = variables.subset(chosen)
+            share_left = max(_INNER_SHARE, tolerance / gap / 2)
             progress.steps += 1 + loops.smo(
                 kernel.square(chosen),
-                inner.residuals - (top + bottom) / 2,
+                inner.residuals - bias,
                 inner.coefficients,
                 inner.lower,
                 inner.upper,
                 inner.epsilon,
-                max(_INNER_SHARE * gap, tolerance / 2),
-                _STEPS_PER_POINT * set_size,
+                share_left * (rises.max() - falls.min()),
+                _STEPS_PER_POINT * len(chosen),
             )
         change = inner.coefficients - variables.coefficients[chosen]
         if not change.any():
             progress.step_limit = progress.steps
         variables.coefficients[chosen] = inner.coefficients
         kernel.subtract(variables.residuals, chosen[change != 0], change[change != 0], variables.free())
+
+
+def _set_size(points: int, free_count: int) -> int:
+    """Free coefficients pull on one another, and settle in fewer rounds if more of them move together."""
+    if free_count > _SMALL_SET:
+        return _LARGE_SET
+    return min(max(points // _POINTS_PER_MEMBER, _SMALL_SET), _LARGE_SET)
 
 
 def _working_set(

@@ -1,0 +1,43 @@
+"""A continuum's model on disk: LIBSVM's text, and beside it a binary copy that loads ten times as fast.
+
+The text is the model. A copy that is missing, damaged or made from other text is passed over.
+"""
+
+from contextlib import suppress
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from artiscope.support.arrays import read_arrays, write_arrays
+from artiscope.support.files import sha256
+from artiscope.svm.model import Model
+from artiscope.svm.model_file import Parsed
+from artiscope.svm.solution import Solution
+
+
+class Loaded(NamedTuple):
+    model: Model
+    sha256: str  # of its text
+
+
+def save_model(model: Model, text: Path, copy: Path) -> None:
+    """`copy` is only found again if it ends up as `text`, but with the suffix `.npz`."""
+    model.save(text)
+    numbers = {field.name: getattr(_in_single_precision(model), field.name) for field in fields(Solution)}
+    write_arrays(copy, numbers | {"sha256": sha256(text)})
+
+
+def load_model(text: Path, parsed: Parsed | None = None) -> Loaded:
+    """The same numbers, whether or not the copy serves."""
+    with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile), np.load(text.with_suffix(".npz")) as stored:
+        if stored["sha256"] == (checksum := sha256(text)):
+            return Loaded(Model(**read_arrays(stored, Solution)), checksum)
+    return Loaded(_in_single_precision(Model.load(text, parsed)), sha256(text))
+
+
+def _in_single_precision(model: Model) -> Model:
+    """As the front ends make their vectors. The text has enough digits to give each value back exactly."""
+    return replace(model, support_vectors=model.support_vectors.astype(np.float32, copy=False))
