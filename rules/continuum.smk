@@ -133,6 +133,8 @@ rule train_system:
         fit=at(continuum.FIT),
     log:
         log_of("train_system/{corpus}/{feature}-{system}.log"),
+    # Fits take whole machines. Smaller jobs that started first would leave cores idle while the fits wait.
+    priority: 1
     conda:
         ENVIRONMENT
     threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads

@@ -14,6 +14,7 @@ from artiscope.studies.tokens import outputs as tokens
 
 wildcard_constraints:
     scored="[^/]+",
+    batch="[0-9]+",
 
 
 scored_by = lambda w: STUDY.speakers[w.scored].scored_by
@@ -28,7 +29,7 @@ models_scoring = lambda w: [
 
 
 rule measure_formants:
-    """The formants of a corpus's vowels."""
+    """The formants of the vowels of some of a corpus's speakers."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
         utterances=at(of_corpus(corpus.UTTERANCES)),
@@ -37,7 +38,7 @@ rule measure_formants:
     output:
         formants=at(vowels.FORMANTS),
     log:
-        log_of("measure_formants/{corpus}.log"),
+        log_of("measure_formants/{corpus}/{batch}.log"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -11,6 +11,11 @@ with job(snakemake) as outputs:
     utterances = read_table(inputs.utterances)
     usable = utterances[~utterances.utterance.isin(Ledger.load(inputs.ledger).excluded)]
     formants = corpus_formants(
-        source_root(inputs.source, params.recordings), usable, read_table(inputs.tokens), params.channel, params.ceiling
+        source_root(inputs.source, params.recordings),
+        usable,
+        read_table(inputs.tokens),
+        params.channel,
+        params.ceiling,
+        int(snakemake.wildcards.batch),
     )
     write_table(outputs.formants, formants)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import parselmouth
 
+from artiscope.acoustics.settings import FORMANT_BATCHES
 from artiscope.acoustics.sound import RATE, opened_sound
 from artiscope.corpus.tables import path_in, usable_speech
 from artiscope.errors import counted
@@ -44,9 +45,11 @@ class _Excerpt(NamedTuple):
 
 
 def corpus_formants(
-    root: Path, utterances: pd.DataFrame, tokens: pd.DataFrame, channel: int | None, ceiling: int | None
+    root: Path, utterances: pd.DataFrame, tokens: pd.DataFrame, channel: int | None, ceiling: int | None, batch: int
 ) -> pd.DataFrame:
-    """`token` and the formants, for each vowel of the `utterances`."""
+    """`token` and the formants, for each vowel in those of the `utterances` whose speakers are in that batch."""
+    speakers = sorted(set(utterances.speaker))[batch::FORMANT_BATCHES]
+    utterances = utterances[utterances.speaker.isin(speakers)]
     speech = usable_speech(tokens).merge(utterances[["utterance", "speaker"]])
     vowels = speech[is_vowel_token(speech)]
     paths = {row.utterance: path_in(root, row.audio) for row in utterances.itertuples()}

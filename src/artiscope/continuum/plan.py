@@ -19,6 +19,7 @@ from artiscope.svm.engines import KERNEL_VALUES_PER_MINUTE, engine_for
 from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
 
 _FRAMES_PER_THREAD = 5_000
+_MODEL_MB_PER_THREAD = 1000
 # For the kernel cache, of a cluster. On a machine of its own, a fit takes what `budget.py` gives it.
 _ASKED_MB = 3000
 
@@ -103,6 +104,7 @@ def scoring_needs(model: StrPath, vectors: StrPath, settings: Continuum) -> Need
     """For applying one model to a corpus."""
     model_mb = input_mb([model])
     frames_mb = input_mb([vectors])
-    threads = min(settings.threads, int(model_mb // 20) + 1)
+    # The nine systems keep the cores busier side by side than in turn.
+    threads = min(settings.threads, int(model_mb // _MODEL_MB_PER_THREAD) + 1)
     memory = BASE_MB + 2 * model_mb + frames_mb
     return Needs(threads, math.ceil(memory), math.ceil(BASE_MINUTES + model_mb * frames_mb / 1000))

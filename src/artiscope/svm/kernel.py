@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.introspect import opt_func_info
 from threadpoolctl import threadpool_limits
 
 from artiscope.svm.span import Span, span_of
@@ -19,6 +20,10 @@ _FLOAT32_REACH = 50.0
 _CHUNK_ROWS = 4096
 # A squared length that is only the rounding of float32 features.
 _NO_REMAINDER = 1e-13
+# Powers of two take half the time where NumPy has vector code for them, and several times as long elsewhere.
+_IS_BASE_TWO = any("baseline" not in each["current"] for each in opt_func_info("^exp2$").get("exp2", {}).values())
+power = np.exp2 if _IS_BASE_TWO else np.exp
+_LOG_OF_BASE = np.log(2) if _IS_BASE_TWO else 1.0
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ class Kernel:
         remainders = [np.empty((0, features.shape[1] - rank), self.dtype)]
         for start in range(0, len(features), _CHUNK_ROWS):
             part = slice(start, start + _CHUNK_ROWS)
-            scaled = (features[part] - centre) * np.sqrt(2 * self.gamma)
+            scaled = (features[part] - centre) * np.sqrt(2 * self.gamma / _LOG_OF_BASE)
             turned = (scaled if axes is None else scaled @ axes).astype(self.dtype)
             values[part, :rank] = turned[:, :rank]
             values[part, rank] = -0.5 * np.einsum("ij,ij->i", turned, turned, dtype=float)
@@ -86,7 +91,7 @@ def as_rows(points: Points, chosen: np.ndarray) -> Points:
 
 
 def exponents(rows: Points, columns: Points) -> np.ndarray:
-    """-gamma |x - y|^2 between two sets of points."""
+    """-gamma |x - y|^2 between two sets of points, scaled to suit `power`."""
     values = rows.values @ columns.values.T
     off_rows = np.flatnonzero(rows.remainder_of >= 0)
     if len(off_rows) and len(off_columns := np.flatnonzero(columns.remainder_of >= 0)):
@@ -99,7 +104,7 @@ def exponents(rows: Points, columns: Points) -> np.ndarray:
 def block(rows: Points, columns: Points) -> np.ndarray:
     """The kernel values between two sets of points."""
     values = exponents(rows, columns)
-    return np.exp(values, out=values)
+    return power(values, out=values)
 
 
 class Workers(AbstractContextManager["Workers"]):

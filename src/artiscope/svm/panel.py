@@ -7,11 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from artiscope.errors import ArtiscopeError
-from artiscope.svm.kernel import TILE_ROWS, Kernel, Workers, as_rows, exponents
+from artiscope.svm.kernel import TILE_ROWS, Kernel, Workers, as_rows, exponents, power
 from artiscope.svm.solution import Solution
 from artiscope.svm.span import Span
-
-_SCORED_ROWS = 256
 
 
 class Panel:
@@ -60,11 +58,12 @@ class Panel:
             for tile, terms in self._tiles:
                 steepest = exponents(rows, self._support[tile])
                 for share, columns, weights in terms:
-                    scaled = steepest * float(share)
-                    values[part, columns] += np.exp(scaled, out=scaled) @ weights
+                    # The steepest gamma comes last, so it may overwrite the exponents.
+                    scaled = steepest if share == 1 else steepest * float(share)
+                    values[part, columns] += power(scaled, out=scaled) @ weights
 
         with Workers(threads) as workers:
-            workers.spread(score, len(features) if self._tiles else 0, _SCORED_ROWS)
+            workers.spread(score, len(features) if self._tiles else 0, TILE_ROWS)
         return np.split(values, self._bounds[1:-1], axis=1)
 
 

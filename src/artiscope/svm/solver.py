@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 _SMALL_SET = 512
 _LARGE_SET = 2048
 # Each round reads every point once, which a larger set spreads over more kernel rows.
-_POINTS_PER_MEMBER = 128
+_POINTS_PER_MEMBER = 256
 # A row takes ten times as long to compute as to read, so where the cache is short, cached points come first.
 _UNCACHED_SHARE = 0.4
 # A subproblem is solved to this share of the whole problem's gap: any closer is undone by later rounds.

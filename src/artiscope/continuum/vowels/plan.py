@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from artiscope.acoustics.plan import encoding_needs
-from artiscope.acoustics.settings import FRONT_ENDS
+from artiscope.acoustics.settings import FORMANT_BATCHES, FRONT_ENDS
 from artiscope.continuum.systems import SCORING
 from artiscope.continuum.trained import models_in
 from artiscope.sources.listing import Reading
@@ -13,8 +13,11 @@ from artiscope.support.settings import WholeConfig
 
 
 def key_values(config: WholeConfig) -> KeyValues:
-    """The speakers that are `scored_by` any continuums."""
-    return {"scored": [speaker.name for speaker in config.speakers if speaker.scored_by]}
+    """The speakers that are `scored_by` any continuums, and the batches in which formants are measured."""
+    return {
+        "scored": [speaker.name for speaker in config.speakers if speaker.scored_by],
+        "batch": range(FORMANT_BATCHES),
+    }
 
 
 def is_of_the_study(config: WholeConfig, scored_by: str) -> bool:

@@ -10,7 +10,7 @@ def scored_tokens(
     utterances: pd.DataFrame,
     speakers: pd.DataFrame,
     scores: list[pd.DataFrame],
-    formants: pd.DataFrame,
+    formants: list[pd.DataFrame],
 ) -> pd.DataFrame:
     """`set` says whether the models were trained on the token's speaker."""
     owners = utterances[["utterance", "speaker"]].merge(speakers[["speaker", "set"]])
@@ -19,4 +19,6 @@ def scored_tokens(
     table = tokens.join(neighbouring_phones(tokens)).merge(owners)[columns]
     for own in scores:
         table = table.merge(own)
-    return table.merge(formants, how="left")
+    # An empty batch's columns have no types.
+    measured = [batch for batch in formants if len(batch)] or formants
+    return table.merge(pd.concat(measured), how="left")
