@@ -48,8 +48,8 @@ class Session:
         last = self.bounds[takes + 1] - self.bounds[takes] - 1
         inside = local.clip(0, last)
         below = inside.astype(int)
-        before = self.values[self.bounds[takes] + below]
-        after = self.values[self.bounds[takes] + np.minimum(below + 1, last)]
+        before = self.values.take(self.bounds[takes] + below, axis=0)
+        after = self.values.take(self.bounds[takes] + np.minimum(below + 1, last), axis=0)
         values = before + (inside - below)[:, None] * (after - before)
         values[np.abs(local - inside) > 0.5] = np.nan
         return values

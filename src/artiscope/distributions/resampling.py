@@ -27,19 +27,20 @@ class Resampler:
     """Statistics of some tokens, whose units are given, as (1 + resamples, columns)."""
 
     def __init__(self, repeats: np.ndarray, units: np.ndarray) -> None:
-        self._units = units
-        present, counts = np.unique(units, return_counts=True)
+        self._order = np.argsort(units, kind="stable")
+        present, self._starts, counts = np.unique(units[self._order], return_index=True, return_counts=True)
         totals = repeats[:, present] @ counts
         self._weights = repeats[:, present] / np.where(totals > 0, totals, np.nan)[:, None]
         self.unit_count = len(present)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Of each column of `values`, which has a row for each token."""
-        return self._weights @ sums_by_block(values, self._units)[1]
+        return self._weights @ np.add.reduceat(values[self._order], self._starts)
 
     def covariance(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Of each column of `first` with the same column of `second`, by maximum likelihood."""
-        return self.mean(first * second) - self.mean(first) * self.mean(second)
+        products, firsts, seconds = np.hsplit(self.mean(np.hstack([first * second, first, second])), 3)
+        return products - firsts * seconds
 
 
 # With fewer units, resamples barely differ and every frequency would look certain.

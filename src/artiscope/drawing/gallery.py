@@ -41,6 +41,8 @@ def save_figures(folder: StrPath, figures: Iterable[CaptionedFigure], look: dict
 
 def save_figure(stem: Path, figure: Figure, *, synthetic: bool) -> Image.Image:
     """Returns its image for the screen."""
+    formats = style.settings.formats
+    figure.set_dpi(_PRINT_DPI if "png" in formats else _SCREEN_DPI)
     canvas = FigureCanvasAgg(figure)
     if synthetic:
         figure.text(0.995, 0.998, "Synthetic data", color=VERMILION, ha="right", va="top", size="small")
@@ -49,10 +51,8 @@ def save_figure(stem: Path, figure: Figure, *, synthetic: bool) -> Image.Image:
         engine.set(rect=(0, 0, 1, 1 - synthetic * style.scaled(0.12) / figure.get_figheight()))  # type: ignore[call-arg]
         engine.execute(figure)
     figure.set_layout_engine(None)
-    formats = style.settings.formats
     for suffix in _UNDATED.keys() & formats:
         figure.savefig(f"{stem}.{suffix}", metadata=_UNDATED[suffix])
-    figure.set_dpi(_PRINT_DPI if "png" in formats else _SCREEN_DPI)
     canvas.draw()
     image = Image.frombuffer("RGBX", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX", 0, 1).convert(
         "RGB"
@@ -65,7 +65,10 @@ def save_figure(stem: Path, figure: Figure, *, synthetic: bool) -> Image.Image:
 
 def _with_palette(image: Image.Image, colours: int) -> Image.Image:
     """It has far fewer bytes to compress, and these figures have few colours."""
-    reduced = image.quantize(colours, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    # Choosing the colours takes longer than applying them, and a ninth of the pixels show which are needed.
+    sample = image.resize((image.width // 3, image.height // 3), Image.Resampling.NEAREST)
+    chosen = sample.quantize(colours, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    reduced = image.quantize(palette=chosen, dither=Image.Dither.NONE)
     # The background, which shows in the corner, has been averaged with the palest marks.
     palette = reduced.getpalette() or []
     background = 3 * cast(int, reduced.getpixel((0, 0)))

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
@@ -25,6 +25,7 @@ Limits = tuple[float, float]
 Key = Callable[[float, float, float, float], None]  # draws a sample in the box of that left, top, width and height
 
 _ARROW = np.array([(-0.5, 0.07), (0.1, 0.07), (0.1, 0.27), (0.5, 0), (0.1, -0.27), (0.1, -0.07), (-0.5, -0.07)])
+_BREAK = np.full((1, 2), np.nan)
 
 
 def em() -> float:
@@ -128,8 +129,10 @@ class Sheet:
             look: dict[str, Any] = {"facecolors": fills, "linewidths": 0, "antialiaseds": bool(layer)}
             self._figure.add_artist(PolyCollection(corners, transform=self._to_page, zorder=layer, **look))
         for (colour, width, dashes), lines in self._lines.items():
-            look = {"colors": colour, "linewidths": width, "linestyles": dashes}
-            self._figure.add_artist(LineCollection(lines, transform=self._to_page, zorder=2, **look))
+            # One broken line is quicker to write than many whole ones.
+            points = np.concatenate([part for line in lines for part in (np.reshape(line, (-1, 2)), _BREAK)])
+            look = {"color": colour, "linewidth": width, "linestyle": dashes, "solid_capstyle": "butt"}
+            self._figure.add_artist(Line2D(*points.T, transform=self._to_page, zorder=2, **look))
         return self._figure
 
 

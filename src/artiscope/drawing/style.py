@@ -42,6 +42,7 @@ mpl.rcParams.update(
         "legend.frameon": False,
         "lines.linewidth": 1.2,
         "text.parse_math": False,  # a "$" in a label is a dollar sign
+        "text.hinting": "no_hinting",  # which is slow, and of no use at 300 dots an inch
         "pdf.fonttype": 42,
         "svg.fonttype": "path",  # readers may lack a font with the IPA
         "svg.hashsalt": "artiscope",

@@ -47,7 +47,7 @@ def _on_grid(grid: np.ndarray, times: np.ndarray, channel: np.ndarray, step: flo
     known = times[present]
     values = np.interp(grid, known, channel[present])
     # What is missing before the first sample or after the last is never guessed, however short.
-    edges = np.r_[-np.inf, known, np.inf]
+    edges = np.concatenate([[-np.inf], known, [np.inf]])
     for gap in np.flatnonzero(np.diff(edges) > max(max_gap + step * (1 + _SLACK), 1.75 * step)):
         values[slice(*np.searchsorted(grid, [edges[gap] + step / 2, edges[gap + 1] - step / 2]))] = np.nan
     return values

@@ -54,9 +54,11 @@ def interpolate(values: np.ndarray, indices: np.ndarray) -> np.ndarray:
     below = np.floor(indices + _ON_A_FRAME).astype(int)
     share = indices - below
     above = below + (share > _ON_A_FRAME)
-    return values[below] + share[:, None] * (values[above] - values[below])
+    before = values.take(below, axis=0)
+    return before + share[:, None] * (values.take(above, axis=0) - before)
 
 
 def stretches(mask: np.ndarray) -> np.ndarray:
     """The start and end of each run of True, as (runs, 2)."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+    padded = np.concatenate([[False], mask, [False]])
+    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)

@@ -2,11 +2,14 @@
 
 import ast
 import hashlib
+import os
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from artiscope.analyses import ANALYSES
+from artiscope.support.files import StrPath
 from artiscope.support.libraries import LIBRARIES
 from artiscope.support.resources import PACKAGE_DIR, WORKFLOW_DIR
 from artiscope.support.system import changed_ns, is_litter
@@ -55,10 +58,16 @@ def imported_modules(script: Path) -> set[Path]:
 
 def code_mark() -> str:
     """Changes whenever any of artiscope's code is saved. Much quicker than a digest."""
-    files = sorted([*PACKAGE_DIR.rglob("*.py"), *script_of("").parent.glob("*.py")])
-    return hashlib.sha256(
-        str([changed_ns(file.stat()) for file in files if not is_litter(file.name)]).encode()
-    ).hexdigest()[:16]
+    times = sorted([*_times_saved(PACKAGE_DIR), *_times_saved(script_of("").parent)])
+    return hashlib.sha256(str(times).encode()).hexdigest()[:16]
+
+
+def _times_saved(folder: StrPath) -> Iterator[int]:
+    for entry in os.scandir(folder):
+        if entry.is_dir() and entry.name != "__pycache__":
+            yield from _times_saved(entry)
+        elif entry.name.endswith(".py") and not is_litter(entry.name):
+            yield changed_ns(entry.stat())
 
 
 @cache

@@ -12,6 +12,11 @@ import tempfile
 from pathlib import Path
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Jobs are short, and would spend a tenth of their time giving memory back to the system and asking for it again.
+_KEEP_MEMORY = {
+    "GLIBC_TUNABLES": "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456:"
+    "glibc.malloc.top_pad=16777216:glibc.malloc.hugetlb=1"
+}
 _CLIENT = Path(__file__).with_name("warm_client.py")
 _LONGEST_ADDRESS = 100
 
@@ -26,7 +31,8 @@ def warm_python(python: str) -> str:
         address.parent.rmdir()
         return python
     command = [python, "-P", "-m", "artiscope.workflow.warm_server", str(address)]
-    server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | _ONE_THREAD)
+    environment = _KEEP_MEMORY | dict(os.environ) | _ONE_THREAD
+    server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
     atexit.register(server.communicate)
     if server.stdout:
         server.stdout.readline()  # It is listening, or has failed; then each client runs its own job.
