@@ -1,7 +1,7 @@
 from artiscope.continuum import outputs as continuum
 from artiscope.continuum.systems import SCORING
 from artiscope.continuum.vowels import outputs as vowels
-from artiscope.continuum.vowels.plan import given_models, tongue_needs
+from artiscope.continuum.vowels.plan import FORMANT_BATCHES, given_models, tongue_needs
 from artiscope.corpus import outputs as corpus
 from artiscope.corpus.outputs import of_corpus, of_speaker
 from artiscope.corpus.plan import recordings_in_place
@@ -48,6 +48,7 @@ rule measure_formants:
     params:
         channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
         ceiling=lambda w: STUDY.corpora[w.corpus].formant_ceiling,
+        batches=len(FORMANT_BATCHES),
         recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
     script:
         "../scripts/measure_formants.py"
@@ -74,6 +75,7 @@ rule tabulate_scores:
         runtime=minutes(2),
     params:
         features=lambda w: STUDY.values("feature", corpus=w.corpus),
+        batches=list(FORMANT_BATCHES),
         seed=CONFIG.seed,
     script:
         "../scripts/tabulate_scores.py"

@@ -10,12 +10,12 @@ params = snakemake.params
 with job(snakemake) as outputs:
     utterances = read_table(inputs.utterances)
     usable = utterances[~utterances.utterance.isin(Ledger.load(inputs.ledger).excluded)]
+    speakers = sorted(set(usable.speaker))[int(snakemake.wildcards.batch) :: params.batches]
     formants = corpus_formants(
         source_root(inputs.source, params.recordings),
-        usable,
+        usable[usable.speaker.isin(speakers)],
         read_table(inputs.tokens),
         params.channel,
         params.ceiling,
-        int(snakemake.wildcards.batch),
     )
     write_table(outputs.formants, formants)

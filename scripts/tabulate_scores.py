@@ -1,6 +1,5 @@
 from itertools import product
 
-from artiscope.acoustics.settings import FORMANT_BATCHES
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.frames import FrameLabels
 from artiscope.continuum.outputs import MODEL_DESCRIPTION, SPEAKER_SETS, TOKEN_SCORES
@@ -24,7 +23,7 @@ with job(snakemake) as outputs:
         results.table(of_corpus(UTTERANCES)),
         results.table(SPEAKER_SETS),
         [own.table(TOKEN_SCORES, text=["{feature}_{system}_class".format_map(own.keys)]) for own in systems],
-        [results.within(batch=batch).table(FORMANTS) for batch in range(FORMANT_BATCHES)],
+        [results.within(batch=batch).table(FORMANTS) for batch in params.batches],
     )
     write_table(outputs.tokens, tokens)
 

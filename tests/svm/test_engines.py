@@ -176,7 +176,10 @@ def flat_features(rows=1500, off=60):
     return features.astype(np.float32)
 
 
-def test_the_kernel_is_exact_within_a_span_and_off_it():
+@pytest.mark.parametrize(("power", "base"), [(np.exp, np.e), (np.exp2, 2)])
+def test_the_kernel_is_exact_within_a_span_and_off_it(monkeypatch, power, base):
+    monkeypatch.setattr("artiscope.svm.kernel.power", power)
+    monkeypatch.setattr("artiscope.svm.kernel._LOG_OF_BASE", np.log(base))
     features = flat_features()
     kernel = Kernel.around(features, 0.3, 1)
     points = kernel.embed(features)

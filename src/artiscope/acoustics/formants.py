@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import parselmouth
 
-from artiscope.acoustics.settings import FORMANT_BATCHES
 from artiscope.acoustics.sound import RATE, opened_sound
 from artiscope.corpus.tables import path_in, usable_speech
+from artiscope.distributions.spread import SD_PER_MAD
 from artiscope.errors import counted
 from artiscope.phonetics.vowels import is_vowel_token
 
@@ -32,7 +32,6 @@ _WINDOW_SECONDS = 0.025
 _MARGIN_SECONDS = 0.04
 _MOST_TRIED = 100
 _AS_SHARP = 0.1  # a log ratio of bandwidths: 10%
-_SD_PER_MAD = 1.4826
 
 
 class _Excerpt(NamedTuple):
@@ -45,11 +44,9 @@ class _Excerpt(NamedTuple):
 
 
 def corpus_formants(
-    root: Path, utterances: pd.DataFrame, tokens: pd.DataFrame, channel: int | None, ceiling: int | None, batch: int
+    root: Path, utterances: pd.DataFrame, tokens: pd.DataFrame, channel: int | None, ceiling: int | None
 ) -> pd.DataFrame:
-    """`token` and the formants, for each vowel in those of the `utterances` whose speakers are in that batch."""
-    speakers = sorted(set(utterances.speaker))[batch::FORMANT_BATCHES]
-    utterances = utterances[utterances.speaker.isin(speakers)]
+    """`token` and the formants, for each vowel of the `utterances`."""
     speech = usable_speech(tokens).merge(utterances[["utterance", "speaker"]])
     vowels = speech[is_vowel_token(speech)]
     paths = {row.utterance: path_in(root, row.audio) for row in utterances.itertuples()}
@@ -158,7 +155,7 @@ class _Usual:
         logs = np.log(table[["f1", "f2"]])
         phones = phones[logs.index]
         self._centres = logs.groupby(phones).transform("median")
-        deviations = _SD_PER_MAD * (logs - self._centres).abs().groupby(phones).transform("median")
+        deviations = SD_PER_MAD * (logs - self._centres).abs().groupby(phones).transform("median")
         can_judge = logs.groupby(phones).transform("count") >= _FEWEST_TO_JUDGE_BY
         self._limits = (FAR_DEVIATIONS * deviations).clip(lower=np.log(FAR_RATIO)).where(can_judge, np.inf)
 

@@ -7,9 +7,6 @@ from pydantic import Field
 from artiscope.support import limits
 from artiscope.support.settings import Settings, UserPath, lowered
 
-# A corpus's speakers are shared out among so many jobs, which can run side by side.
-FORMANT_BATCHES = 4
-
 
 class Encoder(Settings):
     model: UserPath  # a name on the Hugging Face hub, or a folder

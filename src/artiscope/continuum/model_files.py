@@ -24,9 +24,10 @@ class Loaded(NamedTuple):
 
 
 def save_model(model: Model, text: Path, copy: Path) -> None:
-    """`copy` is only found again if it ends up as `text`, but with the suffix `.npz`."""
+    """`load_model` looks for the copy beside the text, with the suffix `.npz`."""
     model.save(text)
-    numbers = {field.name: getattr(_in_single_precision(model), field.name) for field in fields(Solution)}
+    single = _in_single_precision(model)
+    numbers = {field.name: getattr(single, field.name) for field in fields(Solution)}
     write_arrays(copy, numbers | {"sha256": sha256(text)})
 
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from artiscope.checks.verdicts import Finding
+from artiscope.distributions.spread import SD_PER_MAD
 
 # The usual limit for a z-score made from the median and the median absolute deviation.
 OUTLIER_Z = 3.5
 FEWEST_TOKENS = 5
 FEWEST_UTTERANCES = 10
-_MAD_TO_SD = 1.4826
 
 
 def can_check_alignments(tokens: pd.DataFrame) -> bool:
@@ -29,7 +29,7 @@ def check_alignments(tokens: pd.DataFrame, positions: np.ndarray, units: pd.Data
     )
     by_unit = scores.groupby(tokens.unit, sort=False)
     means = by_unit.mean()[by_unit.size() >= FEWEST_TOKENS]
-    spread = _MAD_TO_SD * (means - means.median()).abs().median()
+    spread = SD_PER_MAD * (means - means.median()).abs().median()
     z = (means - means.median()) / spread.where(spread > 1e-9)
     for number, row in z[(z > OUTLIER_Z).any(axis=1)].iterrows():
         unit = units.iloc[number]

@@ -6,6 +6,9 @@ from typing import NamedTuple, Self
 AXES = ("x", "y", "z")
 # The words for a fall and a rise along each axis.
 _DIRECTIONS = {"x": ("forward", "backward"), "y": ("down", "up"), "z": ("right", "left"), "": ("lower", "higher")}
+# Each of those as in "the tip is higher".
+COMPARATIVES = {"up": "higher", "down": "lower", "forward": "further forward", "backward": "further back"}
+COMPARATIVES |= {"left": "further left", "right": "further right", "higher": "larger", "lower": "smaller"}
 
 
 class Channel(NamedTuple):

@@ -17,8 +17,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-# Snakemake's preamble loads these as it runs.
-_OF_EVERY_JOB = ("snakemake.common", "snakemake.io")
+# Snakemake loads this as each script starts.
+_OF_EVERY_JOB = "snakemake.common"
 
 
 class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
@@ -81,7 +81,7 @@ class _Job(socketserver.BaseRequestHandler):
 
 def _imports_of(script: Path) -> list[str]:
     nodes = ast.parse(script.read_bytes()).body
-    return [*_OF_EVERY_JOB, *(node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module)]
+    return [_OF_EVERY_JOB, *(node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module)]
 
 
 def _run(script: str) -> int:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from artiscope.acoustics.plan import encoding_needs
-from artiscope.acoustics.settings import FORMANT_BATCHES, FRONT_ENDS
+from artiscope.acoustics.settings import FRONT_ENDS
 from artiscope.continuum.systems import SCORING
 from artiscope.continuum.trained import models_in
 from artiscope.sources.listing import Reading
@@ -11,12 +11,15 @@ from artiscope.sources.sizing import input_mb
 from artiscope.support.outputs import KeyValues
 from artiscope.support.settings import WholeConfig
 
+# A corpus's speakers are shared out among these jobs, which can run side by side.
+FORMANT_BATCHES = range(4)
+
 
 def key_values(config: WholeConfig) -> KeyValues:
     """The speakers that are `scored_by` any continuums, and the batches in which formants are measured."""
     return {
         "scored": [speaker.name for speaker in config.speakers if speaker.scored_by],
-        "batch": range(FORMANT_BATCHES),
+        "batch": FORMANT_BATCHES,
     }
 
 

@@ -5,12 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from artiscope.phonetics.channels import COMPARATIVES
 from artiscope.phonetics.names import Names
 
 CELL = ["level", "other", "phone", "channel", "measure"]
 _MOST_NAMED = 5
-_WAYS = {"up": "higher", "down": "lower", "forward": "further forward", "backward": "further back"}
-_WAYS |= {"left": "further left", "right": "further right", "higher": "larger", "lower": "smaller"}
 
 
 def difference_sentences(cell: pd.DataFrame, names: Names) -> Iterator[str]:
@@ -23,7 +22,8 @@ def difference_sentences(cell: pd.DataFrame, names: Names) -> Iterator[str]:
         elif row.measure != "position":
             claim = f"{row.measure.replace('_', ' ')} is {'larger' if is_positive else 'smaller'}"
         else:
-            claim = f"{names.articulator(channel.sensor or row.channel)} is {_WAYS[channel.direction(row.difference)]}"
+            way = COMPARATIVES[channel.direction(row.difference)]
+            claim = f"{names.articulator(channel.sensor or row.channel)} is {way}"
         sizes = [_size(each) for each in rows.itertuples()]
         if len(rows) > _MOST_NAMED:
             least, most = (_amount(each, row.unit) for each in (rows.difference.min(), rows.difference.max()))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from artiscope.distributions.spread import welch_freedom
 from artiscope.ema.grand import grand_distribution
 from artiscope.ema.samples import Samples
 from artiscope.ema.settings import Grand
@@ -58,7 +59,7 @@ def _welch(first: np.ndarray, second: np.ndarray, significance: float) -> tuple[
     first_error = first.var(axis=0, ddof=1) / len(first)
     second_error = second.var(axis=0, ddof=1) / len(second)
     error = (first_error + second_error).clip(1e-30)
-    freedom = error**2 / (first_error**2 / (len(first) - 1) + second_error**2 / (len(second) - 1)).clip(1e-60)
+    freedom = welch_freedom(first_error, len(first), second_error, len(second))
     return first.mean(axis=0) - second.mean(axis=0), stdtrit(freedom, 1 - significance / 2) * np.sqrt(error)
 
 

@@ -9,6 +9,7 @@ from artiscope.corpus.neighbours import PAUSE
 from artiscope.corpus.spelling import SILENCE
 from artiscope.errors import joined
 from artiscope.gestures.names import VELIC
+from artiscope.phonetics.channels import COMPARATIVES
 from artiscope.phonetics.names import Names
 from artiscope.studies.phones.mixtures import FEWEST_TOKENS
 
@@ -62,12 +63,11 @@ def kind_sentences(kinds: pd.DataFrame, tokens: int, names: Names, symbols: Mapp
     row, *others = kinds.itertuples()
     unit = f" {names.unit(row.channel)}".rstrip()
     offset = row.other_mean - row.mean
-    way = {"up": "higher", "down": "lower", "forward": "further forward", "backward": "further back"}
     direction = names.channel(row.channel).direction(offset)
     text = (
         f"In {named(names, row.channel)}, two kinds of token fit clearly better than one. The commoner, "
         f"{row.share:.0%}, has a standard deviation of {row.sd:.1f}{unit}. The rarer, {row.other_share:.0%}, lies "
-        f"{abs(offset):.1f}{unit} {way.get(direction, direction)}, with one of {row.other_sd:.1f}{unit}. "
+        f"{abs(offset):.1f}{unit} {COMPARATIVES[direction]}, with one of {row.other_sd:.1f}{unit}. "
     )
     if row.context:
         text += (
