@@ -1,4 +1,4 @@
-"""A continuum's model on disk: LIBSVM's text, and beside it a binary copy that loads ten times as fast.
+"""A continuum's model on disk: LIBSVM's text, and beside it a binary copy that loads much faster.
 
 The text is the model. A copy that is missing, damaged or made from other text is passed over.
 """

@@ -59,16 +59,17 @@ def save_figure(stem: Path, figure: Figure, *, synthetic: bool) -> Image.Image:
     )
     if "png" not in formats:
         return image
-    _with_palette(image, 256).save(f"{stem}.png", dpi=(_PRINT_DPI, _PRINT_DPI), compress_level=1)
+    # Choosing the colours takes longer than applying them, and every line is at least two pixels wide.
+    sample = image.resize((image.width // 2, image.height // 2), Image.Resampling.NEAREST)
+    _with_palette(image, 256, sample).save(f"{stem}.png", dpi=(_PRINT_DPI, _PRINT_DPI), compress_level=1)
     return image.reduce(_PRINT_DPI // _SCREEN_DPI)
 
 
-def _with_palette(image: Image.Image, colours: int) -> Image.Image:
-    """It has far fewer bytes to compress, and these figures have few colours."""
-    # Choosing the colours takes longer than applying them, and a ninth of the pixels show which are needed.
-    sample = image.resize((image.width // 3, image.height // 3), Image.Resampling.NEAREST)
-    chosen = sample.quantize(colours, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    reduced = image.quantize(palette=chosen, dither=Image.Dither.NONE)
+def _with_palette(image: Image.Image, colours: int, sample: Image.Image | None = None) -> Image.Image:
+    """It has far fewer bytes to compress, and these figures have few colours. `sample` shows which, if given."""
+    reduced = (sample or image).quantize(colours, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    if sample:
+        reduced = image.quantize(palette=reduced, dither=Image.Dither.NONE)
     # The background, which shows in the corner, has been averaged with the palest marks.
     palette = reduced.getpalette() or []
     background = 3 * cast(int, reduced.getpixel((0, 0)))
