@@ -45,7 +45,7 @@ def _intervals(tier: IntervalTier, seconds: float) -> Iterator[str]:
 
 def _points(tier: PointTier) -> Iterator[str]:
     yield f"points: size = {len(tier.times)}\n"
-    for number, (time, mark) in enumerate(zip(tier.times, tier.marks, strict=True), 1):
+    for number, (time, mark) in enumerate(zip(map(float, tier.times), tier.marks, strict=True), 1):
         yield f"points [{number}]:\nnumber = {_number(time)}\nmark = {_quoted(mark)}\n"
 
 

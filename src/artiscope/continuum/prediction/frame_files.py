@@ -58,7 +58,7 @@ def _tiers(feature: str, columns: Columns, times: np.ndarray) -> Iterator[Interv
         yield IntervalTier(f"{feature} {_class_column(description)}", _runs(description, output, times))
     for description, output in columns:
         if description.system in SCORING:
-            yield PointTier(f"{feature} {description.system}_score", times, map("{:.3f}".format, output))
+            yield PointTier(f"{feature} {description.system}_score", times, map("{:.3f}".format, output.tolist()))
 
 
 def _runs(description: ModelDescription, output: np.ndarray, times: np.ndarray) -> Iterator[Segment]:
