@@ -13,8 +13,8 @@ from planting import Recorded, read_msak0
 from artiscope.ema.midpoints import sampling_summary
 from artiscope.ema.settings import SamplingSettings
 from artiscope.ema.timeline import FRAME_RATE
-from artiscope.gestures.analysis import Measured, Speech, measure_gestures
 from artiscope.gestures.measures import measures_by_articulator, median_table, token_measures, with_gestures
+from artiscope.gestures.measuring import Measured, Speech, measure_gestures
 from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES
 from artiscope.gestures.settings import GestureSettings
 from artiscope.phonetics.vowels import VOWEL_CLASSES

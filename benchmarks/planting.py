@@ -22,8 +22,8 @@ from artiscope.ema.quality import Quality, check_quality
 from artiscope.ema.settings import Smoothing, Speaker
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.roles.estimation import estimate
-from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.lists import critical_lists
+from artiscope.roles.model import greedy_orders
 from artiscope.roles.role_table import role_table
 from artiscope.roles.settings import RoleSettings
 from artiscope.roles.shifts import shift_table

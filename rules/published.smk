@@ -1,7 +1,7 @@
 from artiscope.continuum import outputs as continuum
 from artiscope.ema import outputs as ema
-from artiscope.published import outputs as published
-from artiscope.published.plan import published_subjects
+from artiscope.papers import outputs as published
+from artiscope.papers.plan import published_subjects
 from artiscope.roles import outputs as roles
 from artiscope.sources.listing import Reading
 from artiscope.support.resources import shipped

@@ -2,10 +2,10 @@ from pathlib import Path
 
 from artiscope.ema.samples import Samples
 from artiscope.roles.settings import RoleSettings
+from artiscope.roles.stability import split_half
 from artiscope.roles.statistics import Statistics
 from artiscope.studies.sensitivity.changes import load_others
-from artiscope.studies.sensitivity.subsamples import split_half, tokens_needed
-from artiscope.studies.sensitivity.survival import sensitivity_table
+from artiscope.studies.sensitivity.survival import sensitivity_table, tokens_needed
 from artiscope.tables import write_table
 from artiscope.workflow.jobs import job
 

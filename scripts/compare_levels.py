@@ -12,8 +12,7 @@ from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.sensitivity.outputs import SPLIT_HALF
 from artiscope.support.files import write_json
 from artiscope.tables import write_table
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
 

@@ -1,7 +1,6 @@
-from artiscope.published.table import published_table
+from artiscope.papers.published import published_table
 from artiscope.tables import write_table
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
 

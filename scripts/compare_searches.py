@@ -1,4 +1,4 @@
-from artiscope.roles.comparisons import ipa_comparison, parameter_counts, search_agreement
+from artiscope.papers.comparisons import ipa_comparison, parameter_counts, search_agreement
 from artiscope.roles.statistics import Statistics
 from artiscope.tables import read_table, write_table
 from artiscope.workflow.jobs import job

@@ -1,11 +1,10 @@
 from itertools import product
 
-from artiscope.roles.comparisons import critical_counts, mean_agreement, speaker_agreement
+from artiscope.roles.agreement import critical_counts, mean_agreement, speaker_agreement
 from artiscope.roles.outputs import ROLES
 from artiscope.studies.sensitivity.outputs import SPLIT_HALF
 from artiscope.tables import write_table
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
 

@@ -1,5 +1,5 @@
 from artiscope.ema.samples import Samples
-from artiscope.roles.held_out import held_out_table
+from artiscope.papers.held_out import held_out_table
 from artiscope.roles.settings import RoleSettings, SearchLimits
 from artiscope.tables import read_table, write_table
 from artiscope.workflow.jobs import job

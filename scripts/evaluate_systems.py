@@ -1,8 +1,7 @@
 from artiscope.continuum.evaluation import FeatureResults, evaluate
 from artiscope.continuum.settings import Scale
 from artiscope.tables import write_table
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
 

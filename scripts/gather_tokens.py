@@ -4,8 +4,7 @@ from artiscope.gestures.outputs import GESTURES, LAGS
 from artiscope.studies.tokens.outputs import SPEAKER_TOKENS
 from artiscope.studies.tokens.table import gathered, read_token_table
 from artiscope.tables import write_table
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 speakers = snakemake.params.speakers
 

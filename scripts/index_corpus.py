@@ -5,8 +5,7 @@ from artiscope.corpus.settings import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus.stage import index_audio, index_tracks
 from artiscope.sources.manifest import source_root
 from artiscope.tables import write_table
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 inputs = snakemake.input
 params = snakemake.params

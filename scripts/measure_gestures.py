@@ -3,8 +3,8 @@ from dataclasses import asdict
 from artiscope.ema.samples import Samples
 from artiscope.ema.settings import Jaw
 from artiscope.ema.signals import Signals
-from artiscope.gestures.analysis import Speech, example_traces, measure_gestures
 from artiscope.gestures.measures import median_table
+from artiscope.gestures.measuring import Speech, example_traces, measure_gestures
 from artiscope.gestures.settings import GestureSettings
 from artiscope.roles.settings import RoleSettings
 from artiscope.support.files import read_json, write_json

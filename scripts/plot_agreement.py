@@ -2,8 +2,7 @@ from artiscope.drawing.gallery import save_figures
 from artiscope.ema.outputs import PHONES
 from artiscope.roles.figures.charts import agreement_charts
 from artiscope.roles.outputs import CRITICAL_COUNTS, MEAN_AGREEMENT
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
 

@@ -7,8 +7,7 @@ from artiscope.ema.outputs import PHONES
 from artiscope.studies.comparisons.figures import difference_charts, group_charts, level_role_charts
 from artiscope.studies.comparisons.measure_figures import curve_figures
 from artiscope.studies.comparisons.outputs import CURVE_MEANS, CURVES, DIFFERENCES, EFFECTS, LEVEL_ROLES
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
 

@@ -1,7 +1,6 @@
 from artiscope.drawing.gallery import save_figures
 from artiscope.studies.phones.figures import phone_figures
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
 

@@ -1,5 +1,5 @@
 from artiscope.drawing.gallery import save_figures
-from artiscope.roles.figures.searches import search_figures
+from artiscope.papers.figures import search_figures
 from artiscope.roles.stages import Stages
 from artiscope.tables import read_table
 from artiscope.workflow.jobs import job

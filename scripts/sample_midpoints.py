@@ -1,7 +1,6 @@
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.frames import Frames
-from artiscope.ema.inventory import phone_inventory
-from artiscope.ema.midpoints import sample_midpoints, sampling_summary
+from artiscope.ema.midpoints import phone_inventory, sample_midpoints, sampling_summary
 from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.portrait import portray
 from artiscope.ema.settings import SamplingSettings

@@ -1,7 +1,6 @@
 from pathlib import Path
 
-from artiscope.continuum.calibration import describe
-from artiscope.continuum.corpus_tokens import token_scores
+from artiscope.continuum.calibration import describe, token_scores
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.model_files import load_model

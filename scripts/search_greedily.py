@@ -1,4 +1,4 @@
-from artiscope.roles.greedy import greedy_orders
+from artiscope.roles.model import greedy_orders
 from artiscope.roles.role_table import ladder
 from artiscope.roles.stages import greedy_stages
 from artiscope.roles.statistics import Statistics

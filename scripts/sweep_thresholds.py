@@ -1,6 +1,6 @@
-from artiscope.roles.ipa import expected_orders, ipa_table
+from artiscope.papers.ipa import expected_orders, ipa_table
+from artiscope.papers.sweep import convergence_table, level_table, matched_thresholds
 from artiscope.roles.statistics import Statistics
-from artiscope.roles.sweep import convergence_table, level_table, matched_thresholds
 from artiscope.support.files import read_json
 from artiscope.tables import read_table, write_table
 from artiscope.workflow.jobs import job

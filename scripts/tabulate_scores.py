@@ -10,8 +10,7 @@ from artiscope.continuum.vowels.space import FEWEST_TOKENS, measured_vowels, vow
 from artiscope.continuum.vowels.tokens import scored_tokens
 from artiscope.corpus.outputs import TOKENS, UTTERANCES, of_corpus
 from artiscope.tables import write_table
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job
+from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
 

@@ -2,8 +2,7 @@ from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
 from artiscope.studies.tokens.settings import SpeakerKeys
-from artiscope.studies.tokens.table import tabulate_tokens
-from artiscope.studies.tokens.trajectories import trajectories
+from artiscope.studies.tokens.table import tabulate_tokens, trajectories
 from artiscope.support.files import read_json, write_json
 from artiscope.tables import read_table, write_table
 from artiscope.workflow.jobs import job

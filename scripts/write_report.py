@@ -4,8 +4,7 @@ from artiscope.report.pages import PARTS, main_page, speaker_page
 from artiscope.report.plan import paged_speakers
 from artiscope.support.files import write_json, write_text
 from artiscope.workflow.config import Config
-from artiscope.workflow.inputs import declared_results
-from artiscope.workflow.jobs import job, own_record
+from artiscope.workflow.jobs import declared_results, job, own_record
 
 params = snakemake.params
 

@@ -1,5 +1,5 @@
 from artiscope.ema.signals import Signals
-from artiscope.gestures.analysis import track_tables
+from artiscope.gestures.measuring import track_tables
 from artiscope.tables import write_in_parts
 from artiscope.workflow.jobs import job
 

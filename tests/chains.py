@@ -26,12 +26,11 @@ from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.stage import index_audio, index_tracks
 from artiscope.corpus.tables import CorpusTables
 from artiscope.ema.extraction import extract_frames
-from artiscope.ema.inventory import phone_inventory
-from artiscope.ema.midpoints import sample_midpoints
+from artiscope.ema.midpoints import phone_inventory, sample_midpoints
 from artiscope.ema.quality import check_quality
 from artiscope.roles.estimation import estimate
-from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.lists import critical_lists
+from artiscope.roles.model import greedy_orders
 from artiscope.roles.role_table import role_table
 from artiscope.roles.shifts import shift_table
 from artiscope.studies.tokens.table import tabulate_tokens

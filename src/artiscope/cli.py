@@ -13,10 +13,9 @@ from pathlib import Path
 from artiscope import __version__
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.support import limits
-from artiscope.support.caches import user_cache
 from artiscope.support.files import write_text
 from artiscope.support.resources import WORKFLOW_DIR
-from artiscope.support.system import become
+from artiscope.support.system import become, user_cache
 
 # What each option of `init` writes, with each file's original.
 _STUDIES = {

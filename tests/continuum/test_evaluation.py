@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 
 from artiscope.continuum.cuts import best_cuts, classify
 from artiscope.continuum.evaluation import FeatureResults, evaluate
-from artiscope.continuum.fitting import score_direction
+from artiscope.continuum.fitting import Scores, score_direction
 from artiscope.continuum.grid import choose_parameters
 from artiscope.continuum.intervals import interval, speaker_resamples
-from artiscope.continuum.scores import Scores
 from artiscope.continuum.settings import Scale
 from artiscope.svm import Model, train
 

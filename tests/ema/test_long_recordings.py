@@ -8,7 +8,7 @@ from writers import write_long_recording, write_speaker
 
 from artiscope.ema.timeline import Timeline
 from artiscope.ema.units import unit_bounds
-from artiscope.roles.held_out import held_out_table
+from artiscope.papers.held_out import held_out_table
 from artiscope.roles.settings import SearchLimits
 from artiscope.roles.stability import assess_stability
 

@@ -11,8 +11,8 @@ from writers import write_speaker as write_small_speaker
 from artiscope.demo.articulation import write_speaker
 from artiscope.ema.midpoints import sampling_summary
 from artiscope.errors import ArtiscopeError
-from artiscope.gestures.analysis import Speech, measure_gestures
 from artiscope.gestures.choice import UNKNOWN
+from artiscope.gestures.measuring import Speech, measure_gestures
 from artiscope.gestures.names import LANDMARKS
 from artiscope.gestures.praat import write_praat_files
 from artiscope.gestures.settings import GestureSettings

@@ -7,8 +7,8 @@ from artiscope.ema.samples import Samples
 from artiscope.phonetics.channels import coordinates
 from artiscope.roles.batch import greedy_ranks
 from artiscope.roles.estimation import estimate
-from artiscope.roles.greedy import greedy_orders
 from artiscope.roles.marks import directions
+from artiscope.roles.model import greedy_orders
 from artiscope.roles.settings import RoleSettings
 from artiscope.roles.shifts import shift_table
 

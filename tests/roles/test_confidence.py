@@ -5,13 +5,13 @@ from scipy import stats
 
 from artiscope.distributions.gaussian import Gaussian
 from artiscope.ema.samples import Samples
+from artiscope.papers.held_out import held_out_table, log_likelihood
+from artiscope.papers.sweep import matched_thresholds
 from artiscope.phonetics.channels import coordinates
 from artiscope.roles.estimation import estimate
-from artiscope.roles.greedy import greedy_search
-from artiscope.roles.held_out import held_out_table, log_likelihood
+from artiscope.roles.model import greedy_search
 from artiscope.roles.settings import RoleSettings, SearchLimits
 from artiscope.roles.stability import assess_stability
-from artiscope.roles.sweep import matched_thresholds
 
 
 def planted(counts, shifts, utterances=100):

@@ -8,8 +8,7 @@ import pytest
 from artiscope.distributions.gaussian import Gaussian
 from artiscope.roles import search_cost, sets
 from artiscope.roles.exhaustive import exhaustive_orders, search_depth
-from artiscope.roles.greedy import greedy_search
-from artiscope.roles.model import Phone
+from artiscope.roles.model import Phone, greedy_search
 from artiscope.roles.settings import SearchLimits
 
 FLOOR = 0.1

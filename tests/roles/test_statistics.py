@@ -7,12 +7,13 @@ from scipy import integrate, linalg, stats
 from artiscope.distributions.divergence import divergence
 from artiscope.distributions.gaussian import Gaussian
 from artiscope.ema.samples import Samples
+from artiscope.papers.comparisons import parameter_counts
+from artiscope.papers.ipa import expected_orders, ipa_note, ipa_table
 from artiscope.phonetics.channels import coordinates
 from artiscope.roles import find_roles
-from artiscope.roles.comparisons import agreement, parameter_counts
+from artiscope.roles.agreement import agreement
 from artiscope.roles.correlations import correlation_table, pruned_covariance
 from artiscope.roles.estimation import estimate
-from artiscope.roles.ipa import expected_orders, ipa_note, ipa_table
 from artiscope.roles.settings import Pruning, RoleSettings
 from artiscope.roles.shifts import shift_table
 

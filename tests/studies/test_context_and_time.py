@@ -9,12 +9,12 @@ from writers import PLANTED, write_speaker
 
 from artiscope.ema.settings import Smoothing
 from artiscope.roles.estimation import estimate
+from artiscope.roles.stability import split_half
 from artiscope.studies import measure_coarticulation
 from artiscope.studies.sensitivity.changes import other_samples
-from artiscope.studies.sensitivity.subsamples import split_half, tokens_needed
-from artiscope.studies.sensitivity.survival import sensitivity_table
+from artiscope.studies.sensitivity.survival import sensitivity_table, tokens_needed
 from artiscope.studies.time_course.tracing import activations, roles_at_points, time_course
-from artiscope.studies.tokens.trajectories import trajectories
+from artiscope.studies.tokens.table import trajectories
 
 VOWELS = {"i": 4.0, "e": 0.0, "a": -4.0}
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from artiscope.continuum.plan import features_by_corpus, fit_parameters, grid_points
 from artiscope.errors import ArtiscopeError
-from artiscope.published.plan import published_subjects
+from artiscope.papers.plan import published_subjects
 from artiscope.sources.plan import Sources
 from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.workflow.config import Config

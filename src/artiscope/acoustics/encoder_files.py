@@ -5,7 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError, FileError
 from artiscope.support.files import read_json, sha256
 from artiscope.support.resources import IS_CHECKOUT
 

@@ -13,7 +13,7 @@ import parselmouth
 from artiscope.acoustics.sound import RATE, opened_sound
 from artiscope.corpus.tables import path_in, usable_speech
 from artiscope.distributions.spread import SD_PER_MAD
-from artiscope.errors import counted
+from artiscope.english import counted
 from artiscope.phonetics.vowels import is_vowel_token
 
 # Over the middle third; at a fifth of the token; at four fifths.

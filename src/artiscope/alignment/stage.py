@@ -6,7 +6,6 @@ import pandas as pd
 
 from artiscope.alignment.prompts import read_prompt, timed_prompts, whole_prompt
 from artiscope.alignment.settings import AlignmentSettings
-from artiscope.alignment.symbols import in_mocha_symbols
 from artiscope.alignment.takes import Aligning, Take, alignment_table
 from artiscope.corpus.companions import Companions, audio_of
 from artiscope.corpus.label_finder import LabelFinder
@@ -20,6 +19,13 @@ from artiscope.formats.audio import AUDIO_SUFFIXES
 from artiscope.formats.labels import of_one_speaker
 from artiscope.formats.records import UNKNOWN_SPEECH
 from artiscope.support.resources import table_path
+
+_MOCHA = {
+    "AA": "aa", "AE": "a", "AH": "uh", "AH0": "@", "AX": "@", "AXR": "@",
+    "AO": "oo", "AW": "ow", "AY": "ai", "EH": "e", "ER": "@@",
+    "ER0": "@", "EY": "ei", "HH": "h", "IH": "i", "IY": "ii", "IY0": "iy",
+    "OW": "ou", "OY": "oi", "UH": "u", "UW": "uu",
+}  # fmt: skip
 
 
 def align_recordings(
@@ -84,3 +90,9 @@ def _listed_prompts(selection: Selection, metadata: str | None, *, is_corpus: bo
         table_path("metadata", metadata), selection.ledger.subject, utterances, is_corpus=is_corpus
     )
     return dict(table.get("text", {}))
+
+
+def in_mocha_symbols(label: str) -> str:
+    """An ARPAbet label as MOCHA spells that phone."""
+    plain = label.rstrip("012")
+    return _MOCHA.get(label) or _MOCHA.get(plain) or plain.lower()

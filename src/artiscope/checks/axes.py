@@ -7,7 +7,7 @@ import numpy as np
 
 from artiscope.checks.verdicts import Verdict, plain
 from artiscope.checks.wording import yaml_mapping
-from artiscope.formats.units import MM_PER_UNIT
+from artiscope.formats.records import MM_PER_UNIT
 from artiscope.phonetics import anatomy
 from artiscope.phonetics.channels import AXES
 

@@ -9,7 +9,7 @@ from artiscope.checks.session import Session
 from artiscope.checks.shifts import STEP_MM, STRAY_MM, large_steps, lengths, second_group, stray_distances, stray_limit
 from artiscope.checks.verdicts import Finding, Verdict, plain, stretch_finding
 from artiscope.checks.wording import exclusion, named, yaml_list
-from artiscope.errors import listing
+from artiscope.english import listing
 
 FEWEST_STRETCHES = 6
 # If more than this is amiss, it is unclear which part is right.

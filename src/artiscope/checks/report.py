@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from artiscope.checks.findings import evidence, meaning
-from artiscope.errors import counted
+from artiscope.english import counted
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import Remark
 from artiscope.support.results import Results

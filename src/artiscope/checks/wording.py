@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from artiscope.checks.session import Session
-from artiscope.errors import listing
+from artiscope.english import listing
 
 _MOST_RUNS_NAMED = 8
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from artiscope.continuum.settings import Corpus, Scale
 from artiscope.continuum.systems import OFF_CONTINUUM
-from artiscope.errors import FileError, listing, nearest, suggestion
+from artiscope.english import listing, nearest, suggestion
+from artiscope.errors import FileError
 from artiscope.formats.delimited import column_key
 from artiscope.formats.phone_tables import read_phone_table
 from artiscope.support.resources import table_path

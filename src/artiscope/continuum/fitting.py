@@ -7,14 +7,25 @@ from typing import Any
 import numpy as np
 
 from artiscope.continuum.frames import AudioFrames, class_names
-from artiscope.continuum.scores import Scores
 from artiscope.continuum.settings import ONE_OVER_WIDTH, Scale
 from artiscope.continuum.split import Split, in_chunks
 from artiscope.continuum.systems import OFF_CONTINUUM, System
-from artiscope.errors import ArtiscopeError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError
+from artiscope.support.arrays import ArrayFile
 from artiscope.svm.engines import Engine
 from artiscope.svm.model import Model
 from artiscope.svm.training import train
+
+
+@dataclass(frozen=True)
+class Scores(ArrayFile):
+    """Only the baseline sees frames off the continuum."""
+
+    truth: np.ndarray
+    speakers: np.ndarray
+    output: np.ndarray  # the baseline's class, or the score of EXTR or REGR
+    restricted: np.ndarray  # the baseline's class among those on the continuum; empty for the others
 
 
 @dataclass(frozen=True)

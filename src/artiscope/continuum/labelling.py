@@ -12,7 +12,7 @@ from artiscope.continuum.frames import AudioFrames, FrameLabels
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.spelling import Spelling, require_known
 from artiscope.corpus.tables import paired, phones_with_files
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.phonetics.vowels import vowels_among
 
 UNLABELLED = -1

@@ -12,7 +12,7 @@ from artiscope.continuum.settings import Corpus
 from artiscope.continuum.systems import TITLES
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import exclusions, for_whom, label_sentences
-from artiscope.errors import counted, joined
+from artiscope.english import counted, joined
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig

@@ -3,6 +3,7 @@
 The text is the model. A copy that is missing, damaged or made from other text is passed over.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
@@ -11,11 +12,13 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from artiscope.continuum.systems import BASELINE
+from artiscope.errors import FileError
 from artiscope.support.arrays import read_arrays, write_arrays
 from artiscope.support.files import sha256
 from artiscope.svm.model import Model
 from artiscope.svm.model_file import Parsed
-from artiscope.svm.solution import Solution
+from artiscope.svm.problem import Solution
 
 
 class Loaded(NamedTuple):
@@ -42,3 +45,11 @@ def load_model(text: Path, parsed: Parsed | None = None) -> Loaded:
 def _in_single_precision(model: Model) -> Model:
     """As the front ends make their vectors. The text has enough digits to give each value back exactly."""
     return replace(model, support_vectors=model.support_vectors.astype(np.float32, copy=False))
+
+
+def models_in(folder: Path, systems: Iterable[str]) -> list[Path]:
+    """Those systems' models, for each feature that has a folder there."""
+    features = sorted(path.parent for path in folder.glob(f"*/{BASELINE.name}.model"))
+    if not features:
+        raise FileError(folder, "it holds no trained continuum", "Name a folder such as results/continuum/<corpus>.")
+    return [feature / f"{system}.model" for feature in features for system in systems]

@@ -15,8 +15,13 @@ from artiscope.sources.sizing import BASE_MB, BASE_MINUTES, Needs, input_mb
 from artiscope.support.files import StrPath, read_json
 from artiscope.support.outputs import Keys, KeyValues
 from artiscope.support.settings import WholeConfig
-from artiscope.svm.engines import KERNEL_VALUES_PER_MINUTE, engine_for
-from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
+from artiscope.svm.engines import (
+    KERNEL_VALUES_PER_MINUTE,
+    LIBSVM_BYTES_PER_VALUE,
+    bytes_without_cache,
+    engine_for,
+    useful_cache_bytes,
+)
 
 _FRAMES_PER_THREAD = 5_000
 _MODEL_MB_PER_THREAD = 1000

@@ -21,7 +21,7 @@ from artiscope.continuum.systems import SCORING, TITLES
 from artiscope.continuum.vowels.outputs import FORMANT_ACCURACY
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import by_reason, ledger_paragraphs, ledger_remarks, some_names
-from artiscope.errors import counted, listing
+from artiscope.english import counted, listing
 from artiscope.formats.delimited import column_key
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, table
 from artiscope.page.part import About, Part, Remark

@@ -8,7 +8,8 @@ import pandas as pd
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.scaling import one_standard_deviation, rescale, whole_range
 from artiscope.continuum.settings import SplitSettings
-from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.support.arrays import ArrayFile
 
 TEST_SHARE = 0.25

@@ -7,7 +7,8 @@ import pandas as pd
 
 from artiscope.corpus.recordings import Recording
 from artiscope.corpus.tables import path_in, stored_path
-from artiscope.errors import FileError, counted, listing
+from artiscope.english import counted, listing
+from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile
 
 _SHOWN = 8

@@ -7,7 +7,8 @@ import numpy as np
 
 from artiscope.corpus.recordings import Recording
 from artiscope.corpus.scrambling import scrambled_seconds
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES, LOSSLESS_SUFFIXES, Audio, read_audio
 
 _SAME_SECONDS = 0.01

@@ -7,7 +7,8 @@ from pathlib import Path
 from artiscope.corpus.pairing import closeness
 from artiscope.corpus.recordings import Recording, folder_of, readable
 from artiscope.corpus.selection import Selection
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 
 
 class Companions:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from artiscope.corpus.recordings import Recording
-from artiscope.errors import FileError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import FileError
 from artiscope.formats.delimited import parse_number, read_records, refuse_misspelt_columns
 from artiscope.formats.records import Segment
 

@@ -12,7 +12,8 @@ from artiscope.corpus.recordings import Recording, passes, readable
 from artiscope.corpus.selection import Selection
 from artiscope.corpus.settings import LabelSettings
 from artiscope.corpus.source_files import label_files
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile, read_speakers, require_no_elan_file
 from artiscope.formats.mview import has_mview_labels
 from artiscope.formats.text import require_present

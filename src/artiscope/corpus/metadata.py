@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from artiscope.errors import FileError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import FileError
 from artiscope.formats.delimited import is_number, read_records
 from artiscope.formats.labels import LABEL_SUFFIXES
 from artiscope.formats.tracks import TRACK_SUFFIXES

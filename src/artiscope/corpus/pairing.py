@@ -14,7 +14,8 @@ from pathlib import Path
 
 from artiscope.corpus.label_files import Candidate, LabelIndex
 from artiscope.corpus.recordings import Folder, Recording, readable, shared_name_error
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.labels import LABEL_SUFFIXES, read_labels
 
 Closeness = tuple[bool, int]

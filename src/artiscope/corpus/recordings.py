@@ -11,7 +11,8 @@ from pathlib import Path, PurePosixPath
 
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.settings import Filter
-from artiscope.errors import ArtiscopeError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError
 
 Folder = tuple[str, ...]  # the names of the folders from the source's top down
 

@@ -9,7 +9,7 @@ import pandas as pd
 from artiscope.alignment.outputs import ALIGNMENTS
 from artiscope.corpus.ledger import BY_CORRECTIONS, BY_FILES, Ledger
 from artiscope.corpus.settings import LabelSettings
-from artiscope.errors import counted, joined, listing
+from artiscope.english import counted, joined, listing
 from artiscope.page.blocks import Block, Paragraph
 from artiscope.page.part import Remark
 from artiscope.sources.addresses import is_demo

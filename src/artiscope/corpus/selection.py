@@ -17,7 +17,8 @@ from artiscope.corpus.recordings import (
 from artiscope.corpus.settings import AudioSettings, Filter, SpeakerLabelSettings
 from artiscope.corpus.source_files import audio_files, track_files, track_suffixes
 from artiscope.corpus.speakers import find_audio
-from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.csv_track import is_carstens_text
 
 

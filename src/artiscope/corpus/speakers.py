@@ -8,7 +8,8 @@ from pathlib import Path
 
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.recordings import Recording, folder_of, readable
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES
 
 _PARTS = ("train", "test")

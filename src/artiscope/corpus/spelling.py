@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from artiscope.corpus.settings import SpellingSettings
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.trigraphs import without_trigraphs
 
 # What aligners and corpora write for pauses and breaths, and for noises and words that they could not align.

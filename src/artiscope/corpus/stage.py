@@ -19,7 +19,8 @@ from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.tables import CorpusTables
 from artiscope.corpus.tokens import token_table, with_word_filter
 from artiscope.corpus.utterances import Utterance, label_recordings
-from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES
 from artiscope.support import limits
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from artiscope.corpus.spelling import Spelling
-from artiscope.errors import counted
+from artiscope.english import counted
 from artiscope.formats.records import UNKNOWN_SPEECH, Labels
 
 # Of a phone's duration. Less than this stays outside its middle third, where it is measured.

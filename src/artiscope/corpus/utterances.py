@@ -19,7 +19,8 @@ from artiscope.corpus.settings import AudioSettings, LabelSettings, SpeakerLabel
 from artiscope.corpus.speakers import name_speakers
 from artiscope.corpus.spelling import WORD_POSITION, Spelling, stress_of
 from artiscope.corpus.turns import crosstalk_sentence, without_crosstalk
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, read_labels, read_speakers
 from artiscope.formats.records import Labels, Segment
 from artiscope.formats.text import require_present

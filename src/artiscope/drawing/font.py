@@ -7,8 +7,8 @@ import matplotlib as mpl
 from fontTools import subset
 from matplotlib import font_manager
 
-from artiscope.support.caches import user_cache
 from artiscope.support.files import atomic
+from artiscope.support.system import user_cache
 
 _WHOLE = "DejaVu Sans"
 _SLIM = "Artiscope Sans"

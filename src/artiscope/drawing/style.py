@@ -13,7 +13,8 @@ from matplotlib.patches import Ellipse
 
 from artiscope.drawing import font
 from artiscope.drawing.settings import Figures
-from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import ArtiscopeError
 
 # Okabe and Ito's palette, which survives the common kinds of colour blindness.
 BLUE = "#0072B2"

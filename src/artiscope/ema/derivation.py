@@ -6,7 +6,8 @@ import numpy as np
 
 from artiscope.ema.settings import Derived, Jaw, SamplingSettings
 from artiscope.ema.signals import Signals
-from artiscope.errors import ArtiscopeError, listing, suggestion
+from artiscope.english import listing, suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.phonetics.channels import Channel, names_of, sensors_of
 
 # A distance hardly changes with a coordinate that lies nearly across it: one whose cosine is less than this.

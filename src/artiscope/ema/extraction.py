@@ -14,7 +14,8 @@ from artiscope.ema import coordinates
 from artiscope.ema.frames import Frames
 from artiscope.ema.settings import Smoothing, TrackSettings
 from artiscope.ema.smoothing import sampling_interval, smooth
-from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.records import Track
 from artiscope.formats.tracks import read_track
 from artiscope.phonetics.channels import AXES, Channel

@@ -11,7 +11,7 @@ from artiscope.ema.placement.fitting import LEAST_STEP_MM
 from artiscope.ema.settings import Speaker
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.ema.units import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
-from artiscope.errors import counted, joined, listing
+from artiscope.english import counted, joined, listing
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig
 

@@ -30,7 +30,8 @@ from artiscope.ema.placement.summary import by_sensor
 from artiscope.ema.settings import TrackCheckSettings
 from artiscope.ema.signal_checks import check_signals
 from artiscope.ema.units import unit_bounds, unit_table, units_of
-from artiscope.errors import ArtiscopeError, listing, suggestion
+from artiscope.english import listing, suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.support.resources import table_path
 
 

@@ -21,7 +21,7 @@ from artiscope.ema.outputs import (
     SPEAKER_LEDGER,
     TRACK_CHECKS,
 )
-from artiscope.errors import counted, listing
+from artiscope.english import counted, listing
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.phonetics.names import Names

@@ -9,7 +9,8 @@ import pandas as pd
 
 from artiscope.ema.signals import Signals
 from artiscope.ema.timeline import interpolate
-from artiscope.errors import ArtiscopeError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError
 from artiscope.phonetics.channels import Channel, coordinates, names_of, sensors_of
 from artiscope.support.arrays import ArrayFile
 

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from artiscope.alignment.settings import AlignmentSettings
 from artiscope.corpus.settings import ClockSettings, MatrixSettings, MetadataSettings, SpeakerLabelSettings
-from artiscope.formats.units import MM_PER_UNIT
+from artiscope.formats.records import MM_PER_UNIT
 from artiscope.sources.settings import Origin
 from artiscope.support.settings import ChannelName, Name, NonNegative, Positive, Settings, Text, Texts, listed, lowered
 

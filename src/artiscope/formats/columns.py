@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope.errors import FileError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import FileError
 from artiscope.formats.records import OUR_AXES, Track, coordinate_of, group_channels
 from artiscope.phonetics.channels import Channel
 

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope.errors import FileError, listing, nearest
+from artiscope.english import listing, nearest
+from artiscope.errors import FileError
 from artiscope.formats.text import read_text
 from artiscope.formats.workbook import OTHER_SPREADSHEETS, WORKBOOK_SUFFIXES, sheets_as_text
 

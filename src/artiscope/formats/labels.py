@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.htk import TICKS_PER_SECOND, Lines
 from artiscope.formats.lab import parse_rows, read_lab, read_samples, read_trans
 from artiscope.formats.mview import read_mview_labels

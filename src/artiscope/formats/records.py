@@ -18,6 +18,7 @@ OUR_AXES = ("backward", "up", "left")
 _COORDINATE = re.compile(r"(.+?)[_ .]p?([xyz])(?:\s*[(\[]mm[)\]])?", re.IGNORECASE)
 # Label times are rounded in files, so neighbours may overlap by this much.
 _OVERLAP_SECONDS = 0.0011
+MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "um": 0.001}
 
 
 @dataclass(frozen=True)

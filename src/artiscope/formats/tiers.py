@@ -11,7 +11,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.records import Labels, Segment, validate_segments
 from artiscope.formats.textgrid import Tier, read_interval_tiers
 

@@ -11,7 +11,8 @@ import pandas as pd
 from artiscope.ema.samples import Samples
 from artiscope.ema.settings import Jaw
 from artiscope.ema.signals import Signals
-from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.gestures.constrictions import LIP_APERTURE, Constriction
 from artiscope.gestures.names import ORAL, VELIC
 from artiscope.phonetics import anatomy, consonants

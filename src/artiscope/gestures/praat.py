@@ -12,7 +12,8 @@ import pandas as pd
 
 from artiscope.ema.signals import Signals
 from artiscope.ema.timeline import FRAME_RATE
-from artiscope.errors import ArtiscopeError, FileError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.records import Segment
 from artiscope.formats.textgrid import read_point_tiers
 from artiscope.formats.textgrid_writer import IntervalTier, PointTier, write_textgrid

@@ -6,7 +6,7 @@ import pandas as pd
 
 from artiscope.ema.outputs import PHONES
 from artiscope.ema.report import in_symbols, symbols_of
-from artiscope.errors import counted, listing
+from artiscope.english import counted, listing
 from artiscope.gestures.choice import ROLE_THRESHOLD, UNKNOWN
 from artiscope.gestures.finding import LIMITS, OVERRUN_SECONDS
 from artiscope.gestures.names import ORAL, VELIC

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Section, anchor
 from artiscope.page.part import About, Part, Remark
 from artiscope.report.outputs import SPEAKER_PAGE

@@ -13,7 +13,7 @@ from artiscope.errors import ArtiscopeError
 from artiscope.phonetics.channels import Channel
 from artiscope.roles.estimation import estimate
 from artiscope.roles.exhaustive import exhaustive_orders
-from artiscope.roles.greedy import greedy_orders
+from artiscope.roles.model import greedy_orders
 from artiscope.roles.role_table import role_table
 from artiscope.roles.settings import Roles
 from artiscope.roles.shifts import shift_table

@@ -15,8 +15,7 @@ import numpy as np
 import pandas as pd
 
 from artiscope.roles import search_cost
-from artiscope.roles.greedy import greedy_search
-from artiscope.roles.model import Orders, Phone
+from artiscope.roles.model import Orders, Phone, greedy_search
 from artiscope.roles.sets import Sets, chunks
 from artiscope.roles.settings import SearchLimits
 

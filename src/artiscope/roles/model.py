@@ -13,7 +13,7 @@
 | updateDep, with θ_D                           | `Phone.step`, `Phone.conditional`   |
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -151,3 +151,17 @@ def regression_weights(covariance: np.ndarray, critical_channels: np.ndarray) ->
 def _among(matrix: np.ndarray, channels: np.ndarray) -> np.ndarray:
     """The rows and columns of those channels."""
     return matrix[channels[..., :, None], channels[..., None, :]]
+
+
+def greedy_search(phone: Phone, threshold: float) -> PhoneModel:
+    """Take the articulator with the largest divergence while that exceeds the threshold."""
+    model = phone.initial()
+    while model.max_divergence > threshold:
+        model = phone.step(model, int(model.divergences.argmax()))
+    return model
+
+
+def greedy_orders(phones: Mapping[str, Phone], threshold: float) -> Orders:
+    """Each phone's list at every level, down to the threshold."""
+    lists = {name: list(greedy_search(phone, threshold).critical) for name, phone in phones.items()}
+    return {name: [critical[:level] for level in range(len(critical) + 1)] for name, critical in lists.items()}

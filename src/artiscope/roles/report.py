@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from artiscope.ema.outputs import PHONES, SAMPLING
 from artiscope.ema.report import plain_names_of, symbols_of
-from artiscope.errors import counted, joined, listing
+from artiscope.english import counted, joined, listing
 from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Section, pictures, pictures_by_name, table
 from artiscope.page.part import About, Part, Remark
-from artiscope.roles.ipa import ipa_note
+from artiscope.papers.details import role_results
+from artiscope.papers.ipa import ipa_note
 from artiscope.roles.marks import STABLE_FREQUENCY
 from artiscope.roles.outputs import (
     AGREEMENT_FIGURES,
@@ -18,9 +19,7 @@ from artiscope.roles.outputs import (
     SPEAKER_AGREEMENT,
 )
 from artiscope.roles.sections.chart import CHART_SCRIPT, CHART_STYLE, by_threshold, controls, for_dimension, role_chart
-from artiscope.roles.sections.details import role_results
-from artiscope.roles.sections.findings import agreement_findings, split_half_finding
-from artiscope.roles.sections.sentences import group_sentences
+from artiscope.roles.sections.sentences import agreement_findings, group_sentences, split_half_finding
 from artiscope.roles.sections.stops import marks_at
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results

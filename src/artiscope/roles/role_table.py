@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from artiscope.roles.batch import greedy_ranks
-from artiscope.roles.greedy import greedy_orders
-from artiscope.roles.model import Orders, Phone, PhoneModel
+from artiscope.roles.model import Orders, Phone, PhoneModel, greedy_orders
 from artiscope.roles.shifts import shift_table
 from artiscope.roles.statistics import Statistics
 

@@ -8,16 +8,19 @@ import pandas as pd
 from artiscope.distributions.resampling import FEWEST_UNITS
 from artiscope.ema.grand import grand_pool
 from artiscope.ema.samples import Samples
+from artiscope.roles.agreement import agreement
 from artiscope.roles.batch import greedy_ranks
 from artiscope.roles.chance import beats_chance, chance_divergences
-from artiscope.roles.estimation import estimate
-from artiscope.roles.greedy import greedy_search
+from artiscope.roles.estimation import estimate, of_subset
+from artiscope.roles.model import greedy_search
+from artiscope.roles.role_table import greedy_lists
 from artiscope.roles.sets import chunks
 from artiscope.roles.settings import RoleSettings
 from artiscope.roles.statistics import Statistics
 
 _COLUMNS = ["phone", "articulator", "frequency", "resamples", "threshold_low", "threshold_high", "chance"]
 _CHANCE_COLUMNS = ["phone", "chance", "divergence", "p", "beats_chance"]
+DRAWS = 20
 
 
 class Stability(NamedTuple):
@@ -82,3 +85,15 @@ def _bootstrap(
         hits += (greedy_ranks(estimates, wanted, threshold) > 0).sum(axis=0)
         trials += wanted.sum(axis=0)
     return hits, trials
+
+
+def split_half(samples: Samples, statistics: Statistics, threshold: float, seed: int) -> pd.DataFrame:
+    """One row: the mean agreement between two random halves of the units. Empty cells if halves are too small."""
+    random = np.random.default_rng(seed)
+    units = np.unique(samples.units)
+    splits = []
+    for _ in range(DRAWS):
+        in_first = np.isin(samples.units, random.permutation(units)[: len(units) // 2])
+        halves = (greedy_lists(of_subset(statistics, samples, half), threshold) for half in (in_first, ~in_first))
+        splits.append(agreement(*halves))
+    return pd.DataFrame([pd.DataFrame(splits).mean()])

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from artiscope.corpus.settings import SpellingSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.ema.samples import Samples
-from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.gestures.names import GESTURE_MEASURES
 from artiscope.phonetics.channels import Channel
 from artiscope.roles.estimation import estimate

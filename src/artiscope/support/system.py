@@ -6,9 +6,12 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
+
+import platformdirs
 
 IS_WINDOWS = sys.platform == "win32"
 
@@ -60,3 +63,14 @@ def shell_safe_python(links: Path) -> str:
     with suppress(FileExistsError):
         shortcut.symlink_to(environment)
     return str(shortcut / executable.parent.name / executable.name)
+
+
+def user_cache(application: str) -> Path | None:
+    """The application's folder in the user's cache, or None if that cannot be written to."""
+    folder = platformdirs.user_cache_path(application)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder

@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from artiscope.support.caches import user_cache
+from artiscope.support.system import user_cache
 
 # numba would otherwise keep its compiled code inside the installation. With nowhere to keep it, each process compiles.
 _CACHE = numba.config.CACHE_DIR or str(user_cache("artiscope") or "")  # type: ignore[attr-defined]

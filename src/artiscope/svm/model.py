@@ -12,7 +12,7 @@ from artiscope.errors import ArtiscopeError
 from artiscope.support.files import StrPath
 from artiscope.svm import model_file
 from artiscope.svm.panel import Panel
-from artiscope.svm.solution import Solution
+from artiscope.svm.problem import Solution
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,7 @@ import orjson
 
 from artiscope.errors import FileError
 from artiscope.support.files import StrPath, atomic
-from artiscope.svm.problem import Kind
-from artiscope.svm.solution import Solution
+from artiscope.svm.problem import Kind, Solution
 
 _SVM_TYPES: dict[Kind, str] = {"svc": "c_svc", "svr": "epsilon_svr"}
 _HEADER_LINES = 12

@@ -8,7 +8,7 @@ import numpy as np
 
 from artiscope.errors import ArtiscopeError
 from artiscope.svm.kernel import TILE_ROWS, Kernel, Workers, as_rows, exponents, power
-from artiscope.svm.solution import Solution
+from artiscope.svm.problem import Solution
 from artiscope.svm.span import Span
 
 

@@ -1,4 +1,4 @@
-"""What both engines are asked to solve."""
+"""What both engines are asked to solve, and the numbers that they answer with."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -24,3 +24,16 @@ class Problem:
     gamma: float
     c: float
     epsilon: float
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A trained RBF machine, laid out as in LIBSVM."""
+
+    kind: Kind
+    gamma: float
+    support_vectors: np.ndarray  # (vectors, width), grouped by class
+    coefficients: np.ndarray  # (classes - 1, vectors)
+    rho: np.ndarray  # (pairs of classes,)
+    labels: np.ndarray  # (classes,); empty for regression
+    class_counts: np.ndarray  # support vectors of each class

@@ -5,10 +5,17 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from artiscope.errors import ArtiscopeError, listing
-from artiscope.svm.engines import ENGINES, Engine, engine_for
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError
+from artiscope.svm.engines import (
+    ENGINES,
+    LIBSVM_BYTES_PER_VALUE,
+    Engine,
+    bytes_without_cache,
+    engine_for,
+    useful_cache_bytes,
+)
 from artiscope.svm.kernel import Kernel, Workers
-from artiscope.svm.memory import LIBSVM_BYTES_PER_VALUE, bytes_without_cache, useful_cache_bytes
 from artiscope.svm.model import Model, as_features
 from artiscope.svm.problem import Kind, Problem
 

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError, FileError
 from artiscope.workflow.records import LOGS
 
 ERROR_SUFFIX = ".error"

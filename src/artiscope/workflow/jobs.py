@@ -19,6 +19,7 @@ from typing import Any
 from artiscope.errors import ArtiscopeError
 from artiscope.sources.listing import Marks, Reading
 from artiscope.support.files import PARTIAL
+from artiscope.support.results import Results
 from artiscope.workflow.checksums import Checksums, checksums_below, entries_below, is_unaltered
 from artiscope.workflow.code_digest import code_digest, code_mark, script_of
 from artiscope.workflow.failures import in_the_way, logged
@@ -167,3 +168,9 @@ def _require_still_wanted(record: Record, results: Path, name: str) -> None:
 
 def _changed(what: str) -> ArtiscopeError:
     return ArtiscopeError(f"{what} changed during the run, so what was made from it is discarded. Run again.")
+
+
+def declared_results(snakemake: Snakemake) -> Results:
+    """With the rule's wildcards as keys."""
+    folder, _ = place_of(snakemake)
+    return Results.of(folder, snakemake.input).within(**dict(snakemake.wildcards.items()))

@@ -11,7 +11,8 @@ from pydantic import BaseModel, ValidationError
 from artiscope.alignment.outputs import ALIGNED
 from artiscope.corpus.plan import user_files
 from artiscope.corpus.settings import MatrixSettings
-from artiscope.errors import ArtiscopeError, listing, suggestion
+from artiscope.english import listing, suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.gestures.outputs import PRAAT_FILES
 from artiscope.sources.addresses import is_local, without_secrets
 from artiscope.support.resources import shipped

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.sources.listing import Reading
 from artiscope.support.libraries import version_of
 from artiscope.workflow.checksums import Checksums

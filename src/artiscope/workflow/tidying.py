@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from artiscope.corpus.outputs import UTTERANCES
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.support.files import PARTIAL
 from artiscope.support.outputs import is_intermediate, is_source
 from artiscope.workflow.checksums import TIMESTAMP

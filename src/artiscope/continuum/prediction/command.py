@@ -13,6 +13,7 @@ from artiscope.acoustics.sound import opened_sound
 from artiscope.alignment.prompts import Prompts, is_whole
 from artiscope.alignment.settings import alignable
 from artiscope.alignment.takes import Aligning, Take, require_alignable
+from artiscope.continuum.model_files import models_in
 from artiscope.continuum.prediction.finding import Finder
 from artiscope.continuum.prediction.frame_files import is_of_scores, write_frames
 from artiscope.continuum.prediction.options import Options, with_flags
@@ -26,10 +27,10 @@ from artiscope.continuum.prediction.token_files import (
 from artiscope.continuum.prediction.tokens import read_tokens
 from artiscope.continuum.scoring import Continuums
 from artiscope.continuum.systems import SCORING, SYSTEMS
-from artiscope.continuum.trained import models_in
 from artiscope.corpus.aligned import Aligned
 from artiscope.corpus.tables import path_in, stored_path
-from artiscope.errors import ArtiscopeError, FileError, listing
+from artiscope.english import listing
+from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.labels import LabelFile
 from artiscope.formats.tiers import TierChoice
 

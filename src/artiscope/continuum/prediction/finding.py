@@ -11,7 +11,8 @@ from artiscope.continuum.prediction.frame_files import is_of_scores
 from artiscope.corpus.label_files import is_timed
 from artiscope.corpus.recordings import readable
 from artiscope.corpus.source_files import TRANSCRIPT_SUFFIXES, label_files
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, require_no_elan_file
 from artiscope.formats.mview import has_mview_labels
 from artiscope.formats.tiers import TierChoice

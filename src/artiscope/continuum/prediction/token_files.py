@@ -10,7 +10,8 @@ from artiscope.acoustics.formants import far_tokens_sentence, measure_formants
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.prediction.options import Options
 from artiscope.continuum.vowels.space import FEWEST_DRAWN, vowel_means, vowel_scores
-from artiscope.errors import FileError, listing
+from artiscope.english import listing
+from artiscope.errors import FileError
 from artiscope.formats.text import read_bytes
 from artiscope.phonetics.vowels import is_vowel_token
 from artiscope.tables import read_table, write_table

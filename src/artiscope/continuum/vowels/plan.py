@@ -4,8 +4,8 @@ from pathlib import Path
 
 from artiscope.acoustics.plan import encoding_needs
 from artiscope.acoustics.settings import FRONT_ENDS
+from artiscope.continuum.model_files import models_in
 from artiscope.continuum.systems import SCORING
-from artiscope.continuum.trained import models_in
 from artiscope.sources.listing import Reading
 from artiscope.sources.sizing import input_mb
 from artiscope.support.outputs import KeyValues

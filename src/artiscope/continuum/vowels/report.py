@@ -17,7 +17,7 @@ from artiscope.continuum.vowels.outputs import (
 )
 from artiscope.continuum.vowels.plan import given_models
 from artiscope.continuum.vowels.space import NORMALISED_FORMANTS
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.phonetics.anatomy import TONGUE

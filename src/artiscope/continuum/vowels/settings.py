@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, model_validator
 
 from artiscope.acoustics.settings import FormantSettings
-from artiscope.errors import suggestion
+from artiscope.english import suggestion
 from artiscope.support.settings import Settings, UserPath, WholeConfig
 
 

@@ -8,7 +8,7 @@ from artiscope.checks.shifts import large_steps
 from artiscope.ema.frames import Frames
 from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.units import unit_table
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.phonetics.channels import names_of
 
 _MOST_STEPS_NAMED = 6

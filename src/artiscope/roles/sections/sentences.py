@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from artiscope.errors import joined
+from artiscope.english import joined
 from artiscope.phonetics.names import Names
 from artiscope.roles.sections.stops import Marks
+from artiscope.studies.sensitivity.outputs import SPLIT_HALF
+from artiscope.support.results import Results
 
 _MOVES = {"up": "is raised", "down": "is lowered", "forward": "is fronted", "backward": "is drawn back"}
 _MOVES |= {"left": "is to the left", "right": "is to the right", "higher": "is large", "lower": "is small"}
@@ -89,3 +91,24 @@ def group_sentences(counts: pd.DataFrame, symbols: Mapping[str, str], names: Nam
 
 def _bracketed(symbols: Iterable[str]) -> str:
     return f"[{' '.join(symbols)}]"
+
+
+def split_half_finding(results: Results) -> str:
+    """The yardstick for every other agreement."""
+    halves = results.table(SPLIT_HALF).iloc[0]
+    if pd.isna(halves.same_set):
+        return "The recordings are too few to see how well two halves of them agree."
+    return (
+        f"Two random halves of the recordings give the same set of critical articulators for {halves.same_set:.0f}% of "
+        "phones."
+    )
+
+
+def agreement_findings(means: pd.DataFrame) -> list[str]:
+    """`means` has one row, or none."""
+    return [
+        f"Two speakers have the same critical set for {row.same_set:.0f}% of their common phones"
+        + (f", on average over {row.pairs} pairs." if row.pairs > 1 else ".")
+        + (f" Two random halves of one speaker do for {row.split_half:.0f}%." if pd.notna(row.split_half) else "")
+        for row in means.itertuples()
+    ] or ["No two speakers share phones and articulators."]

@@ -6,7 +6,7 @@ from itertools import combinations
 import pandas as pd
 
 from artiscope.corpus.metadata import column_name
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.studies.comparisons.across_speakers import fewest_speakers
 from artiscope.studies.comparisons.family import can_succeed
 from artiscope.studies.comparisons.quantities import POSITION, SPREAD

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from artiscope.roles.comparisons import Analysis, agreement
+from artiscope.roles.agreement import Analysis, agreement
 from artiscope.roles.estimation import of_subset
 from artiscope.roles.lists import critical_lists
 from artiscope.roles.role_table import greedy_roles

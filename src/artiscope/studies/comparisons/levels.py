@@ -9,7 +9,8 @@ import pandas as pd
 from artiscope.corpus.metadata import column_name
 from artiscope.corpus.neighbours import PAUSE
 from artiscope.corpus.recordings import natural_key
-from artiscope.errors import ArtiscopeError, listing, suggestion
+from artiscope.english import listing, suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.tokens.context import NOISE
 from artiscope.support import limits

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.studies.comparisons.across_speakers import CELL, paired_tests, unpaired_tests
 from artiscope.studies.comparisons.confounding import shared_shifts
 from artiscope.studies.comparisons.family import Tests

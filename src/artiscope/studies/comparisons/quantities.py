@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from artiscope.corpus.metadata import column_name
-from artiscope.errors import ArtiscopeError, suggestion
+from artiscope.english import suggestion
+from artiscope.errors import ArtiscopeError
 from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES, OF_GESTURE
 from artiscope.phonetics.channels import Channel
 from artiscope.studies.comparisons.settings import Comparison

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from artiscope.ema.report import in_symbols, plain_names_of, symbols_of
-from artiscope.errors import counted, listing
+from artiscope.english import counted, listing
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import Part, Remark
 from artiscope.phonetics.names import Names

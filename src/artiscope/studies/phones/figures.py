@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from artiscope.drawing import style
 from artiscope.drawing.style import BLUE, GREY, PALE, VERMILION, CaptionedFigure
 from artiscope.ema.outputs import PHONES
-from artiscope.errors import counted, joined
+from artiscope.english import counted, joined
 from artiscope.phonetics.channels import Channel
 from artiscope.roles.outputs import ROLES
 from artiscope.studies.phones.drawing import Drawing, Drawings, components, first_channel, time_courses

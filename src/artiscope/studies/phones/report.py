@@ -6,7 +6,7 @@ import yaml
 
 from artiscope.ema.outputs import PHONES
 from artiscope.ema.report import symbols_of
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files
 from artiscope.page.part import About, Part, Remark
 from artiscope.studies.phones.contexts import FEWEST_IN_A_CONTEXT, SIGNIFICANCE

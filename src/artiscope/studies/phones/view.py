@@ -11,7 +11,7 @@ import pandas as pd
 
 from artiscope.ema.outputs import PHONES
 from artiscope.ema.report import in_symbols, plain_names_of, symbols_of
-from artiscope.errors import counted, joined
+from artiscope.english import counted, joined
 from artiscope.gestures.outputs import GESTURE_MEDIANS
 from artiscope.page.blocks import Block, Bullets, Group, Markup, Paragraph, Table
 from artiscope.page.rendering import render

@@ -7,7 +7,7 @@ import pandas as pd
 
 from artiscope.corpus.neighbours import PAUSE
 from artiscope.corpus.spelling import SILENCE
-from artiscope.errors import joined
+from artiscope.english import joined
 from artiscope.gestures.names import VELIC
 from artiscope.phonetics.channels import COMPARATIVES
 from artiscope.phonetics.names import Names

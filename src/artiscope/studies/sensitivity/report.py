@@ -8,10 +8,10 @@ from artiscope.ema.outputs import TRACK_VERDICTS
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.roles.report import at_headline, headline_words
-from artiscope.roles.sections.findings import split_half_finding
+from artiscope.roles.sections.sentences import split_half_finding
+from artiscope.roles.stability import DRAWS
 from artiscope.studies.sensitivity.changes import POINT_STEP, lag_change, slower_cutoff
 from artiscope.studies.sensitivity.outputs import SENSITIVITY, SENSITIVITY_FIGURES, TOKENS_NEEDED
-from artiscope.studies.sensitivity.subsamples import DRAWS
 from artiscope.studies.sensitivity.survival import THRESHOLD_FACTORS
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig

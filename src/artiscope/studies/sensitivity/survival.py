@@ -1,16 +1,20 @@
-"""Which critical sets survive another threshold, and each of the other changes."""
+"""Which critical sets survive another threshold, each of the other changes, and a smaller sample of tokens."""
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from artiscope.ema.samples import Samples
-from artiscope.roles.estimation import estimate
+from artiscope.roles.agreement import agreement
+from artiscope.roles.estimation import estimate, of_subset
 from artiscope.roles.role_table import greedy_lists
 from artiscope.roles.settings import RoleSettings
+from artiscope.roles.stability import DRAWS
 from artiscope.roles.statistics import Statistics
 
 THRESHOLD_FACTORS = (0.8, 1.2)
+SIZES = (15, 30, 60, 120)
 
 
 def sensitivity_table(
@@ -30,3 +34,26 @@ def sensitivity_table(
             same = set(lists[phone].split()) == set(critical.split()) if phone in lists else None
             rows.append((change, phone, lists.get(phone), same))
     return pd.DataFrame(rows, columns=["change", "phone", "critical", "same"])
+
+
+def tokens_needed(samples: Samples, statistics: Statistics, threshold: float, seed: int) -> pd.DataFrame:
+    """How often so many tokens of a phone give the critical set of them all, in percent.
+
+    Only phones with at least twice that many count: a sample that is most of the tokens would agree for that reason.
+    """
+    random = np.random.default_rng(seed)
+    whole = greedy_lists(statistics, threshold)
+    sizes = sorted({statistics.min_tokens, *(size for size in SIZES if size > statistics.min_tokens)})
+    rows = []
+    for size in sizes:
+        phones = np.flatnonzero(statistics.distinct_counts >= 2 * size).tolist()
+        distinct = [np.unique(samples.originals[samples.span(phone)]) for phone in phones]
+        shares = []
+        for _ in range(DRAWS if phones else 0):
+            chosen = np.zeros(len(samples.positions), bool)
+            for tokens in distinct:
+                chosen[random.choice(tokens, size, replace=False)] = True
+            shares.append(agreement(whole, greedy_lists(of_subset(statistics, samples, chosen), threshold))["same_set"])
+        if shares:
+            rows.append((size, len(phones), np.mean(shares)))
+    return pd.DataFrame(rows, columns=["tokens", "phones", "same_set"])

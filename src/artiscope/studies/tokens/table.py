@@ -24,6 +24,7 @@ OWN_COLUMNS = [
     *(*CONTEXT_COLUMNS, "rate", "unit", "order"),
 ]
 _NUMBERS = ("start", "end", "duration", "rate", "unit", "order")
+TRAJECTORY_POINTS = np.arange(11) / 10
 
 
 class Tabulated(NamedTuple):
@@ -100,3 +101,10 @@ def gathered(tables: Sequence[pd.DataFrame], channels: Sequence[str]) -> pd.Data
     table = pd.concat(tables, ignore_index=True)
     last = list(dict.fromkeys(channels))
     return table[[*table.columns.drop(last), *last]]
+
+
+def trajectories(signals: Signals, tokens: pd.DataFrame) -> pd.DataFrame:
+    """Each token's channels at even steps from its start to its end."""
+    positions = np.stack([signals.at(tokens, point) for point in TRAJECTORY_POINTS], axis=1)
+    rows = pd.MultiIndex.from_product([tokens.token, TRAJECTORY_POINTS], names=["token", "point"])
+    return pd.DataFrame(positions.reshape(len(rows), -1), rows, names_of(signals.channels)).reset_index()

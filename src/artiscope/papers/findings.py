@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 
-import pandas as pd
-
-from artiscope.errors import listing
+from artiscope.english import listing
 from artiscope.roles.marks import STABLE_FREQUENCY
 from artiscope.roles.outputs import (
     CHANCE,
@@ -15,7 +13,7 @@ from artiscope.roles.outputs import (
     SEARCH_AGREEMENT,
     STABILITY,
 )
-from artiscope.studies.sensitivity.outputs import SPLIT_HALF
+from artiscope.roles.sections.sentences import split_half_finding
 from artiscope.support.results import Results
 
 MODEL_NAMES = {"grand": "Grand", "ipa": "IPA", "ipa_dependent": "IPA with dependents", "dfs": "DFS", "es": "ES"}
@@ -53,17 +51,6 @@ def role_findings(results: Results, threshold: float, symbols: Mapping[str, str]
         *_search_findings(results, threshold),
         split_half_finding(results.within(threshold=threshold)),
     ]
-
-
-def split_half_finding(results: Results) -> str:
-    """The yardstick for every other agreement."""
-    halves = results.table(SPLIT_HALF).iloc[0]
-    if pd.isna(halves.same_set):
-        return "The recordings are too few to see how well two halves of them agree."
-    return (
-        f"Two random halves of the recordings give the same set of critical articulators for {halves.same_set:.0f}% of "
-        "phones."
-    )
 
 
 def _fit_findings(results: Results, threshold: float) -> list[str]:
@@ -115,13 +102,3 @@ def matched_finding(results: Results) -> list[str]:
         f"a phone at threshold {row.threshold}, with {row.critical_dimensions:.2f}."
         for row in results.table(MATCHED_THRESHOLD).itertuples()
     ]
-
-
-def agreement_findings(means: pd.DataFrame) -> list[str]:
-    """`means` has one row, or none."""
-    return [
-        f"Two speakers have the same critical set for {row.same_set:.0f}% of their common phones"
-        + (f", on average over {row.pairs} pairs." if row.pairs > 1 else ".")
-        + (f" Two random halves of one speaker do for {row.split_half:.0f}%." if pd.notna(row.split_half) else "")
-        for row in means.itertuples()
-    ] or ["No two speakers share phones and articulators."]

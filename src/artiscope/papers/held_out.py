@@ -6,10 +6,10 @@ import pandas as pd
 from artiscope.distributions.divergence import positive_definite
 from artiscope.distributions.gaussian import Gaussian
 from artiscope.ema.samples import Samples
+from artiscope.papers.ipa import expected_orders
 from artiscope.roles.estimation import estimate
 from artiscope.roles.exhaustive import exhaustive_orders
-from artiscope.roles.greedy import greedy_search
-from artiscope.roles.ipa import expected_orders
+from artiscope.roles.model import greedy_search
 from artiscope.roles.settings import RoleSettings, SearchLimits
 
 _COLUMNS = ["method", "tokens", "log_likelihood", "gain", "gain_standard_error"]

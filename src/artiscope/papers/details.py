@@ -1,4 +1,4 @@
-"""What was found, for each speaker and corpus."""
+"""The report's sections on one speaker's searches and baselines."""
 
 from collections.abc import Mapping
 
@@ -7,6 +7,7 @@ import pandas as pd
 from artiscope.ema.outputs import PHONES
 from artiscope.ema.report import in_symbols
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
+from artiscope.papers.findings import MODEL_NAMES, matched_finding, role_findings
 from artiscope.roles.lists import critical_lists
 from artiscope.roles.outputs import (
     HELD_OUT,
@@ -18,7 +19,6 @@ from artiscope.roles.outputs import (
     SEARCH_FIGURES,
     STABILITY,
 )
-from artiscope.roles.sections.findings import MODEL_NAMES, matched_finding, role_findings
 from artiscope.studies.sensitivity.outputs import SPLIT_HALF
 from artiscope.support.results import Results
 from artiscope.support.settings import WholeConfig

@@ -8,10 +8,11 @@ import pandas as pd
 from artiscope.continuum.outputs import ACCURACY, MODELS
 from artiscope.continuum.systems import SYSTEMS
 from artiscope.ema.outputs import PHONES
-from artiscope.roles.comparisons import agreement, ipa_comparison, parameter_counts
+from artiscope.papers.comparisons import ipa_comparison, parameter_counts
+from artiscope.papers.sweep import answers, grand_rows
+from artiscope.roles.agreement import agreement
 from artiscope.roles.outputs import CORRELATIONS, IPA, LEVELS, MATCHED_THRESHOLD, SHIFTS, STATISTICS
 from artiscope.roles.statistics import Statistics
-from artiscope.roles.sweep import answers, grand_rows
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results
 from artiscope.tables import read_table

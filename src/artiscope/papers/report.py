@@ -7,7 +7,7 @@ import pandas as pd
 from artiscope.ema.report import symbols_of
 from artiscope.page.blocks import Block, Paragraph, Section, table
 from artiscope.page.part import About, Part
-from artiscope.published.outputs import PUBLISHED
+from artiscope.papers.outputs import PUBLISHED
 from artiscope.support.results import Results
 from artiscope.support.settings import Entry, WholeConfig
 

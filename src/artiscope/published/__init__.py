@@ -1,1 +1,0 @@
-"""The papers' values beside ours."""
