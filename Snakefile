@@ -28,14 +28,14 @@ include: "rules/comparisons.smk"
 include: "rules/phones.smk"
 include: "rules/continuum.smk"
 include: "rules/vowels.smk"
-include: "rules/published.smk"
+include: "rules/papers.smk"
 include: "rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        STUDY.public_results(),
+        STUDY.wanted_results(),
 
 
 RUN.track()

@@ -22,7 +22,7 @@ from artiscope.roles.settings import RoleSettings
 from artiscope.studies.comparisons.comparison import Compared, compare_levels, divide
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.comparisons.speakers import SpeakerTokens
-from artiscope.studies.tokens.settings import SpeakerKeys
+from artiscope.studies.tokens.settings import TokenSettings
 from artiscope.studies.tokens.table import tabulate_tokens
 
 ALL_MEASURES = ["duration", *GESTURE_MEASURES, *LAG_MEASURES]
@@ -42,7 +42,9 @@ def gestures_of(speech: Speech) -> Measured:
 def as_speaker(speech: Speech) -> SpeakerTokens:
     ranks = np.arange(len(speech.signals.utterances))
     earlier = (speech.segments, pd.DataFrame(), speech.signals, ranks, speech.samples)
-    tokens = speech.samples.rows_of(tabulate_tokens("lab", *earlier, SpeakerKeys(), is_labelled_throughout=True).tokens)
+    tokens = speech.samples.rows_of(
+        tabulate_tokens("lab", *earlier, TokenSettings(), is_labelled_throughout=True).tokens
+    )
     _, _, gestures, lags = gestures_of(speech)
     tokens = with_gestures(tokens, {"lab": token_measures(gestures, lags)})
     by_articulator = measures_by_articulator(gestures, lags).reindex(tokens.token).set_axis(tokens.index)

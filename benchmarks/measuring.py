@@ -10,13 +10,12 @@ import numpy as np
 from artiscope.acoustics.extraction import extract_vectors
 from artiscope.acoustics.mfcc import MFCC_SETTINGS
 from artiscope.checks.audio import check_audio
-from artiscope.checks.settings import AudioCheckSettings
 from artiscope.continuum.feature_table import FeatureTable
 from artiscope.continuum.labelling import label_frames
 from artiscope.continuum.scaling import rescale
 from artiscope.continuum.settings import PAPER_FEATURES, Scale
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.settings import AudioSettings
+from artiscope.corpus.settings import AudioCheckSettings, AudioSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.stage import index_audio
 from artiscope.sources.fetch import fetch

@@ -13,13 +13,14 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from artiscope.checks.verdicts import SessionError
+from artiscope.config import Speaker
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.stage import index_tracks
 from artiscope.ema.extraction import extract_frames
 from artiscope.ema.frames import Frames
 from artiscope.ema.midpoints import Midpoints, sample_midpoints
 from artiscope.ema.quality import Quality, check_quality
-from artiscope.ema.settings import Smoothing, Speaker
+from artiscope.ema.settings import Smoothing
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.roles.estimation import estimate
 from artiscope.roles.lists import critical_lists

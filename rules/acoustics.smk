@@ -1,8 +1,8 @@
-from artiscope.acoustics import outputs as acoustics
-from artiscope.acoustics.plan import encoder_files, encoding_needs
-from artiscope.checks.settings import AudioCheckSettings
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_corpus
+from artiscope.acoustics import analysis as acoustics
+from artiscope.acoustics.analysis import encoder_files, encoding_needs
+from artiscope.corpus.settings import AudioCheckSettings
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_corpus
 from artiscope.corpus.plan import recordings_in_place
 from artiscope.sources import sizing
 
@@ -25,12 +25,29 @@ rule fetch_front_end:
         "../scripts/fetch_front_end.py"
 
 
+rule list_audio:
+    """The audio files that have labels. An edit of the labels leaves this list, and so the vectors, as they are."""
+    input:
+        source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
+        utterances=at(of_corpus(corpus.UTTERANCES)),
+    output:
+        audio=at(acoustics.AUDIO_FILES),
+    log:
+        log_of("list_audio/{corpus}.log"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
+    script:
+        "../scripts/list_audio.py"
+
+
 rule compute_vectors:
     """One vector for each frame of audio. Labels are joined to them afterwards."""
     input:
         source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
-        utterances=at(of_corpus(corpus.UTTERANCES)),
-        ledger=at(of_corpus(corpus.CORPUS_LEDGER)),
+        audio=rules.list_audio.output.audio,
         front_end=rules.fetch_front_end.output.front_end,
     output:
         vectors=directory(at(acoustics.VECTORS)),
@@ -46,7 +63,7 @@ rule compute_vectors:
     params:
         channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
         recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
-        is_costly=True,
+        costly=lambda w: acoustics.ENCODER_VECTORS if STUDY.corpora[w.corpus].front_end else acoustics.MFCC_VECTORS,
     script:
         "../scripts/compute_vectors.py"
 
@@ -55,7 +72,8 @@ rule check_audio:
     """Check that the labels are in time with the audio."""
     input:
         vectors=rules.compute_vectors.output.vectors,
-        ledger=rules.compute_vectors.output.ledger,
+        corpus_ledger=at(of_corpus(corpus.CORPUS_LEDGER)),
+        vectors_ledger=rules.compute_vectors.output.ledger,
         utterances=at(of_corpus(corpus.UTTERANCES)),
         tokens=at(of_corpus(corpus.TOKENS)),
     output:

@@ -1,7 +1,7 @@
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_speaker
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_speaker
 from artiscope.sources.addresses import is_demo
-from artiscope.studies.coarticulation import outputs as coarticulation
+from artiscope.studies.coarticulation import analysis as coarticulation
 
 
 rule measure_coarticulation:

@@ -1,7 +1,7 @@
 import os
 
 from artiscope.sources import sizing
-from artiscope.support.outputs import filled
+from artiscope.support.analysis import filled
 from artiscope.support.resources import IS_CHECKOUT, PACKAGE_DIR
 from artiscope.workflow import records
 
@@ -26,7 +26,7 @@ wildcard_constraints:
 
 
 def at(pattern, **keys):
-    """One result, by its pattern in an outputs.py. The keys that are not given are wildcards."""
+    """One result, by its pattern in an analysis.py. The keys that are not given are wildcards."""
     return (STUDY.results / filled(pattern, **keys)).as_posix()
 
 
@@ -38,6 +38,11 @@ def log_of(job):
 def every(*patterns, **keys):
     """An input function: those results for every value that the config gives the keys that are still open."""
     return lambda w: [path for pattern in patterns for path in STUDY.paths(pattern, **dict(w.items()), **keys)]
+
+
+def if_built(pattern):
+    """A result of an analysis that the config may leave out: an input only if that is built."""
+    return at(pattern) if STUDY.builds(pattern) else []
 
 
 def constant(value):

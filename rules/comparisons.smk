@@ -1,11 +1,10 @@
-from artiscope.ema import outputs as ema
-from artiscope.gestures import outputs as gestures
-from artiscope.roles import outputs as roles
-from artiscope.roles.plan import role_settings
+from artiscope.ema import analysis as ema
+from artiscope.gestures import analysis as gestures
+from artiscope.roles import analysis as roles
+from artiscope.roles.analysis import role_settings
 from artiscope.sources.addresses import is_demo
-from artiscope.studies.comparisons import outputs as comparisons
-from artiscope.studies.sensitivity import outputs as sensitivity
-from artiscope.studies.tokens import outputs as tokens
+from artiscope.studies.comparisons import analysis as comparisons
+from artiscope.studies.tokens import analysis as tokens
 
 COMPARISONS = {comparison.name: comparison for comparison in CONFIG.comparisons}
 
@@ -17,7 +16,7 @@ wildcard_constraints:
 rule compare_levels:
     """One comparison: the roles in each level, and tests of their differences."""
     input:
-        every(tokens.SPEAKER_TOKENS, tokens.METADATA_NOTES, roles.STATISTICS, sensitivity.SPLIT_HALF),
+        every(tokens.SPEAKER_TOKENS, tokens.METADATA_NOTES, roles.STATISTICS, roles.SPLIT_HALF),
         every(ema.SAMPLES, ema.ALL_SAMPLES, ema.SAMPLING, ema.SENSOR_MEANS, ema.SIGNALS),
         every(gestures.GESTURES, gestures.LAGS),
     output:

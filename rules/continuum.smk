@@ -1,9 +1,9 @@
-from artiscope.continuum import outputs as continuum
+from artiscope.continuum import analysis as continuum
 from artiscope.continuum.plan import fit_parameters, grid_points, scoring_needs, training_needs, training_scale
 from artiscope.continuum.settings import Scale, SplitSettings
 from artiscope.continuum.systems import SYSTEMS
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_corpus
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_corpus
 from artiscope.corpus.plan import files_named
 from artiscope.corpus.settings import SpellingSettings
 from artiscope.sources.addresses import is_demo
@@ -18,7 +18,9 @@ wildcard_constraints:
 scales_of = lambda w: {
     name: CONFIG.continuum.features[name].part(Scale) for name in STUDY.values("feature", corpus=w.corpus)
 }
-needs_of_fit = lambda w, input: training_needs(input.counts, w.feature, w.system, CONFIG.continuum)
+needs_of_fit = lambda w, input: training_needs(
+    input.counts, w.feature, w.system, CONFIG.continuum, RUN.memory_mb_per_core, RUN.internals.cores
+)
 needs_of_scoring = lambda input: scoring_needs(input.model, input.vectors, CONFIG.continuum)
 
 
@@ -35,6 +37,7 @@ rule split_frames:
         ledger=at(continuum.AUDIO_LEDGER),
         split=at(continuum.SPLIT),
         speakers=at(continuum.SPEAKER_SETS),
+        tokens=at(continuum.USED_TOKENS),
         counts=at(continuum.TRAINING_COUNTS),
     log:
         log_of("split_frames/{corpus}.log"),
@@ -46,7 +49,7 @@ rule split_frames:
         runtime=minutes(1),
     params:
         feature_table=lambda w: STUDY.corpora[w.corpus].feature_table,
-        reads=lambda w: [*files_named(STUDY.corpora[w.corpus], "feature_table"), TRIGRAPHS],
+        reads=lambda w: files_named(STUDY.corpora[w.corpus], "feature_table"),
         spelling=lambda w: STUDY.corpora[w.corpus].part(SpellingSettings),
         settings=lambda w: STUDY.corpora[w.corpus].part(SplitSettings),
         max_training=CONFIG.continuum.max_training_frames,
@@ -93,13 +96,13 @@ rule try_parameters:
     threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads
     resources:
         mem_mb=lambda wildcards, input: needs_of_fit(wildcards, input).mem_mb,
-        is_memory_set=int(CONFIG.continuum.memory_mb is not None),
+        least_mem_mb=lambda wildcards, input: needs_of_fit(wildcards, input).least_mem_mb,
         runtime=lambda wildcards, input: needs_of_fit(wildcards, input).runtime,
     params:
         scale=lambda w: training_scale(CONFIG, w.feature),
         parameters=lambda w: grid_points(CONFIG, w.corpus, w.feature, w.system)[w.point],
         engine=CONFIG.continuum.engine,
-        is_costly=True,
+        costly=continuum.GRID_POINT,
     script:
         "../scripts/try_parameters.py"
 
@@ -140,13 +143,13 @@ rule train_system:
     threads: lambda wildcards, input: needs_of_fit(wildcards, input).threads
     resources:
         mem_mb=lambda wildcards, input: needs_of_fit(wildcards, input).mem_mb,
-        is_memory_set=int(CONFIG.continuum.memory_mb is not None),
+        least_mem_mb=lambda wildcards, input: needs_of_fit(wildcards, input).least_mem_mb,
         runtime=lambda wildcards, input: needs_of_fit(wildcards, input).runtime,
     params:
         scale=lambda w: training_scale(CONFIG, w.feature),
         parameters=lambda w: fit_parameters(CONFIG, w.corpus, w.feature, w.system),
         engine=CONFIG.continuum.engine,
-        is_costly=True,
+        costly=continuum.TRAINING,
     script:
         "../scripts/train_system.py"
 
@@ -159,7 +162,7 @@ rule score_system:
         split=rules.split_frames.output.split,
         model=rules.train_system.output.model,
         binary=rules.train_system.output.binary,
-        tokens=at(of_corpus(corpus.TOKENS)),
+        tokens=rules.split_frames.output.tokens,
     output:
         description=at(continuum.MODEL_DESCRIPTION),
         scores=at(continuum.SCORES),
@@ -175,7 +178,7 @@ rule score_system:
     params:
         scale=lambda w: training_scale(CONFIG, w.feature),
         synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
-        is_costly=True,
+        costly=continuum.SCORING_OF_A_CORPUS,
     script:
         "../scripts/score_system.py"
 

@@ -1,11 +1,6 @@
-from artiscope.alignment import outputs as alignment
-from artiscope.corpus import outputs as corpus
+from artiscope.alignment import analysis as alignment
+from artiscope.corpus import analysis as corpus
 from artiscope.corpus.plan import bite_recording, files_named, label_settings, recordings_in_place
-from artiscope.sources.listing import Reading
-from artiscope.support.resources import TRIGRAPH_TABLE
-
-TRIGRAPHS = Reading(str(TRIGRAPH_TABLE))
-
 
 indexed = lambda w: STUDY.entry(w.section, w.name)
 
@@ -34,6 +29,6 @@ rule index_corpus:
         settings=lambda w: label_settings(indexed(w)),
         bite_recording=lambda w: bite_recording(indexed(w)),
         recordings=lambda w: recordings_in_place(indexed(w)),
-        reads=lambda w: [*files_named(indexed(w), "labels", "corrections", "phones"), TRIGRAPHS],
+        reads=lambda w: files_named(indexed(w), "labels", "corrections", "phones"),
     script:
         "../scripts/index_corpus.py"

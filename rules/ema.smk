@@ -1,8 +1,8 @@
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_speaker
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_speaker
 from artiscope.corpus.plan import files_named, recordings_in_place
-from artiscope.ema import outputs as ema
-from artiscope.ema.plan import grand_of, track_settings
+from artiscope.ema import analysis as ema
+from artiscope.ema.analysis import grand_of, track_settings
 from artiscope.ema.settings import SamplingSettings, TrackCheckSettings
 from artiscope.sources.addresses import is_demo
 

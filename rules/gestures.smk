@@ -1,7 +1,7 @@
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_speaker
-from artiscope.gestures import outputs as gestures
-from artiscope.gestures.plan import landmark_files
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_speaker
+from artiscope.gestures import analysis as gestures
+from artiscope.gestures.analysis import landmark_files
 from artiscope.gestures.settings import GestureSettings
 from artiscope.sources.addresses import is_demo
 

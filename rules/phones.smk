@@ -1,11 +1,11 @@
-from artiscope.ema import outputs as ema
-from artiscope.ema.plan import grand_of
-from artiscope.gestures import outputs as gestures
-from artiscope.roles import outputs as roles
+from artiscope.ema import analysis as ema
+from artiscope.ema.analysis import grand_of
+from artiscope.gestures import analysis as gestures
+from artiscope.roles import analysis as roles
 from artiscope.sources.addresses import is_demo
-from artiscope.studies.phones import outputs as phones
-from artiscope.studies.time_course import outputs as time_course
-from artiscope.studies.tokens import outputs as tokens
+from artiscope.studies.phones import analysis as phones
+from artiscope.studies.time_course import analysis as time_course
+from artiscope.studies.tokens import analysis as tokens
 
 HEADLINE = {
     "dimension": FIRST_DIMENSION,

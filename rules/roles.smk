@@ -1,10 +1,10 @@
-from artiscope.ema import outputs as ema
-from artiscope.roles import outputs as roles
+from artiscope.ema import analysis as ema
+from artiscope.papers import analysis as papers
+from artiscope.roles import analysis as roles
 from artiscope.roles.lists import SEARCHES
-from artiscope.roles.plan import role_settings, search_needs
-from artiscope.roles.settings import SearchLimits
+from artiscope.roles.analysis import role_settings
 from artiscope.sources.addresses import is_demo
-from artiscope.studies.sensitivity import outputs as sensitivity
+from artiscope.studies.sensitivity import analysis as sensitivity
 from artiscope.support.resources import shipped
 
 FIRST_DIMENSION = CONFIG.roles.dimensions[0]
@@ -17,7 +17,6 @@ wildcard_constraints:
 
 
 role_method = lambda w: role_settings(CONFIG, STUDY.speakers[w.speaker])
-needs_of_search = lambda w, input, searches: search_needs(input.greedy, int(w.dimension), CONFIG.roles, searches)
 
 
 rule estimate_statistics:
@@ -59,43 +58,6 @@ rule search_greedily:
         "../scripts/search_greedily.py"
 
 
-rule search_exhaustively:
-    """ES for a share of the phones."""
-    input:
-        statistics=rules.estimate_statistics.output.statistics,
-        greedy=rules.search_greedily.output.orders,
-    output:
-        orders=at(roles.ORDERS_SHARE),
-    log:
-        log_of("search_exhaustively/{speaker}/{dimension}d-{share}-of-{shares}.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=lambda wildcards, input: needs_of_search(wildcards, input, 1 / int(wildcards.shares)).mem_mb,
-        runtime=lambda wildcards, input: needs_of_search(wildcards, input, 1 / int(wildcards.shares)).runtime,
-    params:
-        limits=CONFIG.roles.part(SearchLimits),
-        is_costly=True,
-    script:
-        "../scripts/search_exhaustively.py"
-
-
-rule gather_searches:
-    """Join the shares of the exhaustive search."""
-    input:
-        shares=every(roles.ORDERS_SHARE),
-    output:
-        orders=at(roles.ORDERS, method="es"),
-    log:
-        log_of("gather_searches/{speaker}/{dimension}d.log"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    script:
-        "../scripts/gather_searches.py"
-
-
 rule assign_roles:
     """One search's roles at one threshold."""
     input:
@@ -113,55 +75,14 @@ rule assign_roles:
         "../scripts/assign_roles.py"
 
 
-rule sweep_thresholds:
-    """Both searches at every level and over the range of thresholds, and the IPA baselines."""
-    input:
-        statistics=rules.estimate_statistics.output.statistics,
-        phones=rules.sample_midpoints.output.phones,
-        dfs=rules.search_greedily.output.orders,
-        es=rules.gather_searches.output.orders,
-    output:
-        levels=at(roles.LEVELS),
-        ipa=at(roles.IPA),
-        convergence=at(roles.CONVERGENCE),
-        matched=at(roles.MATCHED_THRESHOLD),
-    log:
-        log_of("sweep_thresholds/{speaker}/{dimension}d.log"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    script:
-        "../scripts/sweep_thresholds.py"
-
-
-rule compare_searches:
-    """At the configured thresholds: DFS against ES and the IPA chart, and parameter counts."""
-    input:
-        statistics=rules.estimate_statistics.output.statistics,
-        phones=rules.sample_midpoints.output.phones,
-        levels=rules.sweep_thresholds.output.levels,
-        ipa=rules.sweep_thresholds.output.ipa,
-    output:
-        agreement=at(roles.SEARCH_AGREEMENT),
-        ipa_comparison=at(roles.IPA_COMPARISON),
-        parameters=at(roles.PARAMETERS),
-    log:
-        log_of("compare_searches/{speaker}/{dimension}d.log"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        thresholds=CONFIG.roles.thresholds,
-    script:
-        "../scripts/compare_searches.py"
-
-
 rule resample_stability:
-    """Bootstrap frequencies, threshold ranges and chance rates of DFS."""
+    """Bootstrap frequencies, split halves, threshold ranges and chance rates of DFS."""
     input:
         samples=rules.sample_midpoints.output.samples,
+        statistics=rules.estimate_statistics.output.statistics,
     output:
         stability=at(roles.STABILITY),
+        split_half=at(roles.SPLIT_HALF),
         chance=at(roles.CHANCE),
     log:
         log_of("resample_stability/{speaker}/{dimension}d-{threshold}.log"),
@@ -179,37 +100,11 @@ rule resample_stability:
         "../scripts/resample_stability.py"
 
 
-rule cross_validate:
-    """The held-out log-likelihood of each model."""
-    input:
-        samples=rules.sample_midpoints.output.samples,
-        phones=rules.sample_midpoints.output.phones,
-        greedy=rules.search_greedily.output.orders,
-    output:
-        held_out=at(roles.HELD_OUT),
-    log:
-        log_of("cross_validate/{speaker}/{dimension}d-{threshold}.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=lambda wildcards, input: needs_of_search(wildcards, input, CONFIG.roles.folds).mem_mb,
-        runtime=lambda wildcards, input: needs_of_search(wildcards, input, CONFIG.roles.folds).runtime,
-    params:
-        method=role_method,
-        limits=CONFIG.roles.part(SearchLimits),
-        folds=CONFIG.roles.folds,
-        seed=CONFIG.seed,
-        is_costly=True,
-    script:
-        "../scripts/cross_validate.py"
-
-
 rule compare_speakers:
     """Agreement between the speakers' DFS roles."""
     input:
         roles=every(roles.ROLES, method="dfs"),
-        split_halves=every(sensitivity.SPLIT_HALF),
+        split_halves=every(roles.SPLIT_HALF),
     output:
         agreement=at(roles.SPEAKER_AGREEMENT),
         means=at(roles.MEAN_AGREEMENT),
@@ -227,47 +122,19 @@ rule compare_speakers:
         "../scripts/compare_speakers.py"
 
 
-rule plot_searches:
-    """Correlations, and convergence over the thresholds."""
-    input:
-        stages=rules.search_greedily.output.stages,
-        correlations=rules.estimate_statistics.output.correlations,
-        convergence=rules.sweep_thresholds.output.convergence,
-    output:
-        figures=report(
-            directory(at(roles.SEARCH_FIGURES)),
-            patterns=FIGURE_FILES,
-            category="{speaker}",
-            subcategory="{dimension}D",
-        ),
-    log:
-        log_of("plot_searches/{speaker}/{dimension}d.log"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(10),
-        runtime=minutes(2),
-    params:
-        look=FIGURES,
-        synthetic=lambda w: is_demo(STUDY.speakers[w.speaker].source),
-        thresholds=CONFIG.roles.thresholds,
-    script:
-        "../scripts/plot_searches.py"
-
-
 rule plot_roles:
-    """At one threshold: the role chart, the IPA comparison, and a model converging."""
+    """At one threshold: the role chart, whose marks the report shares, the IPA comparison, and a model converging."""
     input:
         stages=rules.search_greedily.output.stages,
         phones=rules.sample_midpoints.output.phones,
         roles=at(roles.ROLES, method="dfs"),
         stability=rules.resample_stability.output.stability,
         chance=rules.resample_stability.output.chance,
-        ipa=rules.sweep_thresholds.output.ipa,
+        ipa=if_built(papers.IPA),
         shifts=rules.estimate_statistics.output.shifts,
-        sensitivity=at(sensitivity.SENSITIVITY),
+        sensitivity=if_built(sensitivity.SENSITIVITY),
     output:
+        marks=at(roles.MARKS),
         figures=report(
             directory(at(roles.ROLE_FIGURES)),
             patterns=FIGURE_FILES,

@@ -1,10 +1,10 @@
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_speaker
-from artiscope.ema import outputs as ema
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_speaker
+from artiscope.ema import analysis as ema
 from artiscope.ema.settings import SamplingSettings
-from artiscope.roles import outputs as roles
+from artiscope.roles import analysis as roles
 from artiscope.sources.addresses import is_demo
-from artiscope.studies.sensitivity import outputs as sensitivity
+from artiscope.studies.sensitivity import analysis as sensitivity
 
 
 rule vary_sampling:
@@ -34,7 +34,7 @@ rule vary_sampling:
 
 
 rule assess_sensitivity:
-    """Roles under other settings, from half the session, and from fewer tokens."""
+    """Roles under other settings, and from fewer tokens."""
     input:
         others=rules.vary_sampling.output.others,
         samples=rules.sample_midpoints.output.samples,
@@ -42,7 +42,6 @@ rule assess_sensitivity:
     output:
         sensitivity=at(sensitivity.SENSITIVITY),
         tokens_needed=at(sensitivity.TOKENS_NEEDED),
-        split_half=at(sensitivity.SPLIT_HALF),
     log:
         log_of("assess_sensitivity/{speaker}/{dimension}d-{threshold}.log"),
     conda:

@@ -1,8 +1,7 @@
 from artiscope.corpus.plan import recordings_in_place
-from artiscope.sources import outputs as sources
 from artiscope.sources.addresses import is_folder, is_local, is_url, without_secrets
 from artiscope.sources.listing import Reading
-from artiscope.sources.plan import url_variable
+from artiscope.sources.plan import FETCHED_SOURCE, GENERATED_SOURCE, url_variable
 
 source_of = lambda w: STUDY.sources.by_key[w.source].source
 
@@ -10,7 +9,7 @@ source_of = lambda w: STUDY.sources.by_key[w.source].source
 rule fetch_source:
     """Download, check and unpack a source. Local, because compute nodes often have no network."""
     output:
-        folder=directory(at(sources.FETCHED_SOURCE)),
+        folder=directory(at(FETCHED_SOURCE)),
     log:
         log_of("fetch_source/{source}.log"),
     localrule: True
@@ -30,7 +29,7 @@ rule fetch_source:
 rule generate_demo:
     """Write a synthetic corpus in real file formats."""
     output:
-        folder=directory(at(sources.GENERATED_SOURCE)),
+        folder=directory(at(GENERATED_SOURCE)),
     log:
         log_of("generate_demo/{source}.log"),
     localrule: True

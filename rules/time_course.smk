@@ -1,9 +1,9 @@
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_speaker
-from artiscope.ema import outputs as ema
-from artiscope.roles import outputs as roles
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_speaker
+from artiscope.ema import analysis as ema
+from artiscope.roles import analysis as roles
 from artiscope.sources.addresses import is_demo
-from artiscope.studies.time_course import outputs as time_course
+from artiscope.studies.time_course import analysis as time_course
 
 
 rule trace_time_course:

@@ -1,10 +1,10 @@
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_speaker
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_speaker
 from artiscope.corpus.plan import files_named
-from artiscope.ema import outputs as ema
-from artiscope.gestures import outputs as gestures
-from artiscope.studies.tokens import outputs as tokens
-from artiscope.studies.tokens.settings import SpeakerKeys
+from artiscope.ema import analysis as ema
+from artiscope.gestures import analysis as gestures
+from artiscope.studies.tokens import analysis as tokens
+from artiscope.studies.tokens.settings import TokenSettings
 
 
 rule tabulate_tokens:
@@ -30,7 +30,7 @@ rule tabulate_tokens:
         mem_mb=memory(6),
         runtime=minutes(2),
     params:
-        settings=lambda w: STUDY.speakers[w.speaker].part(SpeakerKeys),
+        settings=lambda w: STUDY.speakers[w.speaker].part(TokenSettings),
         reads=lambda w: files_named(STUDY.speakers[w.speaker], "metadata"),
     script:
         "../scripts/tabulate_tokens.py"
@@ -39,7 +39,8 @@ rule tabulate_tokens:
 rule gather_tokens:
     """One table of tokens for all speakers."""
     input:
-        every(tokens.SPEAKER_TOKENS, ema.SAMPLING, gestures.GESTURES, gestures.LAGS),
+        every(tokens.SPEAKER_TOKENS, ema.SAMPLING),
+        gestures=every(gestures.GESTURES, gestures.LAGS) if STUDY.builds(gestures.GESTURES) else [],
     output:
         tokens=at(tokens.ALL_TOKENS),
     log:

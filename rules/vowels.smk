@@ -1,15 +1,15 @@
-from artiscope.continuum import outputs as continuum
+from artiscope.continuum import analysis as continuum
 from artiscope.continuum.systems import SCORING
-from artiscope.continuum.vowels import outputs as vowels
-from artiscope.continuum.vowels.plan import FORMANT_BATCHES, given_models, tongue_needs
-from artiscope.corpus import outputs as corpus
-from artiscope.corpus.outputs import of_corpus, of_speaker
+from artiscope.continuum.vowels import analysis as vowels
+from artiscope.continuum.vowels.analysis import FORMANT_BATCHES, given_models, tongue_needs
+from artiscope.corpus import analysis as corpus
+from artiscope.corpus.analysis import of_corpus, of_speaker
 from artiscope.corpus.plan import recordings_in_place
 from artiscope.corpus.settings import ClockSettings
-from artiscope.ema import outputs as ema
+from artiscope.ema import analysis as ema
 from artiscope.sources import sizing
 from artiscope.sources.addresses import is_demo
-from artiscope.studies.tokens import outputs as tokens
+from artiscope.studies.tokens import analysis as tokens
 
 
 wildcard_constraints:
@@ -63,7 +63,7 @@ rule tabulate_scores:
     output:
         tokens=at(vowels.SCORED_TOKENS),
         separation=at(vowels.VOWEL_SEPARATION),
-        formant_accuracy=at(vowels.FORMANT_ACCURACY),
+        formant_accuracy=at(continuum.FORMANT_ACCURACY),
         means=at(vowels.VOWEL_MEANS),
     log:
         log_of("tabulate_scores/{corpus}.log"),

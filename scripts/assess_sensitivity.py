@@ -2,7 +2,6 @@ from pathlib import Path
 
 from artiscope.ema.samples import Samples
 from artiscope.roles.settings import RoleSettings
-from artiscope.roles.stability import split_half
 from artiscope.roles.statistics import Statistics
 from artiscope.studies.sensitivity.changes import load_others
 from artiscope.studies.sensitivity.survival import sensitivity_table, tokens_needed
@@ -19,4 +18,3 @@ with job(snakemake) as outputs:
     others = load_others(Path(inputs.others))
     write_table(outputs.sensitivity, sensitivity_table(statistics, others, RoleSettings(**params.method), threshold))
     write_table(outputs.tokens_needed, tokens_needed(samples, statistics, threshold, params.seed))
-    write_table(outputs.split_half, split_half(samples, statistics, threshold, params.seed))

@@ -1,8 +1,8 @@
 from artiscope.acoustics.vectors import Vectors
 from artiscope.checks.audio import check_audio
-from artiscope.checks.settings import AudioCheckSettings
 from artiscope.checks.verdicts import save_verdicts, verdict_table
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.settings import AudioCheckSettings
 from artiscope.tables import read_table, write_table
 from artiscope.workflow.jobs import job
 from artiscope.workflow.stops import illustrated_stops
@@ -11,7 +11,8 @@ inputs = snakemake.input
 params = snakemake.params
 
 with job(snakemake) as outputs, illustrated_stops(snakemake.log[0]):
-    ledger = Ledger.load(inputs.ledger)
+    ledger = Ledger.load(inputs.corpus_ledger)
+    ledger.extend(Ledger.load(inputs.vectors_ledger))
     verdicts, findings = check_audio(
         Vectors.load(inputs.vectors),
         read_table(inputs.utterances),

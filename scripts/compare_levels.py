@@ -2,14 +2,13 @@ from itertools import product
 
 import pandas as pd
 
-from artiscope.roles.outputs import STATISTICS
+from artiscope.roles.analysis import SPLIT_HALF, STATISTICS
 from artiscope.roles.settings import RoleSettings
 from artiscope.roles.statistics import Statistics
 from artiscope.studies.comparisons.comparison import compare_levels, divide
 from artiscope.studies.comparisons.level_roles import level_agreement, level_roles
 from artiscope.studies.comparisons.reading import read_speaker
 from artiscope.studies.comparisons.settings import Comparison
-from artiscope.studies.sensitivity.outputs import SPLIT_HALF
 from artiscope.support.files import write_json
 from artiscope.tables import write_table
 from artiscope.workflow.jobs import declared_results, job

@@ -1,8 +1,7 @@
 from itertools import product
 
 from artiscope.roles.agreement import critical_counts, mean_agreement, speaker_agreement
-from artiscope.roles.outputs import ROLES
-from artiscope.studies.sensitivity.outputs import SPLIT_HALF
+from artiscope.roles.analysis import ROLES, SPLIT_HALF
 from artiscope.tables import write_table
 from artiscope.workflow.jobs import declared_results, job
 

@@ -1,7 +1,7 @@
-from artiscope.ema.outputs import SAMPLING
+from artiscope.ema.analysis import SAMPLING
+from artiscope.gestures.analysis import GESTURES, LAGS
 from artiscope.gestures.measures import token_measures, with_gestures
-from artiscope.gestures.outputs import GESTURES, LAGS
-from artiscope.studies.tokens.outputs import SPEAKER_TOKENS
+from artiscope.studies.tokens.analysis import SPEAKER_TOKENS
 from artiscope.studies.tokens.table import gathered, read_token_table
 from artiscope.tables import write_table
 from artiscope.workflow.jobs import declared_results, job
@@ -12,7 +12,11 @@ with job(snakemake) as outputs:
     results = declared_results(snakemake)
     tables = [read_token_table(results.path(SPEAKER_TOKENS, speaker=name)) for name in speakers]
     channels = [channel for name in speakers for channel in results.json(SAMPLING, speaker=name)["channels"]]
-    measures = {
-        name: token_measures(*(results.table(each, speaker=name) for each in (GESTURES, LAGS))) for name in speakers
-    }
-    write_table(outputs.tokens, with_gestures(gathered(tables, channels), measures))
+    tokens = gathered(tables, channels)
+    if snakemake.input.gestures:
+        measures = {}
+        for name in speakers:
+            own = results.within(speaker=name)
+            measures[name] = token_measures(own.table(GESTURES), own.table(LAGS))
+        tokens = with_gestures(tokens, measures)
+    write_table(outputs.tokens, tokens)

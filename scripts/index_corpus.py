@@ -1,4 +1,4 @@
-from artiscope.alignment.outputs import ALIGNED, ALIGNMENTS
+from artiscope.alignment.analysis import ALIGNED, ALIGNMENTS
 from artiscope.corpus.aligned import Aligned
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.settings import AudioSettings, SpeakerLabelSettings

@@ -1,5 +1,6 @@
 from artiscope.acoustics.formants import corpus_formants
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.tables import paired
 from artiscope.sources.manifest import source_root
 from artiscope.tables import read_table, write_table
 from artiscope.workflow.jobs import job
@@ -8,7 +9,7 @@ inputs = snakemake.input
 params = snakemake.params
 
 with job(snakemake) as outputs:
-    utterances = read_table(inputs.utterances)
+    utterances = paired(read_table(inputs.utterances))
     usable = utterances[~utterances.utterance.isin(Ledger.load(inputs.ledger).excluded)]
     speakers = sorted(set(usable.speaker))[int(snakemake.wildcards.batch) :: params.batches]
     formants = corpus_formants(

@@ -1,7 +1,7 @@
 from artiscope.drawing.gallery import save_figures
-from artiscope.ema.outputs import PHONES
+from artiscope.ema.analysis import PHONES
+from artiscope.roles.analysis import CRITICAL_COUNTS, MEAN_AGREEMENT
 from artiscope.roles.figures.charts import agreement_charts
-from artiscope.roles.outputs import CRITICAL_COUNTS, MEAN_AGREEMENT
 from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params

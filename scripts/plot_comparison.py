@@ -3,10 +3,10 @@ from itertools import chain
 import pandas as pd
 
 from artiscope.drawing.gallery import save_figures
-from artiscope.ema.outputs import PHONES
+from artiscope.ema.analysis import PHONES
+from artiscope.studies.comparisons.analysis import CURVE_MEANS, CURVES, DIFFERENCES, EFFECTS, LEVEL_ROLES
 from artiscope.studies.comparisons.figures import difference_charts, group_charts, level_role_charts
 from artiscope.studies.comparisons.measure_figures import curve_figures
-from artiscope.studies.comparisons.outputs import CURVE_MEANS, CURVES, DIFFERENCES, EFFECTS, LEVEL_ROLES
 from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params

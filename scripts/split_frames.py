@@ -1,4 +1,5 @@
 from artiscope.acoustics.vectors import Vectors
+from artiscope.continuum.calibration import used_tokens
 from artiscope.continuum.feature_table import FeatureTable
 from artiscope.continuum.labelling import label_frames
 from artiscope.continuum.settings import SplitSettings
@@ -16,10 +17,11 @@ wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     ledger = Ledger.load(inputs.ledger)
+    tokens = read_table(inputs.tokens)
     frames = label_frames(
         Vectors.load(inputs.vectors),
         read_table(inputs.utterances),
-        read_table(inputs.tokens),
+        tokens,
         read_table(inputs.findings),
         FeatureTable.read(params.feature_table),
         Spelling(SpellingSettings(**params.spelling)),
@@ -30,4 +32,5 @@ with job(snakemake) as outputs:
     ledger.save(outputs.ledger)
     split.save(outputs.split)
     write_table(outputs.speakers, speaker_table(frames, split))
+    write_table(outputs.tokens, used_tokens(frames, tokens))
     write_json(outputs.counts, {"width": len(split.low), "frames": training_counts(frames, split)})

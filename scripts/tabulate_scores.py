@@ -1,14 +1,14 @@
 from itertools import product
 
+from artiscope.continuum.analysis import MODEL_DESCRIPTION, SPEAKER_SETS, TOKEN_SCORES
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.frames import FrameLabels
-from artiscope.continuum.outputs import MODEL_DESCRIPTION, SPEAKER_SETS, TOKEN_SCORES
 from artiscope.continuum.systems import SCORING
-from artiscope.continuum.vowels.outputs import FORMANTS
+from artiscope.continuum.vowels.analysis import FORMANTS
 from artiscope.continuum.vowels.single_formants import formant_accuracy
 from artiscope.continuum.vowels.space import FEWEST_TOKENS, measured_vowels, vowel_means, vowel_scores, vowel_separation
 from artiscope.continuum.vowels.tokens import scored_tokens
-from artiscope.corpus.outputs import TOKENS, UTTERANCES, of_corpus
+from artiscope.corpus.analysis import TOKENS, UTTERANCES, of_corpus
 from artiscope.tables import write_table
 from artiscope.workflow.jobs import declared_results, job
 

@@ -1,7 +1,7 @@
 from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
-from artiscope.studies.tokens.settings import SpeakerKeys
+from artiscope.studies.tokens.settings import TokenSettings
 from artiscope.studies.tokens.table import tabulate_tokens, trajectories
 from artiscope.support.files import read_json, write_json
 from artiscope.tables import read_table, write_table
@@ -20,7 +20,7 @@ with job(snakemake) as outputs:
         signals,
         Placement.load(inputs.placement).ranks,
         Samples.load(inputs.samples),
-        SpeakerKeys(**params.settings),
+        TokenSettings(**params.settings),
         is_labelled_throughout=read_json(inputs.sampling)["is_labelled_throughout"],
     )
     write_table(outputs.tokens, tabulated.tokens)

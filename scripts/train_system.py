@@ -1,4 +1,3 @@
-from artiscope.continuum.budget import fit_memory_mb
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.grid import choose_parameters
@@ -7,6 +6,7 @@ from artiscope.continuum.settings import Scale
 from artiscope.continuum.split import Split
 from artiscope.continuum.systems import SYSTEMS
 from artiscope.support.files import read_json, write_json
+from artiscope.support.memory import fit_memory_mb
 from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
@@ -21,7 +21,7 @@ with job(snakemake) as outputs:
         choose_parameters(trials) if trials else params.parameters,
         engine=params.engine,
         threads=snakemake.threads,
-        memory_mb=fit_memory_mb(snakemake.resources, snakemake.threads),
+        memory_mb=fit_memory_mb(snakemake.resources),
     )
     save_model(model, outputs.model, outputs.binary)
     write_json(outputs.fit, fit)

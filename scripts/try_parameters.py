@@ -1,4 +1,3 @@
-from artiscope.continuum.budget import fit_memory_mb
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
 from artiscope.continuum.grid import try_parameters
@@ -6,6 +5,7 @@ from artiscope.continuum.settings import Scale
 from artiscope.continuum.split import Split
 from artiscope.continuum.systems import SYSTEMS
 from artiscope.support.files import write_json
+from artiscope.support.memory import fit_memory_mb
 from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
@@ -20,6 +20,6 @@ with job(snakemake) as outputs:
         lambda: (AudioFrames.load(inputs.vectors, inputs.labels), Split.load(inputs.split)),
         engine=params.engine,
         threads=snakemake.threads,
-        memory_mb=fit_memory_mb(snakemake.resources, snakemake.threads),
+        memory_mb=fit_memory_mb(snakemake.resources),
     )
     write_json(outputs.trial, trial)

@@ -1,18 +1,18 @@
+from artiscope.config import Config
+from artiscope.report.analysis import paged_speakers
 from artiscope.report.attention import study_subjects, terminal_lines
 from artiscope.report.methods import input_table
-from artiscope.report.pages import PARTS, main_page, speaker_page
-from artiscope.report.plan import paged_speakers
+from artiscope.report.pages import main_page, parts_of, speaker_page
 from artiscope.support.files import write_json, write_text
-from artiscope.workflow.config import Config
-from artiscope.workflow.jobs import declared_results, job, own_record
+from artiscope.workflow.jobs import job, own_record, results_with_steps
 
 params = snakemake.params
 
 with job(snakemake) as outputs:
-    results = declared_results(snakemake)
+    results = results_with_steps(snakemake)
     config = Config(**params.config)
     inputs = input_table(results, config, params.sources, own_record(snakemake).files)
-    subjects = study_subjects(PARTS, results, config, paged_speakers(config))
+    subjects = study_subjects(parts_of(config), results, config, paged_speakers(config))
     write_text(outputs.page, main_page(results, config, subjects, inputs))
     write_json(outputs.warnings, terminal_lines(subjects))
     for speaker, path in zip(paged_speakers(config), outputs.speaker_pages, strict=True):

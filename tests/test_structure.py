@@ -7,14 +7,14 @@ from itertools import product
 
 import pandas as pd
 import pytest
+from artiscope.workflow.code_digest import imported_modules, script_of
 
 from artiscope.analyses import ANALYSES
-from artiscope.ema.outputs import PHONES
-from artiscope.support.outputs import filled, is_intermediate
+from artiscope.ema.analysis import PHONES
+from artiscope.support.analysis import filled, is_intermediate
 from artiscope.support.resources import PACKAGE_DIR, WORKFLOW_DIR
 from artiscope.support.results import Results
 from artiscope.tables import write_table
-from artiscope.workflow.code_digest import imported_modules, script_of
 from artiscope.workflow.plan import all_patterns
 
 # Each imports only from those before it. A module belongs to the longest name that it begins with.
@@ -57,7 +57,7 @@ def test_imports_point_down():
 def test_a_module_of_paths_imports_no_code():
     own = [path for module, path in MODULES.items() if module.endswith(".outputs") and module != "support.outputs"]
     assert len(own) > 10
-    assert not [name for path in own for name in imports_of(path) if not name.startswith("artiscope.support.outputs")]
+    assert not [name for path in own for name in imports_of(path) if not name.startswith("artiscope.support.analysis")]
 
 
 def test_figures_and_the_report_call_none_of_the_statistics():

@@ -1,37 +1,49 @@
-"""The stages and the analyses, in order. The config, the plan and the report are put together from this list."""
+"""The stages and the analyses. The report has their sections and methods in this order."""
 
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Any
+from artiscope.acoustics import analysis as acoustics
+from artiscope.alignment import analysis as alignment
+from artiscope.config import Config
+from artiscope.continuum import analysis as continuum
+from artiscope.continuum.vowels import analysis as vowels
+from artiscope.corpus import analysis as corpus
+from artiscope.ema import analysis as ema
+from artiscope.gestures import analysis as gestures
+from artiscope.papers import analysis as papers
+from artiscope.report import analysis as report
+from artiscope.roles import analysis as roles
+from artiscope.studies.coarticulation import analysis as coarticulation
+from artiscope.studies.comparisons import analysis as comparisons
+from artiscope.studies.phones import analysis as phones
+from artiscope.studies.sensitivity import analysis as sensitivity
+from artiscope.studies.time_course import analysis as time_course
+from artiscope.studies.tokens import analysis as tokens
+from artiscope.support.analysis import Analysis
 
-# Folders below `artiscope`. The report has their sections and methods in this order.
+# Each stands after those that it needs.
 ANALYSES = [
-    "sources",
-    "alignment",
-    "corpus",
-    "ema",
-    "acoustics",
-    "roles",
-    "gestures",
-    "studies.tokens",
-    "studies.time_course",
-    "studies.coarticulation",
-    "studies.sensitivity",
-    "studies.comparisons",
-    "studies.phones",
-    "continuum",
-    "continuum.vowels",
-    "published",
-    "report",
+    alignment.ANALYSIS,
+    corpus.ANALYSIS,
+    ema.ANALYSIS,
+    acoustics.ANALYSIS,
+    roles.ANALYSIS,
+    gestures.ANALYSIS,
+    tokens.ANALYSIS,
+    time_course.ANALYSIS,
+    coarticulation.ANALYSIS,
+    sensitivity.ANALYSIS,
+    comparisons.ANALYSIS,
+    phones.ANALYSIS,
+    continuum.ANALYSIS,
+    vowels.ANALYSIS,
+    papers.ANALYSIS,
+    report.ANALYSIS,
 ]
 
 
-def modules_called(module: str) -> list[Any]:
-    """The `settings`, `outputs`, `plan` or `report` module of each analysis that has one."""
-    names = [f"artiscope.{analysis}.{module}" for analysis in ANALYSES]
-    return [import_module(name) for name in names if find_spec(name)]
-
-
-def contributions(module: str, name: str) -> list[Any]:
-    """What each analysis defines under that name in that module, if it does."""
-    return [getattr(each, name) for each in modules_called(module) if hasattr(each, name)]
+def built_analyses(config: Config) -> list[Analysis]:
+    """Those that the config wants, with all that they need, in order."""
+    built = {analysis for analysis in ANALYSES if analysis.is_wanted(config)}
+    for analysis in reversed(ANALYSES):
+        if analysis in built:
+            built.update(analysis.needs)
+    return [analysis for analysis in ANALYSES if analysis in built]

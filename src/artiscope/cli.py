@@ -15,7 +15,7 @@ from artiscope.errors import ArtiscopeError, FileError
 from artiscope.support import limits
 from artiscope.support.files import write_text
 from artiscope.support.resources import WORKFLOW_DIR
-from artiscope.support.system import become, user_cache
+from artiscope.support.system import become, user_cache, write_any_letter
 
 # What each option of `init` writes, with each file's original.
 _STUDIES = {
@@ -33,6 +33,7 @@ _STUDIES = {
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. The arguments are the process's own, unless they are given."""
+    write_any_letter()
     given = list(sys.argv[1:] if arguments is None else arguments)
     # Everything after `run` is Snakemake's, except for a lone request for help.
     if given[:1] == ["run"] and given[1:] not in (["-h"], ["--help"]):

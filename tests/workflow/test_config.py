@@ -6,12 +6,12 @@ import pytest
 import yaml
 from pydantic import BaseModel
 
+from artiscope.config import Config
 from artiscope.continuum.plan import features_by_corpus, fit_parameters, grid_points
 from artiscope.errors import ArtiscopeError
-from artiscope.papers.plan import published_subjects
+from artiscope.papers.analysis import published_subjects
 from artiscope.sources.plan import Sources
 from artiscope.support.resources import WORKFLOW_DIR
-from artiscope.workflow.config import Config
 from artiscope.workflow.loading import load_config
 from artiscope.workflow.plan import Study
 

@@ -16,13 +16,21 @@ from artiscope.acoustics.vectors import INDEX, STATIC, VALUES, Vectors
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.tables import paired, path_in
 from artiscope.errors import FileError
-from artiscope.support.files import write_json
+from artiscope.support.files import checksum_if_readable, write_json
 from artiscope.support.progress import Progress
+
+
+def audio_listing(root: Path, utterances: pd.DataFrame) -> dict[str, dict[str, str]]:
+    """Each paired utterance's audio file with its checksum, which is all that the vectors take from a source."""
+    return {
+        row.utterance: {"audio": row.audio, "checksum": checksum_if_readable(path_in(root, row.audio))}
+        for row in paired(utterances).itertuples()
+    }
 
 
 def extract_vectors(
     root: Path,
-    utterances: pd.DataFrame,
+    listing: dict[str, dict[str, str]],
     front_end: dict[str, Any],
     channel: int | None,
     ledger: Ledger,
@@ -30,7 +38,7 @@ def extract_vectors(
     threads: int = 1,
 ) -> Vectors:
     """Write them to `folder`, which is new."""
-    paths = {row.utterance: path_in(root, row.audio) for row in paired(utterances).itertuples()}
+    paths = {name: path_in(root, file["audio"]) for name, file in listing.items()}
     surveyed = _survey(paths, channel, ledger)
     if not surveyed:
         raise ledger.nothing_usable(root)

@@ -15,6 +15,7 @@ from artiscope.corpus.tables import path_in, usable_speech
 from artiscope.distributions.spread import SD_PER_MAD
 from artiscope.english import counted
 from artiscope.phonetics.vowels import is_vowel_token
+from artiscope.support.provenance import Step
 
 # Over the middle third; at a fifth of the token; at four fifths.
 _FORMANTS = ["f1", "f2", "f3", "f1_20", "f2_20", "f3_20", "f1_80", "f2_80", "f3_80"]
@@ -32,6 +33,7 @@ _WINDOW_SECONDS = 0.025
 _MARGIN_SECONDS = 0.04
 _MOST_TRIED = 100
 _AS_SHARP = 0.1  # a log ratio of bandwidths: 10%
+REMEASURING = Step("stray formants measured again")
 
 
 class _Excerpt(NamedTuple):
@@ -76,6 +78,8 @@ def measure_formants(
 
         # Nearness alone would pull a token that was really said differently towards its label.
         again = measured(own.loc[far], candidates).set_index("row")
+        if len(again) and not ceiling:
+            REMEASURING.take()
         is_sharper = again.blur.to_numpy() < table.blur[again.index].to_numpy()
         mended = again[is_sharper & ~usual.are_far(again)].sort_values("blur").groupby("row").head(1)
         tables += [table.drop(mended.index), mended.assign(formant_note=MEASURED_AGAIN)]

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator
 
 from artiscope.corpus.settings import AudioChannelSettings, MetadataSettings
-from artiscope.support.settings import Settings, UserPath, WholeConfig, lowered
+from artiscope.support.settings import UserPath, lowered
 
 
 def alignable(language: Any) -> Any:
@@ -23,10 +23,9 @@ class AlignmentSettings(MetadataSettings, AudioChannelSettings):
     pronunciations: UserPath | None = None
 
 
-class ConfigKeys(Settings):
-    @model_validator(mode="after")
-    def _each_its_own_folder(self: WholeConfig) -> WholeConfig:
-        aligned = [entry.name.casefold() for entry in self.entries if entry.align]
-        if len(set(aligned)) < len(aligned):
-            raise ValueError("a speaker and a corpus that both use `align` need different names")
-        return self
+class AlignerSettings(AudioChannelSettings):
+    """All that the aligner is told besides its takes."""
+
+    pronunciations: UserPath | None
+    is_corpus: bool
+    is_mocha: bool  # whether it writes MOCHA's symbols, and not ARPAbet

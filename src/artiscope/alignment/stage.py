@@ -1,23 +1,25 @@
 """Labels for those of a source's recordings that have a transcript and no timed labels."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from artiscope.alignment.prompts import read_prompt, timed_prompts, whole_prompt
-from artiscope.alignment.settings import AlignmentSettings
-from artiscope.alignment.takes import Aligning, Take, alignment_table
+from artiscope.alignment.settings import AlignerSettings
+from artiscope.alignment.takes import Aligning, Take
 from artiscope.corpus.companions import Companions, audio_of
 from artiscope.corpus.label_finder import LabelFinder
 from artiscope.corpus.metadata import read_metadata
 from artiscope.corpus.selection import Selection
-from artiscope.corpus.settings import AudioSettings, LabelSettings, SpeakerLabelSettings
+from artiscope.corpus.settings import AudioSettings, LabelSettings
 from artiscope.corpus.source_files import TRANSCRIPT_SUFFIXES
-from artiscope.corpus.tables import stored_path
+from artiscope.corpus.tables import path_in, stored_path
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES
 from artiscope.formats.labels import of_one_speaker
-from artiscope.formats.records import UNKNOWN_SPEECH
+from artiscope.formats.records import UNKNOWN_SPEECH, Segment
+from artiscope.support.files import checksum_if_readable
 from artiscope.support.resources import table_path
 
 _MOCHA = {
@@ -27,36 +29,43 @@ _MOCHA = {
     "OW": "ou", "OY": "oi", "UH": "u", "UW": "uu",
 }  # fmt: skip
 
+Row = dict[str, Any]
 
-def align_recordings(
-    selection: Selection, labels: LabelSettings, settings: AlignmentSettings, folder: Path
-) -> pd.DataFrame:
-    """Write TextGrids to `folder`, which is new, in the source's own subfolders. Returns a row for each prompt."""
-    is_corpus = isinstance(labels, AudioSettings)
-    takes, refusals = _takes(selection, LabelFinder(selection, labels, aligns=True), settings, is_corpus=is_corpus)
-    own_file = Path(settings.pronunciations) if settings.pronunciations else None
+
+def align_takes(takes: dict[str, Any], root: Path, settings: AlignerSettings, name: str, folder: Path) -> list[Row]:
+    """Write TextGrids to `folder`, which is new, in the source's own subfolders. Returns a row for each prompt.
+
+    `takes` are those of `find_takes`. `name` is the speaker's or corpus's, and serves only for messages.
+    """
+    located = {}
+    for place, take in takes.items():
+        prompts = {tier: [Segment(*prompt) for prompt in own] for tier, own in take["prompts"].items()}
+        located[place] = Take(path_in(root, take["audio"]), prompts, take["textgrid"])
+    pronunciations = Path(settings.pronunciations) if settings.pronunciations else None
     try:
-        aligning = Aligning(takes, own_file, settings.audio_channel)
+        aligning = Aligning(located, pronunciations, settings.audio_channel)
     except FileError:
         raise
     except ArtiscopeError as error:
-        raise ArtiscopeError(f"In the config, under '{selection.ledger.subject}': {error}") from None
+        raise ArtiscopeError(f"In the config, under '{name}': {error}") from None
 
     folder.mkdir()
-    is_mocha = isinstance(labels, SpeakerLabelSettings) and labels.phones == "mocha"
+    spell = _in_mocha_symbols if settings.is_mocha else str
     # Between prompts a speaker's sensors rest, but a corpus's audio may hold anybody's speech.
-    unprompted = UNKNOWN_SPEECH if is_corpus else ""
-    table = aligning.write(folder, list(takes), in_mocha_symbols if is_mocha else str, unprompted)
-    return alignment_table([*table.to_dict("records"), *refusals])
+    unprompted = UNKNOWN_SPEECH if settings.is_corpus else ""
+    return aligning.write(folder, list(located), spell, unprompted).to_dict("records")
 
 
-def _takes(
-    selection: Selection, finder: LabelFinder, settings: AlignmentSettings, *, is_corpus: bool
-) -> tuple[dict[str, Take], list[dict[str, str]]]:
-    """The unlabelled recordings that have prompts and audio, and a row with the reason for each of the others."""
+def find_takes(selection: Selection, labels: LabelSettings, metadata: str | None) -> tuple[dict[str, Any], list[Row]]:
+    """The unlabelled recordings that have prompts and audio, and a row with the reason for each of the others.
+
+    The takes are plain values, which say all that the aligner is to know of the source.
+    """
+    is_corpus = isinstance(labels, AudioSettings)
+    finder = LabelFinder(selection, labels, aligns=True)
     transcripts = Companions(selection, TRANSCRIPT_SUFFIXES)
     sounds = Companions(selection, AUDIO_SUFFIXES)
-    listed = _listed_prompts(selection, settings.metadata, is_corpus=is_corpus)
+    listed = _listed_prompts(selection, metadata, is_corpus=is_corpus)
     takes = {}
     refusals = []
     for name, recording in selection.chosen.items():
@@ -77,7 +86,12 @@ def _takes(
             refusals.append({"recording": place, "reason": error.reason})
             continue
         target = selection.root.joinpath(*recording.folder, f"{recording.stem}.TextGrid")
-        takes[place] = Take(audio, prompts, stored_path(target, selection.root))
+        takes[place] = {
+            "audio": stored_path(audio, selection.root),
+            "checksum": checksum_if_readable(audio),
+            "prompts": prompts,
+            "textgrid": stored_path(target, selection.root),
+        }
     return takes, refusals
 
 
@@ -92,7 +106,7 @@ def _listed_prompts(selection: Selection, metadata: str | None, *, is_corpus: bo
     return dict(table.get("text", {}))
 
 
-def in_mocha_symbols(label: str) -> str:
+def _in_mocha_symbols(label: str) -> str:
     """An ARPAbet label as MOCHA spells that phone."""
     plain = label.rstrip("012")
     return _MOCHA.get(label) or _MOCHA.get(plain) or plain.lower()

@@ -7,11 +7,11 @@ from artiscope.acoustics.front_end import frame_times
 from artiscope.acoustics.vectors import Vectors
 from artiscope.checks.findings import finding_table
 from artiscope.checks.session import Session
-from artiscope.checks.settings import AudioCheckSettings
 from artiscope.checks.timing import better_lag, check_timing, lag_sentence
 from artiscope.checks.timing_faults import Clock
 from artiscope.checks.verdicts import Verdict, settled
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.settings import AudioCheckSettings
 
 
 def check_audio(

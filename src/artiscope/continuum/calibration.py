@@ -56,15 +56,15 @@ def describe(
 
 
 def used_tokens(frames: AudioFrames, tokens: pd.DataFrame) -> pd.DataFrame:
-    """The speech tokens that have a frame which the checks have left."""
-    return tokens[tokens.index.isin(np.unique(frames.labels.token_of)) & (tokens.kind == "speech")]
+    """The names and times of the speech tokens that have a frame which the checks have left."""
+    is_used = tokens.index.isin(np.unique(frames.labels.token_of)) & (tokens.kind == "speech")
+    return tokens.loc[is_used, ["token", "utterance", "start", "end"]]
 
 
 def token_scores(
     model: Model, description: ModelDescription, frames: AudioFrames, split: Split, tokens: pd.DataFrame, threads: int
 ) -> pd.DataFrame:
-    """`token`, and the system's score and class. The baseline has no score."""
-    tokens = used_tokens(frames, tokens)
+    """For the `used_tokens`: `token`, and the system's score and class. The baseline has no score."""
     if not description.targets:
         return tokens[["token"]]
     vectors = frames.vectors

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from artiscope.continuum.outputs import ACCURACY, CONTINUUM_FIGURES, MODELS, SCORE_SUMMARY
+from artiscope.continuum.analysis import ACCURACY, CONTINUUM_FIGURES, MODELS, SCORE_SUMMARY
 from artiscope.continuum.paper_tables import paper_tables
 from artiscope.continuum.systems import BASELINE, MAJORITY, RESTRICTED, SCORING, TITLES
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table

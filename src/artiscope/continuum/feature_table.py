@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from artiscope.continuum.settings import Corpus, Scale
+from artiscope.config import Corpus
+from artiscope.continuum.settings import Scale
 from artiscope.continuum.systems import OFF_CONTINUUM
 from artiscope.english import listing, nearest, suggestion
 from artiscope.errors import FileError

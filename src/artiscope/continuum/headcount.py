@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope.continuum.settings import Corpus
+from artiscope.config import Corpus
 from artiscope.continuum.split import speaker_sets
 from artiscope.corpus.label_finder import LabelFinder
 from artiscope.corpus.ledger import Ledger

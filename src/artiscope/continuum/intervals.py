@@ -3,11 +3,13 @@
 import numpy as np
 
 from artiscope.distributions.resampling import INTERVAL_TAIL
+from artiscope.support.provenance import Step
 
 FEWEST_SPEAKERS = 5
 _RESAMPLES = 10_000
 # A value that most resamples lack altogether belongs to too few speakers for an interval.
 _LEAST_DEFINED = 0.95
+SPEAKER_INTERVALS = Step("intervals from resampled speakers")
 
 
 def speaker_resamples(speakers: int, seed: int) -> np.ndarray:
@@ -24,6 +26,7 @@ def interval(resampled: np.ndarray, speakers: int) -> tuple[float, float]:
     defined = resampled[np.isfinite(resampled)]
     if not len(defined) or len(defined) < _LEAST_DEFINED * len(resampled):
         return np.nan, np.nan
+    SPEAKER_INTERVALS.take()
     tail = ndtr(np.sqrt(speakers / (speakers - 1)) * stdtrit(speakers - 1, INTERVAL_TAIL))
     low, high = np.quantile(defined, [tail, 1 - tail])
     return low, high

@@ -4,30 +4,33 @@ from pathlib import Path
 
 import pandas as pd
 
+from artiscope.acoustics.analysis import FRONT_END
 from artiscope.acoustics.front_end import STEP_SECONDS
-from artiscope.acoustics.outputs import FRONT_END
 from artiscope.acoustics.sound import RATE
-from artiscope.continuum.outputs import AUDIO_LEDGER, MODELS, SPEAKER_SETS
-from artiscope.continuum.settings import Corpus
+from artiscope.config import Config, Corpus
+from artiscope.continuum.analysis import AUDIO_LEDGER, MODELS, SPEAKER_SETS
+from artiscope.continuum.intervals import SPEAKER_INTERVALS
 from artiscope.continuum.systems import TITLES
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import exclusions, for_whom, label_sentences
 from artiscope.english import counted, joined
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results
-from artiscope.support.settings import WholeConfig
 
 _SYSTEMS = {"baseline": "the baseline"}
 _ENCODERS = {"whisper": "a Whisper model (Radford et al., 2022)", "wav2vec2": "a wav2vec2 model (Baevski et al., 2020)"}
 
 
-def continuum_methods(results: Results, config: WholeConfig) -> list[str]:
+def continuum_methods(results: Results, config: Config) -> list[str]:
     """Paragraphs: what all corpora share, and then one for each."""
     own = [_corpus_method(results.within(corpus=corpus.name), corpus) for corpus in config.corpora]
-    return [_continuum_method(config), *own] if own else []
+    shared = _continuum_method(config)
+    if results.took(SPEAKER_INTERVALS):
+        shared += " Intervals are expanded percentile intervals from resampling the test speakers."
+    return [shared, *own]
 
 
-def _continuum_method(config: WholeConfig) -> str:
+def _continuum_method(config: Config) -> str:
     continuum = config.continuum
     chosen = (
         "chosen by grid search on the calibration speakers" if any(dict(continuum.grid).values()) else "as configured"
@@ -39,8 +42,7 @@ def _continuum_method(config: WholeConfig) -> str:
         f"{continuum.max_training_frames:,} frames, with parameters {chosen}. "
         "Cut points turned their scores into classes. Held-out cut points maximised the accuracy on the calibration "
         "speakers, and balanced ones its mean over the values; under the paper's protocol they were set on the test "
-        "scores. The restricted baseline voted among the values on the continuum only. Intervals are expanded "
-        "percentile intervals from resampling the test speakers."
+        "scores. The restricted baseline voted among the values on the continuum only."
     )
 
 

@@ -3,18 +3,15 @@
 import math
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from artiscope.config import Config
 from artiscope.continuum.feature_table import corpus_features
-from artiscope.continuum.outputs import GRID
 from artiscope.continuum.settings import Continuum, Scale
 from artiscope.continuum.systems import OFF_CONTINUUM, SYSTEMS
 from artiscope.formats.delimited import column_key
-from artiscope.sources.addresses import is_folder
 from artiscope.sources.sizing import BASE_MB, BASE_MINUTES, Needs, input_mb
 from artiscope.support.files import StrPath, read_json
-from artiscope.support.outputs import Keys, KeyValues
-from artiscope.support.settings import WholeConfig
 from artiscope.svm.engines import (
     KERNEL_VALUES_PER_MINUTE,
     LIBSVM_BYTES_PER_VALUE,
@@ -25,57 +22,37 @@ from artiscope.svm.engines import (
 
 _FRAMES_PER_THREAD = 5_000
 _MODEL_MB_PER_THREAD = 1000
-# For the kernel cache, of a cluster. On a machine of its own, a fit takes what `budget.py` gives it.
-_ASKED_MB = 3000
+# A fit asks for this much kernel cache, and waits for it. Where that much is never free, it makes do with the least.
+_ASKED_CACHE_MB = 3000
+_LEAST_CACHE_MB = 100
+# A fit's share of the machine goes in steps, so that it mostly rounds its numbers in the same way from run to run.
+_STEP_MB = 1000
 
 
-def key_values(config: WholeConfig) -> KeyValues:
-    """Each corpus's features, the systems, and each system's grid points."""
-    if config.corpora:
-        engine_for(config.continuum.engine, 0, 0)  # One that is not installed stops the run before it starts.
-    features = features_by_corpus(config)
-    return {
-        "feature": lambda keys: features[keys["corpus"]],
-        "system": SYSTEMS,
-        "point": lambda keys: grid_points(config, keys["corpus"], keys["feature"], keys["system"]),
-    }
+class FitNeeds(NamedTuple):
+    threads: int
+    mem_mb: int
+    least_mem_mb: int
+    runtime: int
 
 
-def is_wanted(config: WholeConfig, pattern: str, keys: Keys) -> bool:
-    """A system has a table of grid points only if it has any."""
-    return pattern != GRID or bool(grid_points(config, **keys))
-
-
-def check_planned(config: WholeConfig, jobs: set[str]) -> None:
-    """Stop a run that would align or encode a corpus, only to find that its speakers cannot be divided."""
-    for corpus in config.corpora:
-        is_slow = f"align_transcripts/{corpus.name}" in jobs or (
-            corpus.front_end and f"compute_vectors/{corpus.name}" in jobs
-        )
-        if is_slow and f"split_frames/{corpus.name}" in jobs and is_folder(corpus.source):
-            # Imported here, since most runs would wait for pandas in vain.
-            from artiscope.continuum.headcount import require_splittable
-
-            require_splittable(corpus)
-
-
-def features_by_corpus(config: WholeConfig) -> dict[str, list[str]]:
+def features_by_corpus(config: Config) -> dict[str, list[str]]:
     """The continuums that are trained on each corpus."""
     return {corpus.name: corpus_features(corpus, config.continuum.features) for corpus in config.corpora}
 
 
-def training_scale(config: WholeConfig, feature: str) -> dict[str, Any]:
+def training_scale(config: Config, feature: str) -> dict[str, Any]:
     """`matched` only places cut points, so changing it retrains nothing."""
     return config.continuum.features[feature].part(Scale) | {"matched": []}
 
 
-def fit_parameters(config: WholeConfig, corpus: str, feature: str, system: str) -> dict[str, Any]:
+def fit_parameters(config: Config, corpus: str, feature: str, system: str) -> dict[str, Any]:
     """One system's gamma, c and perhaps epsilon, which depend on the corpus's front end."""
     front_end = next(each.front_end for each in config.corpora if each.name == corpus)
     return config.continuum.parameters(feature, system, front_end)
 
 
-def grid_points(config: WholeConfig, corpus: str, feature: str, system: str) -> dict[str, dict[str, float]]:
+def grid_points(config: Config, corpus: str, feature: str, system: str) -> dict[str, dict[str, float]]:
     """The grid points by name; none unless the grid varies one of the system's parameters."""
     defaults = fit_parameters(config, corpus, feature, system)
     grid = dict(config.continuum.grid)
@@ -86,23 +63,33 @@ def grid_points(config: WholeConfig, corpus: str, feature: str, system: str) -> 
     return {"_".join(f"{key}{value}" for key, value in point.items()): point for point in points}
 
 
-def training_needs(counts: StrPath, feature: str, system: str, settings: Continuum) -> Needs:
-    """For one fit. `counts` is the file with the training frames of each value."""
+def training_needs(
+    counts: StrPath, feature: str, system: str, settings: Continuum, mb_per_core: float | None, cores: int
+) -> FitNeeds:
+    """For one fit, on at most so many cores. `counts` is the file with the training frames of each value.
+
+    `mb_per_core` is what this machine has to spare for fits, and None on a cluster.
+    """
     known: Any = read_json(counts) if Path(counts).exists() else {"width": 0, "frames": {}}
     by_value = known["frames"].get(column_key(feature), {})
     width = known["width"]
-    values = settings.features[feature].values
-    trained_on = SYSTEMS[system].training_classes(values, list(OFF_CONTINUUM))
+    trained_on = SYSTEMS[system].training_classes(settings.features[feature].values, list(OFF_CONTINUUM))
     rows = sum(by_value.get(value, 0) for value in trained_on)
-    # Enough for either engine, and for a kernel in float64.
-    least = bytes_without_cache(rows, width, settings.threads)
-    memory: float = bytes_without_cache(rows, width, settings.threads, 8) + useful_cache_bytes(rows, 8)
-    memory += LIBSVM_BYTES_PER_VALUE * rows * width + 100e6
-    minutes = BASE_MINUTES + rows**2 / KERNEL_VALUES_PER_MINUTE[engine_for(settings.engine, rows, width)]
     threads = min(settings.threads, rows // _FRAMES_PER_THREAD + 1)
-    return Needs(
-        threads, math.ceil(min(memory / 1e6, settings.memory_mb or _ASKED_MB + least / 1e6)), math.ceil(minutes)
-    )
+    engine = engine_for(settings.engine, rows, width)
+    minutes = BASE_MINUTES + rows**2 / KERNEL_VALUES_PER_MINUTE[engine]
+
+    # These allow for a kernel in float64.
+    engines_copy = LIBSVM_BYTES_PER_VALUE * rows * width if engine == "libsvm" else 0
+    least_mb = (bytes_without_cache(rows, width, settings.threads, 8) + engines_copy) / 1e6 + _LEAST_CACHE_MB
+    useful_mb = least_mb + useful_cache_bytes(rows, 8) / 1e6
+
+    asked_mb = bytes_without_cache(rows, width, settings.threads) / 1e6 + _ASKED_CACHE_MB
+    share_mb = (mb_per_core or 0) * min(threads, cores) // _STEP_MB * _STEP_MB
+    memory_mb = min(useful_mb, settings.memory_mb or max(least_mb, asked_mb, share_mb))
+    # On a cluster a fit never passes what it was given.
+    least_mb = 0 if mb_per_core is None else min(least_mb, memory_mb)
+    return FitNeeds(threads, math.ceil(memory_mb), math.ceil(least_mb), math.ceil(minutes))
 
 
 def scoring_needs(model: StrPath, vectors: StrPath, settings: Continuum) -> Needs:

@@ -2,23 +2,24 @@
 
 import pandas as pd
 
+from artiscope.acoustics.analysis import AUDIO_CHECKS, AUDIO_QUALITY, EXCLUDED_AUDIO
 from artiscope.acoustics.front_end import STEP_SECONDS
-from artiscope.acoustics.outputs import AUDIO_CHECKS, AUDIO_QUALITY, EXCLUDED_AUDIO
 from artiscope.checks.report import FINDINGS_TITLE, check_remarks, findings_in_words, session_checks
-from artiscope.continuum.description import ModelDescription
-from artiscope.continuum.details import continuum_findings, continuum_results
-from artiscope.continuum.methods import continuum_methods
-from artiscope.continuum.outputs import (
+from artiscope.config import Config, Corpus
+from artiscope.continuum.analysis import (
     ACCURACY,
     AUDIO_LEDGER,
     CONTINUUM_FIGURES,
+    FORMANT_ACCURACY,
     MODEL_DESCRIPTION,
     MODELS,
     SPEAKER_SETS,
     TRAINING_COUNTS,
 )
+from artiscope.continuum.description import ModelDescription
+from artiscope.continuum.details import continuum_findings, continuum_results
+from artiscope.continuum.methods import continuum_methods
 from artiscope.continuum.systems import SCORING, TITLES
-from artiscope.continuum.vowels.outputs import FORMANT_ACCURACY
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import by_reason, ledger_paragraphs, ledger_remarks, some_names
 from artiscope.english import counted, listing
@@ -26,7 +27,6 @@ from artiscope.formats.delimited import column_key
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 CONTINUUM_TERMS = (
     "A continuum is a model that listens to audio and gives each moment a score for one feature, such as tongue "
@@ -41,7 +41,7 @@ _SYSTEM_TERMS = (
 )
 
 
-def _findings(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
+def _findings(results: Results, config: Config, corpus: Corpus) -> list[Block]:
     accuracy = results.table(ACCURACY).query("protocol == 'balanced' and value == 'balanced'")
     percent = accuracy.set_index(["feature", "system"]).accuracy
     speakers = counted((results.table(SPEAKER_SETS).set == "test").sum(), "test speaker")
@@ -75,7 +75,7 @@ def _features(results: Results) -> list[str]:
     return list(results.table(MODELS).feature.unique())
 
 
-def _recordings(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
+def _recordings(results: Results, config: Config, corpus: Corpus) -> list[Block]:
     ledger = Ledger.load(results.path(AUDIO_LEDGER))
     columns = set(results.json(TRAINING_COUNTS)["frames"])
     if idle := sorted(columns - set(map(column_key, _features(results)))):
@@ -101,12 +101,12 @@ def _recordings(results: Results, config: WholeConfig, corpus: Entry) -> list[Bl
     ]
 
 
-def _remarks(results: Results, config: WholeConfig, corpus: Entry) -> list[Remark]:
+def _remarks(results: Results, config: Config, corpus: Corpus) -> list[Remark]:
     ledger = Ledger.load(results.path(AUDIO_LEDGER))
     return [*ledger_remarks(ledger, corpus), *check_remarks(results, AUDIO_CHECKS, AUDIO_QUALITY)]
 
 
-def _details(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
+def _details(results: Results, config: Config, corpus: Corpus) -> list[Block]:
     features = _features(results)
     findings = [Paragraph(" ".join(continuum_findings(results, feature)), f"{feature}.") for feature in features]
     return [Paragraph(_SYSTEM_TERMS), *findings, continuum_results(results, features)]

@@ -1,14 +1,10 @@
-"""The config's `corpora` and `continuum`."""
+"""The config's `continuum`, and how a corpus's speakers are divided."""
 
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from artiscope.acoustics.settings import Encoder, FormantSettings, named_front_end
-from artiscope.alignment.settings import AlignmentSettings
-from artiscope.checks.settings import AudioCheckSettings
-from artiscope.corpus.settings import AudioSettings
-from artiscope.sources.settings import Origin
+from artiscope.acoustics.settings import Encoder
 from artiscope.support.settings import (
     Name,
     NonNegative,
@@ -17,11 +13,9 @@ from artiscope.support.settings import (
     Settings,
     Text,
     Texts,
-    UserPath,
     distinct,
     listed,
     lowered,
-    with_distinct_names,
 )
 from artiscope.svm.engines import Engine
 
@@ -31,12 +25,6 @@ RESERVED_VALUES = ("nil", "silence", "no_nil", "balanced", "all")
 class SplitSettings(Settings):
     test_speakers: Texts = []
     calibration_speakers: Texts = []
-
-
-class Corpus(Origin, AudioSettings, AudioCheckSettings, SplitSettings, AlignmentSettings, FormantSettings):
-    front_end: Annotated[Encoder | None, BeforeValidator(named_front_end)] = None  # None is MFCC
-    feature_table: UserPath
-    features: Texts = []
 
 
 class Classifier(Settings):
@@ -133,10 +121,6 @@ class Continuum(Settings):
         """One system's gamma, c and perhaps epsilon."""
         defaults: dict[str, Any] = {"gamma": ONE_OVER_WIDTH if encoder else 0.01, "c": 3.0, "epsilon": 0.1}
         defaults |= {} if encoder else _PAPER_PARAMETERS.get((feature, system), {})
-        given = dict(getattr(self.features[feature], system))
+        own = self.features[feature]
+        given = dict({"baseline": own.baseline, "extr": own.extr, "regr": own.regr}[system])
         return {key: defaults[key] if value is None else value for key, value in given.items()}
-
-
-class ConfigKeys(Settings):
-    corpora: Annotated[list[Corpus], AfterValidator(with_distinct_names)] = []
-    continuum: Continuum = Continuum()

@@ -10,8 +10,10 @@ from artiscope.corpus.tables import path_in, stored_path
 from artiscope.english import counted, listing
 from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile
+from artiscope.support.provenance import Step
 
 _SHOWN = 8
+ALIGNED_LABELS = Step("labels from the aligner")
 
 
 class Aligned:
@@ -25,10 +27,13 @@ class Aligned:
     def labels_of(self, recording: Recording, root: Path) -> LabelFile | None:
         """None if the aligner did not try the recording. Raises `FileError` if it tried and failed."""
         row = self._rows.get(stored_path(recording.path, root))
-        if row and not row.textgrid:
+        if not row:
+            return None
+        if not row.textgrid:
             problem, _, fix = row.reason.partition(": ")[2].rpartition(". ")
             raise FileError(recording.path, problem, fix)
-        return LabelFile(path_in(self._folder, row.textgrid)) if row else None
+        ALIGNED_LABELS.take()
+        return LabelFile(path_in(self._folder, row.textgrid))
 
     def summary(self) -> list[str]:
         """A note that the labels are automatic, if any are."""

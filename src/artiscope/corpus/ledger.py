@@ -63,6 +63,12 @@ class Ledger:
         """For the next step to go on with."""
         write_json(path, asdict(self))
 
+    def extend(self, later: "Ledger") -> None:
+        """Add what a step has noted in a ledger of its own."""
+        self.excluded |= later.excluded
+        self.notes += later.notes
+        self.warnings += later.warnings
+
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Read what `save` wrote."""

@@ -2,45 +2,34 @@
 
 from typing import Any
 
+from artiscope.config import Corpus, Entry, Speaker
 from artiscope.corpus.settings import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus.source_files import audio_files, label_files, track_files
 from artiscope.sources.addresses import is_folder
 from artiscope.sources.listing import Reading
-from artiscope.support.outputs import KeyValues
 from artiscope.support.resources import table_path
-from artiscope.support.settings import Entry, WholeConfig
 
 
-def key_values(config: WholeConfig) -> KeyValues:
-    """The sections of the config, and the names in each."""
-    return {
-        "section": ["speakers", "corpora"],
-        "name": lambda keys: [entry.name for entry in getattr(config, keys["section"])],
-        "speaker": [speaker.name for speaker in config.speakers],
-        "corpus": [corpus.name for corpus in config.corpora],
-    }
-
-
-def is_speaker(entry: Entry) -> bool:
-    """True for an articulograph speaker, and False for an audio corpus."""
-    return isinstance(entry, SpeakerLabelSettings)
+def section_of(entry: Entry) -> str:
+    """The key of the config that the entry stands under."""
+    return "speakers" if isinstance(entry, Speaker) else "corpora"
 
 
 def label_settings(entry: Entry) -> dict[str, Any]:
     """The entry's keys that choose its recordings and read their labels."""
-    return entry.part(SpeakerLabelSettings if is_speaker(entry) else AudioSettings)
+    return entry.part(SpeakerLabelSettings if isinstance(entry, Speaker) else AudioSettings)
 
 
 def bite_recording(entry: Entry) -> str | None:
     """The recording that is of a bite plate, and not of speech."""
-    return entry.bite_plane.recording if is_speaker(entry) and entry.bite_plane else None
+    return entry.bite_plane.recording if isinstance(entry, Speaker) and entry.bite_plane else None
 
 
 def user_files(entry: Entry) -> dict[str, str]:
     """The paths of the files that an entry names besides its source, by their keys."""
     paths = {"labels": entry.labels, "corrections": entry.corrections, "pronunciations": entry.pronunciations}
     paths["metadata"] = entry.metadata and str(table_path("metadata", entry.metadata))
-    if not is_speaker(entry):
+    if isinstance(entry, Corpus):
         paths["feature_table"] = str(table_path("features", entry.feature_table))
     elif entry.phones:
         paths["phones"] = str(table_path("phones", entry.phones))
@@ -57,4 +46,4 @@ def recordings_in_place(entry: Entry) -> Reading | None:
     """What is read of the entry's source, if that is a folder of the user's."""
     if not is_folder(entry.source):
         return None
-    return track_files(entry.source, entry) if is_speaker(entry) else audio_files(entry.source)
+    return track_files(entry.source, entry) if isinstance(entry, Speaker) else audio_files(entry.source)

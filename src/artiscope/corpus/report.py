@@ -6,15 +6,18 @@ from textwrap import shorten
 
 import pandas as pd
 
-from artiscope.alignment.outputs import ALIGNMENTS
+from artiscope.config import Entry
+from artiscope.corpus.aligned import ALIGNED_LABELS
+from artiscope.corpus.analysis import TOKENS
 from artiscope.corpus.ledger import BY_CORRECTIONS, BY_FILES, Ledger
+from artiscope.corpus.plan import section_of
 from artiscope.corpus.settings import LabelSettings
+from artiscope.corpus.utterances import STRESS_DROPPING
 from artiscope.english import counted, joined, listing
 from artiscope.page.blocks import Block, Paragraph
 from artiscope.page.part import Remark
 from artiscope.sources.addresses import is_demo
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry
 
 _NAMES_SHOWN = 12
 _LONGEST_NOTE = 240
@@ -47,11 +50,12 @@ def some_names(names: pd.Series) -> str:
 
 def label_sentences(results: Results, entry: Entry) -> Iterator[str]:
     """For the methods: one for each setting that changed the entry's labels or its choice of recordings."""
+    results = results.within(section=section_of(entry), name=entry.name)
     if (corpus := _CORPORA.get(str(entry.preset).lower())) and not is_demo(entry.source):
         # A preset may also serve a lab's own recordings in that corpus's format.
         is_known = (entry.published or entry.name).casefold() in ("msak0", "fsew0", "timit")
         yield f"The recordings were {'from' if is_known else 'read by the conventions of'} {corpus}."
-    if entry.align and (results.table(ALIGNMENTS, aligned=entry.name).textgrid != "").any():
+    if results.took(ALIGNED_LABELS, TOKENS):
         own = ", and further pronunciations of our own" if entry.pronunciations else ""
         yield (
             "Recordings without labels were aligned to their prompts by PocketSphinx (Huggins-Daines et al., 2006), "
@@ -64,7 +68,7 @@ def label_sentences(results: Results, entry: Entry) -> Iterator[str]:
     if entry.phone_tier:
         yield f"Phones were read from the tier {entry.phone_tier}."
     yield from _clock(entry)
-    if entry.spelling == "arpabet":
+    if results.took(STRESS_DROPPING, TOKENS):
         yield "ARPAbet's stress digits were dropped, but unstressed AH and ER were kept apart."
     if entry.phone_map:
         yield f"Labels were renamed: {listing((f'{old} to {new}' for old, new in entry.phone_map.items()), 1000)}."

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from artiscope.support.settings import Positive, Settings, Text, Texts, UserPath, lowered
+from artiscope.support.settings import Positive, Settings, Text, Texts, UserPath, listed, lowered
 
 
 class Filter(Settings):
@@ -62,3 +62,7 @@ class SpeakerLabelSettings(LabelSettings, MatrixSettings, MetadataSettings):
 class AudioSettings(LabelSettings, AudioChannelSettings):
     speaker_folder: Annotated[int, Field(ge=1)] | None = None
     scrambled_audio: Annotated[Literal["drop", "flag"], BeforeValidator(lowered)] = "drop"
+
+
+class AudioCheckSettings(ClockSettings):
+    confirmed: Annotated[list[Annotated[Literal["timing"], BeforeValidator(lowered)]], BeforeValidator(listed)] = []

@@ -25,6 +25,9 @@ from artiscope.formats.labels import LABEL_SUFFIXES, LabelFile, read_labels, rea
 from artiscope.formats.records import Labels, Segment
 from artiscope.formats.text import require_present
 from artiscope.sources.listing import is_broken_link
+from artiscope.support.provenance import Step
+
+STRESS_DROPPING = Step("stress digits dropped")
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,8 @@ def label_recordings(
             as_written = apply_corrections(labels.phones, rows, spelling.normal)
             segments = _respelt(as_written, spelling.normal)
             symbols.update(segment.label for segment in segments)
+            if spelling.is_arpabet and any(stress_of(segment.label) for segment in as_written):
+                STRESS_DROPPING.take()
             marked.update(each.label for each in as_written if WORD_POSITION.search(each.label))
             own = owners.get((recording, tier), recording)
             utterance = Utterance(

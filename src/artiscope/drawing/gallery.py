@@ -13,8 +13,7 @@ from PIL import Image
 
 from artiscope.drawing import style
 from artiscope.drawing.style import VERMILION, CaptionedFigure
-from artiscope.support.files import StrPath, atomic, write_json
-from artiscope.support.outputs import captions_in
+from artiscope.support.files import StrPath, atomic, captions_in, write_json
 
 _PRINT_DPI = 300
 _SCREEN_DPI = 150

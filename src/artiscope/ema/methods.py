@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from artiscope.config import Config, Speaker
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import exclusions, filter_sentences, for_whom, label_sentences
+from artiscope.ema.analysis import DROPPED_TOKENS, PHONES, SAMPLING, SPEAKER_LEDGER
 from artiscope.ema.grand_choice import KINDS
-from artiscope.ema.outputs import DROPPED_TOKENS, PHONES, SAMPLING, SPEAKER_LEDGER
 from artiscope.ema.placement.fitting import LEAST_STEP_MM
-from artiscope.ema.settings import Speaker
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.ema.units import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
 from artiscope.english import counted, joined, listing
 from artiscope.support.results import Results
-from artiscope.support.settings import WholeConfig
 
 _PLACEMENTS = {
     "fitted": (
@@ -26,10 +25,8 @@ _PLACEMENTS = {
 }
 
 
-def track_methods(results: Results, config: WholeConfig) -> list[str]:
+def track_methods(results: Results, config: Config) -> list[str]:
     """Paragraphs: each speaker's settings and counts, and then the filter."""
-    if not config.speakers:
-        return []
     ema = config.ema
     smoothing = (
         f"Tracks were low-pass filtered forwards and backwards (Butterworth, order {ema.filter_order}, "
@@ -38,7 +35,7 @@ def track_methods(results: Results, config: WholeConfig) -> list[str]:
     return [*_speaker_methods(results, config), smoothing]
 
 
-def _speaker_methods(results: Results, config: WholeConfig) -> list[str]:
+def _speaker_methods(results: Results, config: Config) -> list[str]:
     """Paragraphs. What speakers share is said once."""
     speakers_of: dict[str, list[str]] = defaultdict(list)
     for speaker in config.speakers:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from artiscope.checks.report import FINDINGS_TITLE, check_remarks, findings_in_words, session_checks
+from artiscope.config import Config, Speaker
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.report import by_reason, ledger_paragraphs, ledger_remarks
-from artiscope.ema.grand_choice import KINDS
-from artiscope.ema.methods import track_methods
-from artiscope.ema.outputs import (
+from artiscope.ema.analysis import (
     DROPPED_TOKENS,
     EXCLUDED_TRACKS,
     OUTLIERS,
@@ -21,24 +20,25 @@ from artiscope.ema.outputs import (
     SPEAKER_LEDGER,
     TRACK_CHECKS,
 )
+from artiscope.ema.grand_choice import KINDS
+from artiscope.ema.methods import track_methods
 from artiscope.english import counted, listing
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.phonetics.names import Names
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 _PLACEMENT_TITLE = "Drift and steps of the sensors"
 
 
-def plain_names_of(results: Results, speakers: list[Entry]) -> Names:
+def plain_names_of(results: Results, speakers: list[Speaker]) -> Names:
     """Plain words for the sensors and channels that any of the speakers has."""
     sensors = [sensor for each in speakers for sensor in results.json(SAMPLING, speaker=each.name)["sensors"]]
     distances = {name: own.distance for each in speakers for name, own in each.derived.items() if own.distance}
     return Names.of(list(dict.fromkeys(sensors)), distances)
 
 
-def symbols_of(results: Results, speakers: list[Entry]) -> dict[str, str]:
+def symbols_of(results: Results, speakers: list[Speaker]) -> dict[str, str]:
     """Each phone's IPA symbol, with its label too if it shares the symbol with another phone."""
     tables = [results.table(PHONES, speaker=speaker.name) for speaker in speakers]
     symbols = {phone: ipa for own in reversed(tables) for phone, ipa in zip(own.phone, own.ipa, strict=True)}
@@ -52,7 +52,7 @@ def in_symbols(rows: pd.DataFrame, symbols: Mapping[str, str]) -> pd.DataFrame:
     return rows.assign(**{column: rows[column].map(symbols).fillna(rows[column]) for column in columns})
 
 
-def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+def _recordings(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     sampling = results.json(SAMPLING)
     ledger = Ledger.load(results.path(SPEAKER_LEDGER))
     phones = results.table(PHONES)
@@ -89,7 +89,7 @@ def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[B
     ]
 
 
-def _speaker_remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+def _speaker_remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Remark]:
     yield from check_remarks(results, TRACK_CHECKS, QUALITY)
     if len(dropped := results.table(DROPPED_TOKENS)):
         brief = f"{counted(len(dropped), 'token')} left out"
@@ -100,13 +100,20 @@ def _speaker_remarks(results: Results, config: WholeConfig, speaker: Entry) -> I
     yield from ledger_remarks(Ledger.load(results.path(SPEAKER_LEDGER)), speaker)
 
 
-def _unknown_phones(results: Results, config: WholeConfig) -> Iterator[tuple[str, Remark]]:
+def _unknown_phones(results: Results, config: Config) -> Iterator[tuple[str, Remark]]:
     tables = [results.table(PHONES, speaker=speaker.name) for speaker in config.speakers]
     known = {label for own in tables for label in (*own.phone, *own.ipa)}
     if unknown := [phone for phone in config.figures.phones if phone not in known]:
         yield "Figures", Remark(f"`figures.phones` lists {listing(unknown)}, which no speaker has.", section="")
 
 
+def _introduction(results: Results, speakers: list[Speaker]) -> list[Block]:
+    return [Paragraph(plain_names_of(results, speakers).key)]
+
+
 REPORT = Part(
-    speaker=About(remarks=_speaker_remarks, recordings=_recordings), remarks=_unknown_phones, methods=track_methods
+    introduction=_introduction,
+    speaker=About(remarks=_speaker_remarks, recordings=_recordings),
+    remarks=_unknown_phones,
+    methods=track_methods,
 )

@@ -5,10 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from artiscope.alignment.settings import AlignmentSettings
-from artiscope.corpus.settings import ClockSettings, MatrixSettings, MetadataSettings, SpeakerLabelSettings
+from artiscope.corpus.settings import ClockSettings, MatrixSettings, MetadataSettings
 from artiscope.formats.records import MM_PER_UNIT
-from artiscope.sources.settings import Origin
 from artiscope.support.settings import ChannelName, Name, NonNegative, Positive, Settings, Text, Texts, listed, lowered
 
 Direction = Annotated[
@@ -100,25 +98,7 @@ class TrackCheckSettings(ClockSettings, DriftSettings, MetadataSettings):
     ] = []
 
 
-class Speaker(
-    Origin,
-    SpeakerLabelSettings,
-    TrackSettings,
-    SamplingSettings,
-    TrackCheckSettings,
-    AlignmentSettings,
-):
-    """The keys of a speaker that the stages use. An analysis adds its own as `SpeakerKeys`."""
-
-    grand: Grand | None = None
-    example_phones: Texts = []
-
-
 class Smoothing(Settings):
     cutoff_hz: Annotated[float, Field(ge=1, le=50)] = 20.0
     filter_order: Annotated[int, Field(ge=1, le=10)] = 5
     max_gap: NonNegative = 0.05
-
-
-class ConfigKeys(Settings):
-    ema: Smoothing = Smoothing()

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from artiscope.ema.outputs import PHONES
+from artiscope.config import Config, Speaker
+from artiscope.ema.analysis import PHONES
 from artiscope.ema.report import in_symbols, symbols_of
 from artiscope.english import counted, listing
+from artiscope.gestures.analysis import GESTURE_FIGURES, GESTURE_MEDIANS, GESTURE_SIGNALS, GESTURES, LAGS
 from artiscope.gestures.choice import ROLE_THRESHOLD, UNKNOWN
 from artiscope.gestures.finding import LIMITS, OVERRUN_SECONDS
 from artiscope.gestures.names import ORAL, VELIC
-from artiscope.gestures.outputs import GESTURE_FIGURES, GESTURE_MEDIANS, GESTURE_SIGNALS, GESTURES, LAGS
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 _TITLE = "Gestures: when each consonant's movement starts, arrives and ends"
 _FEWEST_LAGS = 10
@@ -36,7 +36,7 @@ _TERMS = (
 )
 
 
-def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     gestures = results.table(GESTURES)
     symbols = symbols_of(results, [speaker])
     rows = in_symbols(results.table(GESTURE_SIGNALS).merge(results.table(GESTURE_MEDIANS), how="left"), symbols)
@@ -68,7 +68,7 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     return [Section(_TITLE, blocks, folded=True)]
 
 
-def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+def _remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Remark]:
     signals = in_symbols(results.table(GESTURE_SIGNALS), symbols_of(results, [speaker]))
     gestures = results.table(GESTURES)
     if len(unknown := signals.phone[signals.chosen_by == UNKNOWN]):
@@ -90,33 +90,32 @@ def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[
         yield Remark(f"{brief}, by the TextGrids in {speaker.landmarks}.", brief, _TITLE)
 
 
-def _idle_settings(results: Results, config: WholeConfig) -> Iterator[tuple[str, Remark]]:
+def _idle_settings(results: Results, config: Config) -> Iterator[tuple[str, Remark]]:
     tables = [results.table(PHONES, speaker=speaker.name) for speaker in config.speakers]
     known = {label for own in tables for label in (*own.phone, *own.ipa)}
     if idle := [phone for phone in config.gestures.articulators if phone not in known]:
         yield "Gestures", Remark(f"`gestures.articulators` lists {listing(idle)}, which no speaker has.", section="")
 
 
-def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
+def _methods(results: Results, config: Config) -> Iterator[str]:
     oral, velic = LIMITS[ORAL], LIMITS[VELIC]
     chosen = listing(f"{name} for {phone}" for phone, name in config.gestures.articulators.items())
     corrected = [speaker.name for speaker in config.speakers if speaker.landmarks]
-    if config.speakers:
-        yield (
-            f"Gestures (Browman and Goldstein, 1986) were found in the tracks as filtered at "
-            f"{config.ema.cutoff_hz:g} Hz. The signal of a bilabial was the distance between the lips. For "
-            "another consonant it was the first sensor, apart from the jaw and "
-            f"the velum, that the phone table expects, or else that is critical in 2D at {ROLE_THRESHOLD:g}, projected "
-            "on the line from the vowels' mean to the phone's. "
-            + (f"We chose {chosen} ourselves. " if config.gestures.articulators else "")
-            + f"Of the peaks with a prominence of {oral.prominence_mm:g} mm (the velum of nasals: "
-            f"{velic.prominence_mm:g} mm), the one whose plateau overlapped the label most was taken. Onset, target, "
-            f"release and offset lay where the velocity crossed {config.gestures.threshold:.0%} of its peak. A closing "
-            "or opening was left out if its neighbour was a pause or used the same organ, if it moved under "
-            f"{oral.least_mm:g} mm (velum: {velic.least_mm:g} mm), or if the plateau was claimed twice or ran over "
-            f"{1000 * OVERRUN_SECONDS:g} ms (velum: {1000 * (OVERRUN_SECONDS + velic.slack_seconds):g} ms) past "
-            "the label." + (f" Landmarks of {listing(corrected)} were corrected in Praat." if corrected else "")
-        )
+    yield (
+        f"Gestures (Browman and Goldstein, 1986) were found in the tracks as filtered at "
+        f"{config.ema.cutoff_hz:g} Hz. The signal of a bilabial was the distance between the lips. For "
+        "another consonant it was the first sensor, apart from the jaw and "
+        f"the velum, that the phone table expects, or else that is critical in 2D at {ROLE_THRESHOLD:g}, projected "
+        "on the line from the vowels' mean to the phone's. "
+        + (f"We chose {chosen} ourselves. " if config.gestures.articulators else "")
+        + f"Of the peaks with a prominence of {oral.prominence_mm:g} mm (the velum of nasals: "
+        f"{velic.prominence_mm:g} mm), the one whose plateau overlapped the label most was taken. Onset, target, "
+        f"release and offset lay where the velocity crossed {config.gestures.threshold:.0%} of its peak. A closing "
+        "or opening was left out if its neighbour was a pause or used the same organ, if it moved under "
+        f"{oral.least_mm:g} mm (velum: {velic.least_mm:g} mm), or if the plateau was claimed twice or ran over "
+        f"{1000 * OVERRUN_SECONDS:g} ms (velum: {1000 * (OVERRUN_SECONDS + velic.slack_seconds):g} ms) past "
+        "the label." + (f" Landmarks of {listing(corrected)} were corrected in Praat." if corrected else "")
+    )
 
 
 REPORT = Part(speaker=About(remarks=_remarks, findings=_findings), remarks=_idle_settings, methods=_methods)

@@ -1,10 +1,10 @@
-"""The config's `gestures`, and a speaker's corrected landmarks."""
+"""The config's `gestures`."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from artiscope.support.settings import Settings, Text, UserPath, Value
+from artiscope.support.settings import Settings, Text, Value
 
 
 class GestureSettings(Settings):
@@ -15,11 +15,3 @@ class GestureSettings(Settings):
 class Gestures(GestureSettings):
     praat: bool = False
     tracks: bool = False
-
-
-class ConfigKeys(Settings):
-    gestures: Gestures = Gestures()
-
-
-class SpeakerKeys(Settings):
-    landmarks: UserPath | None = None

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from artiscope.support.files import read_json
-from artiscope.support.outputs import captions_in
+from artiscope.support.files import captions_in, read_json
 from artiscope.support.results import Results
 
 _MOST_ROWS = 300

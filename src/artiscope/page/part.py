@@ -1,12 +1,12 @@
-"""What an analysis adds to the report. Its `report.py` ends with one `Part`, called `REPORT`."""
+"""What an analysis adds to the report. Its `report.py` ends with one `Part`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from artiscope.config import Config, Corpus, Entry, Speaker
 from artiscope.page.blocks import Block, Section
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 
 def _nothing(*_: Any) -> list[Any]:
@@ -14,6 +14,7 @@ def _nothing(*_: Any) -> list[Any]:
 
 
 RECORDINGS = "Recordings"
+Who = TypeVar("Who", bound=Entry)
 
 
 class Remark(NamedTuple):
@@ -25,25 +26,25 @@ class Remark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class About:
+class About(Generic[Who]):
     """On one speaker, or one corpus. The results are `within` that entry."""
 
-    remarks: Callable[[Results, WholeConfig, Entry], Iterable[Remark]] = _nothing
-    findings: Callable[[Results, WholeConfig, Entry], Iterable[Block]] = _nothing
-    recordings: Callable[[Results, WholeConfig, Entry], Iterable[Block]] = _nothing  # what was analysed; folded away
-    details: Callable[[Results, WholeConfig, Entry], Iterable[Block]] = _nothing  # under "The papers' analyses"
+    remarks: Callable[[Results, Config, Who], Iterable[Remark]] = _nothing
+    findings: Callable[[Results, Config, Who], Iterable[Block]] = _nothing
+    recordings: Callable[[Results, Config, Who], Iterable[Block]] = _nothing  # what was analysed; folded away
+    details: Callable[[Results, Config, Who], Iterable[Block]] = _nothing  # under "The papers' analyses"
 
 
 @dataclass(frozen=True)
 class Part:
-    speaker: About = field(default_factory=About)
-    corpus: About = field(default_factory=About)
+    speaker: About[Speaker] = field(default_factory=About)
+    corpus: About[Corpus] = field(default_factory=About)
     # The terms that the first section on these speakers begins with.
-    introduction: Callable[[Results, list[Entry]], Iterable[Block]] = _nothing
+    introduction: Callable[[Results, list[Speaker]], Iterable[Block]] = _nothing
     # On the study as a whole. Each remark comes with what it is about.
-    remarks: Callable[[Results, WholeConfig], Iterable[tuple[str, Remark]]] = _nothing
-    findings: Callable[[Results, WholeConfig], Iterable[Section]] = _nothing
-    methods: Callable[[Results, WholeConfig], Iterable[str]] = _nothing  # paragraphs
+    remarks: Callable[[Results, Config], Iterable[tuple[str, Remark]]] = _nothing
+    findings: Callable[[Results, Config], Iterable[Section]] = _nothing
+    methods: Callable[[Results, Config], Iterable[str]] = _nothing  # paragraphs
     # CSS and JavaScript, for its own `Markup` blocks.
     style: str = ""
     script: str = ""

@@ -4,27 +4,18 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from artiscope.ema.outputs import PHONES
+from artiscope.config import Config
+from artiscope.ema.analysis import PHONES
 from artiscope.ema.report import in_symbols
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
+from artiscope.papers.analysis import HELD_OUT, IPA_COMPARISON, PARAMETERS, SEARCH_AGREEMENT, SEARCH_FIGURES
 from artiscope.papers.findings import MODEL_NAMES, matched_finding, role_findings
+from artiscope.roles.analysis import ROLE_FIGURES, ROLES, SPLIT_HALF, STABILITY
 from artiscope.roles.lists import critical_lists
-from artiscope.roles.outputs import (
-    HELD_OUT,
-    IPA_COMPARISON,
-    PARAMETERS,
-    ROLE_FIGURES,
-    ROLES,
-    SEARCH_AGREEMENT,
-    SEARCH_FIGURES,
-    STABILITY,
-)
-from artiscope.studies.sensitivity.outputs import SPLIT_HALF
 from artiscope.support.results import Results
-from artiscope.support.settings import WholeConfig
 
 
-def role_results(results: Results, config: WholeConfig, dimension: int, symbols: Mapping[str, str]) -> Section:
+def role_results(results: Results, config: Config, dimension: int, symbols: Mapping[str, str]) -> Section:
     """One dimension's searches and fits: for each threshold, and over them all."""
     headline = config.roles.headline_threshold(dimension)
     blocks: list[Block] = [

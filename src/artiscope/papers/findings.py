@@ -3,16 +3,9 @@
 from collections.abc import Mapping
 
 from artiscope.english import listing
+from artiscope.papers.analysis import HELD_OUT, IPA_COMPARISON, MATCHED_THRESHOLD, SEARCH_AGREEMENT
+from artiscope.roles.analysis import CHANCE, ROLES, STABILITY
 from artiscope.roles.marks import STABLE_FREQUENCY
-from artiscope.roles.outputs import (
-    CHANCE,
-    HELD_OUT,
-    IPA_COMPARISON,
-    MATCHED_THRESHOLD,
-    ROLES,
-    SEARCH_AGREEMENT,
-    STABILITY,
-)
 from artiscope.roles.sections.sentences import split_half_finding
 from artiscope.support.results import Results
 

@@ -11,8 +11,10 @@ from artiscope.roles.estimation import estimate
 from artiscope.roles.exhaustive import exhaustive_orders
 from artiscope.roles.model import greedy_search
 from artiscope.roles.settings import RoleSettings, SearchLimits
+from artiscope.support.provenance import Step
 
 _COLUMNS = ["method", "tokens", "log_likelihood", "gain", "gain_standard_error"]
+CROSS_VALIDATION = Step("cross-validation of the roles")
 
 
 def held_out_table(
@@ -53,7 +55,10 @@ def held_out_table(
             unseen = span.start + np.flatnonzero(fold_of[samples.units[span]] == fold)
             values = {key: log_likelihood(model.distributions, positions[unseen]) for key, model in models.items()}
             scored.append(pd.DataFrame(values, index=samples.units[unseen]))
-    return _summary(pd.concat(scored)) if scored else pd.DataFrame(columns=_COLUMNS)
+    if not scored:
+        return pd.DataFrame(columns=_COLUMNS)
+    CROSS_VALIDATION.take()
+    return _summary(pd.concat(scored))
 
 
 def log_likelihood(distributions: Gaussian, positions: np.ndarray) -> np.ndarray:

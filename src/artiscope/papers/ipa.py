@@ -4,6 +4,9 @@ import pandas as pd
 
 from artiscope.phonetics.channels import coordinates, names_of
 from artiscope.roles.statistics import Statistics
+from artiscope.support.provenance import Step
+
+IPA_BASELINES = Step("IPA baselines")
 
 
 def expected_orders(phones: pd.DataFrame, statistics: Statistics) -> dict[str, list[int]]:
@@ -38,6 +41,7 @@ def ipa_table(statistics: Statistics, expected: dict[str, list[int]]) -> pd.Data
     """Both baselines for each phone: `ipa` sets only the listed articulators, `ipa_dependent` also updates the rest."""
     rows = []
     for name, phone in statistics.searched().items() if expected else ():
+        IPA_BASELINES.take()
         critical = " ".join(statistics.articulators[index] for index in expected[name])
         for method, update in (("ipa", False), ("ipa_dependent", True)):
             model = phone.follow(expected[name], update_dependents=update)

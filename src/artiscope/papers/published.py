@@ -5,13 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from artiscope.continuum.outputs import ACCURACY, MODELS
+from artiscope.continuum.analysis import ACCURACY, MODELS
 from artiscope.continuum.systems import SYSTEMS
-from artiscope.ema.outputs import PHONES
+from artiscope.ema.analysis import PHONES
+from artiscope.papers.analysis import IPA, LEVELS, MATCHED_THRESHOLD
 from artiscope.papers.comparisons import ipa_comparison, parameter_counts
 from artiscope.papers.sweep import answers, grand_rows
 from artiscope.roles.agreement import agreement
-from artiscope.roles.outputs import CORRELATIONS, IPA, LEVELS, MATCHED_THRESHOLD, SHIFTS, STATISTICS
+from artiscope.roles.analysis import CORRELATIONS, SHIFTS, STATISTICS
 from artiscope.roles.statistics import Statistics
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from artiscope.config import Config, Corpus, Speaker
 from artiscope.english import listing
 from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Section, anchor
-from artiscope.page.part import About, Part, Remark
-from artiscope.report.outputs import SPEAKER_PAGE
+from artiscope.page.part import About, Part, Remark, Who
+from artiscope.report.analysis import SPEAKER_PAGE
 from artiscope.sources.addresses import is_demo
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 _TITLE = "What needs attention"
 _MOST_NAMED = 8
@@ -36,13 +36,13 @@ class Subject(NamedTuple):
         return "; ".join(dict.fromkeys(remark.brief for remark in self.remarks if remark.brief))
 
 
-def speaker_subject(parts: list[Part], results: Results, config: WholeConfig, speaker: Entry) -> Subject:
+def speaker_subject(parts: list[Part], results: Results, config: Config, speaker: Speaker) -> Subject:
     """What all analyses have to say of one speaker."""
     remarks = _remarks([part.speaker for part in parts], results.within(speaker=speaker.name), config, speaker)
     return Subject(speaker.name, speaker_title(speaker), remarks)
 
 
-def study_subjects(parts: list[Part], results: Results, config: WholeConfig, paged: list[Entry]) -> list[Subject]:
+def study_subjects(parts: list[Part], results: Results, config: Config, paged: list[Speaker]) -> list[Subject]:
     """The `paged` speakers have their details in pages of their own."""
     subjects = []
     for speaker in config.speakers:
@@ -58,12 +58,12 @@ def study_subjects(parts: list[Part], results: Results, config: WholeConfig, pag
     return subjects + [Subject(name, name, remarks) for name, remarks in others.items()]
 
 
-def speaker_title(speaker: Entry) -> str:
+def speaker_title(speaker: Speaker) -> str:
     """Of the speaker's section."""
     return f"Speaker {speaker.name}"
 
 
-def corpus_title(corpus: Entry) -> str:
+def corpus_title(corpus: Corpus) -> str:
     """Of the corpus's section."""
     return f"Audio corpus {corpus.name}"
 
@@ -98,9 +98,9 @@ def _first_lines(kind: str, texts: list[str]) -> list[str]:
     return [f"{kind}: {text}" for text in texts[:_MOST_LINES] + more]
 
 
-def _remarks(parts: Iterable[About], results: Results, config: WholeConfig, entry: Entry) -> list[Remark]:
+def _remarks(parts: Iterable[About[Who]], results: Results, config: Config, entry: Who) -> list[Remark]:
     synthetic = Remark("Synthetic data, whose results say nothing about real speech.", section="")
-    remarks = [remark for part in parts for remark in part.remarks(results, config, entry)]
+    remarks = [remark for about in parts for remark in about.remarks(results, config, entry)]
     return [synthetic, *remarks] if is_demo(entry.source) else remarks
 
 

@@ -7,22 +7,23 @@ import pandas as pd
 import yaml
 
 from artiscope import __version__
+from artiscope.analyses import ANALYSES, built_analyses
+from artiscope.config import Config
 from artiscope.corpus.plan import user_files
 from artiscope.page.blocks import Block, Bullets, Listing, Paragraph, Section, table
 from artiscope.page.part import Part
 from artiscope.sources.manifest import MANIFEST
 from artiscope.support.files import read_json
-from artiscope.support.libraries import LIBRARIES, version_of
+from artiscope.support.provenance import LIBRARIES, version_of
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results
-from artiscope.support.settings import WholeConfig
 from artiscope.tables import read_table
 
 
-def methods_section(parts: list[Part], results: Results, config: WholeConfig, inputs: pd.DataFrame) -> Section:
+def methods_section(parts: list[Part], results: Results, config: Config, inputs: pd.DataFrame) -> Section:
     """`inputs` has each source and table with its checksum."""
-    versions = ", ".join(f"{package} {version_of(package)}" for package in [*LIBRARIES.values(), "snakemake"])
-    shown = config.model_dump(mode="json", exclude_none=True)
+    versions = ", ".join(f"{package} {version_of(package)}" for package in [*LIBRARIES, "snakemake"])
+    shown = config.model_dump(mode="json", exclude_none=True, exclude=_idle_sections(config))
     settings = yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None)
     paragraphs = [text for part in parts for text in part.methods(results, config)]
     paragraphs.append(
@@ -41,6 +42,12 @@ def methods_section(parts: list[Part], results: Results, config: WholeConfig, in
     return Section("Methods", blocks)
 
 
+def _idle_sections(config: Config) -> set[str]:
+    """The keys of the config that belong to analyses which are not built."""
+    idle = set(ANALYSES) - set(built_analyses(config))
+    return {key for key, section in config for analysis in idle if isinstance(section, analysis.settings)}
+
+
 def references_in(text: str) -> list[str]:
     """Those that the text cites, as "Lobanov (1971)" or as "(Lobanov, 1971)"."""
     known = read_table(shipped("published")["references"])
@@ -51,9 +58,7 @@ def references_in(text: str) -> list[str]:
     ]
 
 
-def input_table(
-    results: Results, config: WholeConfig, sources: list[str], checksums: Mapping[str, str]
-) -> pd.DataFrame:
+def input_table(results: Results, config: Config, sources: list[str], checksums: Mapping[str, str]) -> pd.DataFrame:
     """Each entry's source and other files, with their checksums.
 
     `sources` has the result that stands for each entry's source. `checksums` are the other files', by path.
@@ -62,7 +67,6 @@ def input_table(
     for entry, source in zip(config.entries, sources, strict=True):
         manifest = read_json(results.path(source) / MANIFEST)
         rows.append((entry.name, entry.source, manifest["sha256"]))
-        rows += [
-            (entry.name, f"{key}: {getattr(entry, key)}", checksums[path]) for key, path in user_files(entry).items()
-        ]
+        as_given = dict(entry)
+        rows += [(entry.name, f"{key}: {as_given[key]}", checksums[path]) for key, path in user_files(entry).items()]
     return pd.DataFrame(rows, columns=["for", "input", "SHA-256"])

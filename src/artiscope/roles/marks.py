@@ -10,17 +10,23 @@ _OTHER_DIRECTIONS = {"left": "L", "right": "R", "higher": "+", "lower": "−"}
 
 
 def role_marks(
-    roles: pd.DataFrame, shifts: pd.DataFrame, stability: pd.DataFrame, chance: pd.DataFrame, sensitivity: pd.DataFrame
+    roles: pd.DataFrame,
+    shifts: pd.DataFrame,
+    stability: pd.DataFrame,
+    chance: pd.DataFrame,
+    sensitivity: pd.DataFrame | None,
 ) -> pd.DataFrame:
     """The role table with `frequency`, `is_doubtful`, `is_fragile`, and the columns of `directions`.
 
     A critical role is doubtful if its phone does not beat chance. It is fragile if it is not doubtful, but too few
-    resamples have it or a change of the settings takes it away.
+    resamples have it, or if `sensitivity` is given and a change of the settings there takes it away.
     """
     marks = roles.merge(stability[["phone", "articulator", "frequency"]]).merge(directions(shifts), how="left")
     is_critical = marks.role == "critical"
     is_chance = marks.phone.isin(chance.phone[~chance.beats_chance.astype(bool)])
-    after_changes = sensitivity.critical.str.split().groupby(sensitivity.phone).agg(list).to_dict()
+    after_changes = {}
+    if sensitivity is not None:
+        after_changes = sensitivity.critical.str.split().groupby(sensitivity.phone).agg(list).to_dict()
     is_lost = [
         any(row.articulator not in each for each in after_changes.get(row.phone, [])) for row in marks.itertuples()
     ]

@@ -53,7 +53,3 @@ class Roles(RoleSettings, SearchLimits):
                 f"{self.dependence_threshold}; use that or more, written with a decimal point"
             )
         return self
-
-
-class ConfigKeys(Settings):
-    roles: Roles = Roles()

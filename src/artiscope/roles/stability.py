@@ -1,4 +1,4 @@
-"""How far DFS's answer can be trusted: under resampling, over thresholds, and against chance."""
+"""How far DFS's answer can be trusted: under resampling, in two halves, over thresholds, and against chance."""
 
 from typing import NamedTuple
 
@@ -17,10 +17,13 @@ from artiscope.roles.role_table import greedy_lists
 from artiscope.roles.sets import chunks
 from artiscope.roles.settings import RoleSettings
 from artiscope.roles.statistics import Statistics
+from artiscope.support.provenance import Step
 
 _COLUMNS = ["phone", "articulator", "frequency", "resamples", "threshold_low", "threshold_high", "chance"]
 _CHANCE_COLUMNS = ["phone", "chance", "divergence", "p", "beats_chance"]
 DRAWS = 20
+BOOTSTRAP = Step("bootstrap of the roles")
+HALVING = Step("roles in two halves")
 
 
 class Stability(NamedTuple):
@@ -84,6 +87,8 @@ def _bootstrap(
         wanted = is_eligible & np.array([each.distinct_counts > whole.dimension for each in estimates])
         hits += (greedy_ranks(estimates, wanted, threshold) > 0).sum(axis=0)
         trials += wanted.sum(axis=0)
+    if eligible:
+        BOOTSTRAP.take()
     return hits, trials
 
 
@@ -96,4 +101,7 @@ def split_half(samples: Samples, statistics: Statistics, threshold: float, seed:
         in_first = np.isin(samples.units, random.permutation(units)[: len(units) // 2])
         halves = (greedy_lists(of_subset(statistics, samples, half), threshold) for half in (in_first, ~in_first))
         splits.append(agreement(*halves))
-    return pd.DataFrame([pd.DataFrame(splits).mean()])
+    means = pd.DataFrame(splits).mean()
+    if means.phones:
+        HALVING.take()
+    return pd.DataFrame([means])

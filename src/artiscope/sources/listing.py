@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from artiscope.errors import FileError
 from artiscope.support import limits
-from artiscope.support.files import sha256
+from artiscope.support.files import checksum_if_readable, sha256
 from artiscope.support.system import changed_ns
 
 
@@ -52,10 +52,7 @@ class Reading:
             raise FileError(root, f"it holds over {limits.SOURCE_BYTES / 1e9:.0f} GB", "Name the part you need.")
         digest = hashlib.sha256()
         for file in files:
-            try:
-                checksum = file_checksum(file)
-            except OSError:
-                checksum = "unreadable"
+            checksum = checksum_if_readable(file, file_checksum)
             digest.update(os.fsencode(f"{checksum}  {file.relative_to(root).as_posix()}\n"))
         return digest.hexdigest()
 

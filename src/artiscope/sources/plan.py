@@ -4,9 +4,11 @@ import hashlib
 import re
 from pathlib import Path
 
+from artiscope.config import Entry
 from artiscope.sources.addresses import is_demo, is_folder, is_local, is_url, without_login, without_secrets
-from artiscope.sources.outputs import FETCHED_SOURCE, GENERATED_SOURCE
-from artiscope.support.settings import Entry
+
+FETCHED_SOURCE = "sources/fetched/{source}"
+GENERATED_SOURCE = "sources/generated/{source}"
 
 
 class Sources:

@@ -1,6 +1,6 @@
 """Reading the results that a job has declared as its inputs, by what they are and never by their position."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -8,15 +8,16 @@ from typing import Any, Self
 import pandas as pd
 
 from artiscope.support.files import StrPath, read_json
+from artiscope.support.provenance import Step
 from artiscope.tables import read_table
 
 
 @dataclass(frozen=True)
 class Results:
-    """Patterns are those of an `outputs.py`, and keys fill them in."""
+    """Patterns are those of an `analysis.py`, and keys fill them in."""
 
     folder: Path
-    declared: frozenset[Path]
+    declared: Mapping[Path, Collection[str]]  # each with the steps that its job took, where those are known
     keys: dict[str, object] = field(default_factory=dict)
     named: set[str] = field(default_factory=set)  # the files that `name` has given, so that a page can link to them
     _tables: dict[Path, pd.DataFrame] = field(default_factory=dict)
@@ -24,7 +25,7 @@ class Results:
     @classmethod
     def of(cls, folder: StrPath, inputs: Iterable[StrPath]) -> Self:
         """Those `inputs`, which lie in the results `folder`."""
-        return cls(Path(folder), frozenset(map(Path, inputs)))
+        return cls(Path(folder), {Path(each): () for each in inputs})
 
     def within(self, **keys: object) -> Self:
         """The same results, with some keys settled: those of one speaker, say."""
@@ -50,12 +51,10 @@ class Results:
             self._tables[path] = read_table(path, text)
         return self._tables[path]
 
-    def derived(self, pattern: str, make: Callable[[Self], pd.DataFrame]) -> pd.DataFrame:
-        """A table that `make` puts together for that result. Like those that are read, it is made only once."""
-        key = self.path(pattern) / make.__name__
-        if key not in self._tables:
-            self._tables[key] = make(self)
-        return self._tables[key]
+    def took(self, step: Step, pattern: str | None = None, **keys: object) -> bool:
+        """Whether the job that made a result took that step. Without a pattern, whether any job did."""
+        paths = [self.path(pattern, **keys)] if pattern else self.declared
+        return any(step.name in self.declared[path] for path in paths)
 
     def json(self, pattern: str, **keys: object) -> Any:
         """A result that is a JSON file."""

@@ -81,8 +81,3 @@ def with_distinct_names(entries: list[Any]) -> list[Any]:
         if names.count(entry.name.casefold()) > 1:
             raise ValueError(f"the name '{entry.name}' is used twice; give each entry its own")
     return entries
-
-
-# The whole config, and one of its speakers or corpora. `workflow/config.py` joins their keys when it is imported.
-WholeConfig = Any
-Entry = Any

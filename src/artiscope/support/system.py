@@ -1,6 +1,7 @@
 """All that differs between Linux, macOS and Windows, apart from the warm start, which is for Linux alone."""
 
 import hashlib
+import io
 import os
 import shlex
 import shutil
@@ -74,3 +75,10 @@ def user_cache(application: str) -> Path | None:
     except OSError:
         return None
     return folder
+
+
+def write_any_letter() -> None:
+    """Let no name be too much for the terminal. Output to a file is in UTF-8, and not in Windows' code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -23,7 +23,7 @@ FIGURE_SUFFIX = ".png"
 def logged(log: Path) -> Iterator[None]:
     """Send a job's messages to its log, and end it without a traceback if the user can mend the cause."""
     logger = logging.getLogger("artiscope")
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.DEBUG)
     logger.propagate = False
     try:
         to_file = logging.FileHandler(log, "w", encoding="utf-8", errors="backslashreplace")

@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from artiscope.corpus.source_files import ANY_SUFFIX
-from artiscope.support.outputs import is_source
+from artiscope.support.analysis import is_source
 from artiscope.workflow.checksums import TIMESTAMP, Checksums, entries_below, is_unaltered
 from artiscope.workflow.recipes import Recipes
 from artiscope.workflow.records import Record, below, checksum_of
@@ -42,7 +42,7 @@ class Freshness:
 
     def _finished(self, job: str) -> Record | None:
         record = self.record(job)
-        if record is None or record.checksums is None:
+        if record is None or record.checksums is None or record.shelf:
             return None
         return record if record.fingerprint == self._recipes.by_job[job].record.fingerprint else None
 
@@ -73,10 +73,11 @@ class Freshness:
 
 def date_after_inputs(record: Record, results: Path) -> None:
     """Copying or cloning results shuffles their dates, and Snakemake would rebuild those that seem too old."""
-    newest = max((file.stat().st_mtime_ns for file in _dated_files(results, list(record.inputs))), default=0)
-    for file in _dated_files(results, record.outputs):
-        if file.stat().st_mtime_ns < newest:
-            with suppress(OSError):
+    # The folder may be read-only, or another run may be clearing it.
+    with suppress(OSError):
+        newest = max((file.stat().st_mtime_ns for file in _dated_files(results, list(record.inputs))), default=0)
+        for file in _dated_files(results, record.outputs):
+            if file.stat().st_mtime_ns < newest:
                 os.utime(file, ns=(newest, newest))
 
 

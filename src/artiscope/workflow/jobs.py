@@ -6,22 +6,23 @@ killed, and a user may edit the config or a table at any time.
 """
 
 import gc
+import logging
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import Any
 
 from artiscope.errors import ArtiscopeError
 from artiscope.sources.listing import Marks, Reading
-from artiscope.support.files import PARTIAL
+from artiscope.support.files import scratch_folder
+from artiscope.support.memory import peak_mb
+from artiscope.support.provenance import code_digest, code_mark, steps_taken, version_of
 from artiscope.support.results import Results
 from artiscope.workflow.checksums import Checksums, checksums_below, entries_below, is_unaltered
-from artiscope.workflow.code_digest import code_digest, code_mark, script_of
 from artiscope.workflow.failures import in_the_way, logged
 from artiscope.workflow.outdated import kept_jobs, move, remove_empty_parents
 from artiscope.workflow.records import LOGS, Record, below, checksum_of, readings_among, settings_among
@@ -40,23 +41,28 @@ def job(snakemake: Snakemake) -> Iterator[SimpleNamespace]:
         record = own_record(snakemake)
         marks = {reading: reading.marks() for reading in readings_among(dict(snakemake.params.items()))}
         _require_planned_files(record, marks, results)
-        record = replace(record, read=_checksums_of_inputs(record, results))
+        # Under conda the libraries are not those of the Python that planned the run.
+        libraries = {library: version_of(library) for library in record.libraries}
+        record = replace(record, libraries=libraries, read=_checksums_of_inputs(record, results))
         if record.may_come_back and _bring_back(record, results, name):
             sys.exit()
 
-        staged = {path: _scratch_path(Path(path), scratch) for path in snakemake.output}
+        staged = {path: scratch.enter_context(scratch_folder(path)) / Path(path).name for path in snakemake.output}
         named = {
             key: staged[value] if isinstance(value, str) else [staged[path] for path in value]
             for key, value in snakemake.output.items()
         }
+        steps_taken.clear()
         try:
             yield SimpleNamespace(**named)
         finally:
             # Before any error of its own, which would be beside the point.
             _require_still_wanted(record, results, name)
         _require_unsaved_since(record, marks, results)
-        _require_planned_code(record, snakemake.rule)
+        _require_planned_code(record)
+        record = replace(record, steps=sorted(steps_taken))
         _put_in_place(dict(zip(record.outputs, staged.values(), strict=True)), record, results, name)
+        _log_memory(snakemake)
 
 
 def own_record(snakemake: Snakemake) -> Record:
@@ -75,6 +81,26 @@ def place_of(snakemake: Snakemake) -> tuple[Path, str]:
     """The results folder and the job's name, from the path of its log."""
     results, _, subject = Path(snakemake.log[0]).as_posix().rpartition(f"{LOGS}/{snakemake.rule}/")
     return Path(results), f"{snakemake.rule}/{subject.removesuffix('.log')}"
+
+
+def declared_results(snakemake: Snakemake) -> Results:
+    """The inputs of a rule that gathers many results, with its wildcards as keys."""
+    folder, _ = place_of(snakemake)
+    return Results.of(folder, snakemake.input).within(**dict(snakemake.wildcards.items()))
+
+
+def results_with_steps(snakemake: Snakemake) -> Results:
+    """The job's inputs, each with the steps that were taken to make it."""
+    folder, _ = place_of(snakemake)
+    makers = own_record(snakemake).makers
+    records = {maker: Record.load(folder, maker) for maker in set(makers.values())}
+    steps = {maker: record.steps if record else [] for maker, record in records.items()}
+    return Results(folder, {folder / name: steps[maker] for name, maker in makers.items()})
+
+
+def _log_memory(snakemake: Snakemake) -> None:
+    if asked := snakemake.resources.get("mem_mb"):
+        logging.getLogger(__name__).debug("Memory: used %.0f MB, and asked for %s MB.", peak_mb(), asked)
 
 
 def _checksums_of_inputs(record: Record, results: Path) -> dict[str, str]:
@@ -96,23 +122,24 @@ def _bring_back(record: Record, results: Path, name: str) -> bool:
         checksums = {new_names[old]: checksum for old, checksum in (kept.record.checksums or {}).items()}
         _require_room(checksums, results)
         _require_still_wanted(record, results, name)
-        if kept.claim():
-            replace(record, checksums=checksums, has_come_back=True).save(results, name)
-            for old, new in new_names.items():
-                move(kept.shelf / old, results / new)
-                remove_empty_parents(kept.shelf / old, results)
-            # An output without a file is an empty folder.
-            for output in record.outputs:
-                if not below(output, checksums):
-                    (results / output).mkdir(parents=True, exist_ok=True)
-            return True
+        if not kept.is_whole():
+            continue
+        back = replace(record, checksums=checksums, steps=kept.record.steps, has_come_back=True)
+        # If the job is killed from here on, the next run finds the shelf in its record, and reunites the files there.
+        replace(back, shelf=kept.shelf.name).save(results, name)
+        if not kept.claim():
+            record.save(results, name)
+            continue
+        for old, new in new_names.items():
+            move(kept.shelf / old, results / new)
+            remove_empty_parents(kept.shelf / old, results)
+        # An output without a file is an empty folder.
+        for output in record.outputs:
+            if not below(output, checksums):
+                (results / output).mkdir(parents=True, exist_ok=True)
+        back.save(results, name)
+        return True
     return False
-
-
-def _scratch_path(output: Path, stack: ExitStack) -> Path:
-    output.parent.mkdir(parents=True, exist_ok=True)
-    folder = TemporaryDirectory(prefix=PARTIAL, dir=output.parent, ignore_cleanup_errors=True)
-    return Path(stack.enter_context(folder), output.name)
 
 
 def _put_in_place(staged: dict[str, Path], record: Record, results: Path, name: str) -> None:
@@ -154,8 +181,8 @@ def _require_unsaved_since(record: Record, before: dict[Reading, Marks], results
     _require_planned_files(record, touched, results)
 
 
-def _require_planned_code(record: Record, rule: str) -> None:
-    if code_mark() != record.code_mark and code_digest(script_of(rule)) != record.code:
+def _require_planned_code(record: Record) -> None:
+    if code_mark() != record.code_mark and code_digest() != record.code:
         raise _changed("artiscope itself")
 
 
@@ -168,9 +195,3 @@ def _require_still_wanted(record: Record, results: Path, name: str) -> None:
 
 def _changed(what: str) -> ArtiscopeError:
     return ArtiscopeError(f"{what} changed during the run, so what was made from it is discarded. Run again.")
-
-
-def declared_results(snakemake: Snakemake) -> Results:
-    """With the rule's wildcards as keys."""
-    folder, _ = place_of(snakemake)
-    return Results.of(folder, snakemake.input).within(**dict(snakemake.wildcards.items()))

@@ -8,23 +8,23 @@ from typing import Any, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from artiscope.alignment.outputs import ALIGNED
+from artiscope.alignment.analysis import ALIGNED
+from artiscope.config import Config, Speaker
 from artiscope.corpus.plan import user_files
 from artiscope.corpus.settings import MatrixSettings
 from artiscope.english import listing, suggestion
 from artiscope.errors import ArtiscopeError
-from artiscope.gestures.outputs import PRAAT_FILES
+from artiscope.gestures.analysis import PRAAT_FILES
 from artiscope.sources.addresses import is_local, without_secrets
 from artiscope.support.resources import shipped
-from artiscope.support.settings import WholeConfig, listed
-from artiscope.workflow.config import Config
+from artiscope.support.settings import listed
 
 _ENTRIES = ("speakers", "corpora")
 _SHARED = "every_speaker"
 _FOLDERS = ("labels", "landmarks")
 
 
-def load_config(given: Mapping[str, Any], files: Sequence[Path | str] = ()) -> WholeConfig:
+def load_config(given: Mapping[str, Any], files: Sequence[Path | str] = ()) -> Config:
     """Check a config and the paths in it. `files` are the YAML files that it came from."""
     problems = [problem for file in files for problem in _yaml_traps(yaml.compose(Path(file).read_bytes()))]
     expanded = _without_blanks(dict(given))
@@ -175,14 +175,15 @@ def _keys_at(location: Sequence[int | str]) -> list[str]:
     return list(model.model_fields) + ([] if location else [_SHARED])
 
 
-def _path_problems(config: WholeConfig) -> list[str]:
+def _path_problems(config: Config) -> list[str]:
     if not (config.speakers or config.corpora):
         return ["there is nothing to analyse. Add an entry under `speakers` or `corpora`."]
     problems = []
-    for section in _ENTRIES:
-        for index, entry in enumerate(getattr(config, section)):
+    for section, entries in config.sections.items():
+        for index, entry in enumerate(entries):
             paths = user_files(entry) | ({"source": entry.source} if is_local(entry.source) else {})
-            paths |= {"landmarks": entry.landmarks} if getattr(entry, "landmarks", None) else {}
+            if isinstance(entry, Speaker) and entry.landmarks:
+                paths["landmarks"] = entry.landmarks
             for key, path in paths.items():
                 if problem := _path_problem(key, Path(path), Path(config.results_dir)):
                     problems.append(f"`{section}[{index}].{key}`: {without_secrets(path)} {problem}")

@@ -35,11 +35,13 @@ class Kept(NamedTuple):
     job: str
     record: Record
 
-    def claim(self) -> bool:
-        """True if its results are whole, and no other job has taken them first."""
+    def is_whole(self) -> bool:
+        """Whether all its files are there, as they were written."""
         written = self.record.checksums or {}
-        if not all(is_unaltered(self.shelf / name, checksum) for name, checksum in written.items()):
-            return False
+        return all(is_unaltered(self.shelf / name, checksum) for name, checksum in written.items())
+
+    def claim(self) -> bool:
+        """Take its record away. False if another job has done that first."""
         try:
             record_path(self.shelf, self.job).unlink()
         except FileNotFoundError:

@@ -8,9 +8,8 @@ from pathlib import Path
 from artiscope.english import listing
 from artiscope.errors import FileError
 from artiscope.sources.listing import Reading
-from artiscope.support.libraries import version_of
+from artiscope.support.provenance import LIBRARIES, code_digest, code_mark, version_of
 from artiscope.workflow.checksums import Checksums
-from artiscope.workflow.code_digest import code_digest, code_mark, libraries_of, script_of
 from artiscope.workflow.records import LOGS, Record, digest, log_path, readings_among, settings_among
 from artiscope.workflow.snakemake_internals import Rule, Wildcards
 
@@ -32,6 +31,7 @@ class Recipes:
         self._checksums = checksums
         self._by_output: dict[str, Recipe] = {}
         self._code_mark = code_mark()
+        self._code = code_digest()
         self._file_state = cache(self._mark_and_checksum)
 
     def for_output(self, path: str) -> Recipe:
@@ -79,15 +79,16 @@ class Recipes:
         states = {reading.path: self._file_state(reading) for reading in readings_among(params)}
         files = {path: checksum for path, (_, checksum) in states.items()}
         settings = settings_among(params)
-        code = code_digest(script_of(rule.name))
-        libraries = _versions(script_of(rule.name))
+        costly = params.get("costly")
+        libraries = {name: version_of(name) for name in (costly.libraries if costly else LIBRARIES)}
         keys = sorted((key, value) for key, value in wildcards.items() if key not in _NAMES)
         # Only the files' content counts, so that they may move.
-        method = digest([rule.name, keys, settings, code, libraries, list(files.values())])
+        tables = [files[reading.path] for reading in params.get("reads", [])]
+        method = digest([rule.name, keys, settings, tables, costly.version if costly else self._code])
         record = Record(
-            fingerprint=digest([job, method, fingerprints]),
+            fingerprint=digest([job, method, libraries, list(files.values()), fingerprints]),
             settings=settings,
-            code=code,
+            code=self._code,
             libraries=libraries,
             files=files,
             inputs=fingerprints,
@@ -110,8 +111,3 @@ class Recipes:
         except OSError as error:
             problem = f"it cannot be read ({error.strerror})"
             raise FileError(reading.path, problem, "Check its path and permissions.") from None
-
-
-@cache
-def _versions(script: Path) -> dict[str, str]:
-    return {library: version_of(library) for library in libraries_of(script)}

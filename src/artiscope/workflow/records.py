@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 from artiscope.sources.listing import Reading
+from artiscope.support.analysis import is_source
 from artiscope.support.files import read_json, write_json
 
 # Below `results_dir`. A job is named `<rule>/<speaker, corpus or source>...`, in both.
@@ -20,33 +21,40 @@ _ANY_RULE = "[!.]*"
 
 
 # What a rule's `params` may hold besides its settings; see docs/architecture.md.
-_NOT_SETTINGS = ("reads", "recordings", "is_costly")
+_NOT_SETTINGS = ("reads", "recordings", "costly")
 
 
 @dataclass(frozen=True)
 class Record:
-    fingerprint: str  # of the job's name, `method` and `inputs`: all that the config and the user's files decide
+    fingerprint: str  # of the job's name, `method`, `libraries`, `files` and `inputs`: all that is known beforehand
     settings: dict[str, Any]
-    code: str
-    libraries: dict[str, str]  # their versions
+    code: str  # the digest of all of artiscope
+    libraries: dict[str, str]  # their versions: first where the run began, and then where the job ran
     files: dict[str, str]  # the checksum of each file or folder that is no result, such as a user's corrections
     inputs: dict[str, str]  # for each result that is read, the fingerprint of its job
     # Quick signs that `files` and the code are still as they were when the run began.
     file_marks: dict[str, str]
     code_mark: str
     outputs: list[str]
-    method: str = ""  # of the rule, `settings`, `code`, `libraries` and `files`, whoever the speaker or corpus is
+    # Of the rule, `settings`, the user's tables, and `code` or a costly method's version, whoever the speaker is.
+    method: str = ""
     makers: dict[str, str] = field(default_factory=dict)  # for each result that is read, its job
     may_come_back: bool = False  # from among the results that are set aside
     # Once the job has finished:
     read: dict[str, str] = field(default_factory=dict)  # the checksum of each result that it read
     checksums: dict[str, str] | None = None  # of each file among or below the outputs
+    steps: list[str] = field(default_factory=list)  # those that it took, of the ones that depend on the data
     has_come_back: bool = False
+    shelf: str = ""  # only while its files are on their way to or from that folder in `outdated/`
 
     @property
     def identity(self) -> str:
-        """Jobs that share this write the same, whichever earlier jobs made what they read."""
-        return digest([self.method, list(self.read.values())])
+        """Costly jobs that share this write the same, whichever earlier jobs made what they read.
+
+        A source only tells such a job where the recordings are. Another input lists the ones to read, with checksums.
+        """
+        read = [checksum for name, checksum in self.read.items() if not is_source(name)]
+        return digest([self.method, self.libraries, read])
 
     def save(self, results: Path, job: str) -> None:
         """Write it as that job's record."""
@@ -57,7 +65,8 @@ class Record:
         """None if it is missing or damaged."""
         try:
             record = cls(**read_json(record_path(results, job)))
-            names = [PurePosixPath(name) for name in [*record.outputs, *(record.checksums or {})]]
+            paths = [*record.outputs, *(record.checksums or {}), *filter(None, [record.shelf])]
+            names = list(map(PurePosixPath, paths))
         except (OSError, ValueError, TypeError):
             return None
         stays_inside = all(name.parts and not name.is_absolute() and ".." not in name.parts for name in names)

@@ -11,11 +11,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from snakemake.exceptions import WorkflowError
+from snakemake.utils import available_cpu_count
 
+from artiscope.english import joined
 from artiscope.errors import ArtiscopeError
-from artiscope.report.outputs import REPORT, WARNINGS
+from artiscope.report.analysis import REPORT, WARNINGS
 from artiscope.support.files import read_json
-from artiscope.support.system import shell_safe_python
+from artiscope.support.memory import memory_for_all_jobs_mb, memory_for_fits_mb
+from artiscope.support.system import shell_safe_python, write_any_letter
 from artiscope.workflow.failures import disk_problem, failure_messages
 from artiscope.workflow.loading import load_config
 from artiscope.workflow.outdated import OUTDATED, outdated_bytes
@@ -39,6 +42,11 @@ class Run:
         self._logger = logger
         self._to_run: set[str] = set()
         self._steps = 0
+        # What a fit may take for each of its threads. None on a cluster, where it asks for a fixed amount.
+        self.memory_mb_per_core: float | None = None
+        write_any_letter()
+        if self.internals.is_main_process:
+            self.internals.use_own_terminal()
         self._explained(self._require_own_workflow)
         self.internals.spare_folders()
         # Snakemake puts this path into commands without quotes, which fails in a folder with a space in its name.
@@ -58,12 +66,15 @@ class Run:
         if not self.internals.is_main_process:
             return
         rules = self.internals.rules()
-        self.tracker = self._explained(Tracker, rules, self._results, self._study.public_results())
+        self.tracker = self._explained(Tracker, rules, self._results, self._study.wanted_results())
         self._marker = _new_marker()
         for rule in rules:
             rule.add_input(self._marker_if_out_of_date)
-        self.internals.when_planned(lambda plan: self._explained(self._begin, plan))
-        self.internals.in_place_of_deleting(lambda logs: self._explained(self._delete, logs))
+        self.internals.take_part_in_planning(
+            before=lambda: self._explained(self._prepare),
+            after=lambda plan: self._explained(self._begin, plan),
+            delete=lambda logs: self._explained(self._delete, logs),
+        )
 
     def report_category(self) -> str:
         """Snakemake asks for this when it makes its own report, which must not show old figures under new settings."""
@@ -102,14 +113,21 @@ class Run:
         """Snakemake runs a job that has an input newer than its outputs, and the marker is newer than any."""
         return [self._marker.as_posix()] if self.tracker.must_run(rule, wildcards) else []
 
+    def _prepare(self) -> None:
+        if options := self.internals.refused_options:
+            raise ArtiscopeError(f"A run with {joined(options)} cannot make the results current. Run without that.")
+        if not self.internals.is_dry_run:
+            self.tracker.lock()
+        if self.internals.runs_jobs_here:
+            limit = self.internals.limit_memory(memory_for_all_jobs_mb())
+            self.memory_mb_per_core = memory_for_fits_mb(limit) / max(available_cpu_count(), self.internals.cores)
+
     def _begin(self, plan: Plan) -> None:
         # It has served. From now on Snakemake expects each new output to be newer than its inputs.
         os.utime(self._marker, (_LONG_AGO, _LONG_AGO))
         self._steps = plan.steps
         self._to_run = set(map(self.tracker.recipes.job_of, plan.logs))
         forced = set(map(self.tracker.recipes.job_of, plan.forced_logs))
-        if self.internals.bypasses_jobs_or_hooks:
-            raise ArtiscopeError("--touch and --no-hooks cannot make results current. Run the workflow without them.")
         self._study.check_planned(self._to_run)
         if self.internals.is_dry_run:
             self._tidy(self.tracker.tidying_for(self._to_run))
@@ -118,7 +136,7 @@ class Run:
             self._tell_disk_space()
             return
         if plan.steps or self.tracker.tidying_for(set()).has_work:
-            self.tracker.lock()
+            self.tracker.clear_scratch()
             self._tidy(self.tracker.tidying_for(self._to_run))
             self.tracker.write_records(self._to_run, forced)
         if not plan.steps:
@@ -128,6 +146,7 @@ class Run:
     def _delete(self, logs: list[str]) -> None:
         if not self.internals.is_dry_run:
             self.tracker.lock()
+            self.tracker.clear_scratch()
         self._tidy(self.tracker.tidying_of(set(map(self.tracker.recipes.job_of, logs))))
         self._tell_disk_space()
 

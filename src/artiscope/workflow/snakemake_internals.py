@@ -7,6 +7,8 @@
 | The jobs that are about to run          | `onstart` is not told them, and is not called in a dry run             |
 | Folders and `--delete-all-output`       | Snakemake deletes a folder whole, with whatever the user has put in it |
 | The Python that runs a script           | It is not quoted, and cannot be chosen                                 |
+| Settings that hold under any profile    | A profile in the working folder replaces the workflow's own            |
+| A log in UTF-8                          | It is opened in the system's encoding                                  |
 | How Snakemake was started               | Only the Snakefile's `workflow` object knows                           |
 """
 
@@ -15,10 +17,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from snakemake.dag import DAG
 from snakemake.io import _IOFile
+from snakemake.settings.enums import RerunTrigger
+from snakemake_interface_logger_plugins.settings import LogHandlerSettingsBase
 
 Wildcards = dict[str, str]
+
+_REMOVE = _IOFile.remove
 
 
 class Expansion(NamedTuple):
@@ -42,7 +47,7 @@ class Rule:
 
     def __init__(self, rule: Any) -> None:
         self.name: str = rule.name
-        self.is_costly = bool(rule.params.get("is_costly"))
+        self.is_costly = rule.params.get("costly") is not None
         self._rule = rule
         self._is_expanding = False
 
@@ -89,14 +94,24 @@ class Internals:
         self.is_dry_run: bool = workflow.output_settings.dryrun
 
     @property
+    def cores(self) -> int:
+        """Those that the run may use. A dry run need not be told."""
+        return self._workflow.resource_settings.cores or 1
+
+    @property
     def runs_jobs_here(self) -> bool:
         """False on a cluster. Known once the run is planned."""
         return self._workflow.local_exec
 
     @property
-    def bypasses_jobs_or_hooks(self) -> bool:
-        """True under --touch and --no-hooks. Known once the run is planned."""
-        return self._workflow.touch or self._workflow.execution_settings.no_hooks
+    def refused_options(self) -> list[str]:
+        """Those in use under which a run cannot see its jobs through. Known once the run is planned."""
+        in_use = {
+            "--touch": self._workflow.touch,
+            "--no-hooks": self._workflow.execution_settings.no_hooks,
+            "--immediate-submit": self._workflow.remote_execution_settings.immediate_submit,
+        }
+        return [option for option, is_used in in_use.items() if is_used]
 
     def take_config_files(self) -> list[str]:
         """Their paths. Snakemake forgets them, since it would copy them into its report, passwords and all."""
@@ -108,17 +123,57 @@ class Internals:
         """Those defined so far."""
         return [Rule(rule) for rule in self._workflow.rules if rule.is_script]
 
-    def when_planned(self, action: Callable[[Plan], None]) -> None:
-        """Call `action` once the jobs are known: in a dry run too, and when there are none."""
-        postprocess = DAG.postprocess
+    def take_part_in_planning(
+        self, *, before: Callable[[], None], after: Callable[[Plan], None], delete: Callable[[list[str]], None]
+    ) -> None:
+        """Call `before` and `after` as the jobs of a run or a dry run are planned, also if there are none.
 
-        async def then_act(dag: Any, *arguments: Any, check_initial: bool = False, **options: Any) -> None:
-            await postprocess(dag, *arguments, check_initial=check_initial, **options)
+        Under --delete-all-output, call `delete` in place of deleting, with the logs of the jobs whose outputs are to go.
+        """
+        prepare = self._workflow._prepare_dag
+
+        def prepare_in_our_way(*arguments: Any, **options: Any) -> None:
+            # The workflow tells for itself what is stale, and takes its own lock. A killed run is simply resumed.
+            self._workflow.dag_settings.rerun_triggers = frozenset({RerunTrigger.MTIME})
+            self._workflow.dag_settings.force_incomplete = True
+            options["nolock"] = True
+            if self._workflow.execution_settings:
+                before()
+            prepare(*arguments, **options)
+            self._call_when_planned(after)
+            self._call_in_place_of_deleting(delete)
+
+        self._workflow._prepare_dag = prepare_in_our_way
+
+    def limit_memory(self, megabytes: int) -> int:
+        """Have jobs wait until their `mem_mb` is free, out of so much or the user's own limit. Returns the limit."""
+        if self._workflow.global_resources.get("mem_mb").value is None:
+            self._workflow.register_resource("mem_mb", megabytes)
+        return self._workflow.global_resources["mem_mb"].value
+
+    def use_own_terminal(self) -> None:
+        """Put artiscope's logger plugin in place of Snakemake's own terminal, and write the log in UTF-8."""
+        manager = self._workflow.logger_manager
+        for handler in list(manager.logger.handlers):
+            if handler.name == "DefaultLogFileHandler":
+                handler.stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            elif handler.name == "DefaultStreamHandler":
+                terminal = manager._init_plugin_handler("artiscope", LogHandlerSettingsBase())
+                if terminal.writes_to_stream:
+                    manager.logger.removeHandler(handler)
+                    manager.logger.addHandler(terminal)
+
+    def _call_when_planned(self, action: Callable[[Plan], None]) -> None:
+        dag = self._workflow.dag
+        postprocess = dag.postprocess
+
+        async def then_act(*arguments: Any, check_initial: bool = False, **options: Any) -> None:
+            await postprocess(*arguments, check_initial=check_initial, **options)
             if check_initial:
                 jobs = list(dag.needrun_jobs())
                 action(Plan(len(jobs), _logs(jobs), _logs(filter(self._is_forced, jobs))))
 
-        DAG.postprocess = then_act
+        dag.postprocess = then_act
 
     def _is_forced(self, job: Any) -> bool:
         """By the user. Snakemake also calls a job forced if it was interrupted."""
@@ -127,22 +182,21 @@ class Internals:
         is_named = job.rule.name in asked.forcerun or any(Path(output).absolute() in files for output in job.output)
         return asked.forceall or is_named or (asked.forcetargets and job in self._workflow.dag.targetjobs)
 
-    def in_place_of_deleting(self, action: Callable[[list[str]], None]) -> None:
-        """Under --delete-all-output, call `action` with the logs of the jobs whose outputs are to go."""
+    def _call_in_place_of_deleting(self, action: Callable[[list[str]], None]) -> None:
+        dag = self._workflow.dag
 
-        async def clean(dag: Any, only_temp: bool = False, dryrun: bool = False) -> None:
+        async def clean(only_temp: bool = False, dryrun: bool = False) -> None:
             if not only_temp:
                 action(_logs(dag.jobs))
 
-        DAG.clean = clean
+        dag.clean = clean
 
     def spare_folders(self) -> None:
         """Keep Snakemake from deleting a folder before its job, and after a failed one."""
-        remove = _IOFile.remove
 
         async def remove_unless_folder(file: Any, *arguments: Any, **options: Any) -> None:
             if not Path(file).is_dir():
-                await remove(file, *arguments, **options)
+                await _REMOVE(file, *arguments, **options)
 
         _IOFile.remove = remove_unless_folder
 

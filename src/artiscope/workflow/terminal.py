@@ -1,6 +1,6 @@
 """What a run shows: progress, then warnings and the report's path, or else the user's mistake alone.
 
-It is a logger plugin of Snakemake, which the default profile turns on. Snakemake's own messages still go to its log
+It is a logger plugin of Snakemake, which every run turns on. Snakemake's own messages still go to its log
 file. Dry runs, `--verbose` and `-p` show them as usual.
 """
 
@@ -85,9 +85,9 @@ class Terminal(LogHandlerBase):
         event = getattr(record, "event", None)
         if event == LogEvent.WORKFLOW_STARTED and not self.common_settings.dryrun:
             self._stage = "starting"
-        if self._stage == "planning" or record.msg.startswith("Creating conda environment"):
+        if self._stage == "planning" or record.getMessage().startswith("Creating conda environment"):
             self._write(self.format(record))
-        elif record.msg.startswith("Terminating processes on user request"):
+        elif record.getMessage().startswith("Terminating processes on user request"):
             self._is_interrupted = True
         elif event == LogEvent.PROGRESS:
             self._show_progress(record.done)

@@ -10,19 +10,20 @@
 import os
 import shutil
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from artiscope.corpus.outputs import UTTERANCES
+from artiscope.corpus.analysis import UTTERANCES
 from artiscope.english import listing
+from artiscope.support.analysis import is_intermediate, is_source
 from artiscope.support.files import PARTIAL
-from artiscope.support.outputs import is_intermediate, is_source
 from artiscope.workflow.checksums import TIMESTAMP
 from artiscope.workflow.failures import ERROR_SUFFIX, FIGURE_SUFFIX, in_the_way
 from artiscope.workflow.freshness import Freshness
 from artiscope.workflow.outdated import move, new_shelf, remove_empty_parents
 from artiscope.workflow.recipes import Recipes
-from artiscope.workflow.records import PROVENANCE, log_path, logged_jobs, record_path, recorded_jobs
+from artiscope.workflow.records import PROVENANCE, Record, log_path, logged_jobs, record_path, recorded_jobs
 
 _MOST_SUBJECTS = 8
 _MOST_FILES = 3
@@ -44,7 +45,7 @@ class Tidying:
         self._deleted: list[_File] = []
         self._set_aside: list[_File] = []
         self._retired: dict[str, list[str]] = {}  # each job's outputs
-        self._kept: set[str] = set()  # the jobs whose records go along with their results
+        self._kept: dict[str, Record] = {}  # of the jobs whose records go along with their results
         # Without any records, a study is still known by the tables that every run begins with.
         first_tables = self._results.glob(UTTERANCES.format(section="*", name="*"))
         self._has_lost_records = not recorded_jobs(self._results) and any(
@@ -54,7 +55,7 @@ class Tidying:
     @property
     def has_work(self) -> bool:
         """Whether any result is to leave its place."""
-        return bool(self._deleted or self._set_aside)
+        return bool(self._deleted or self._set_aside or self._kept)
 
     def retire(self, job: str) -> None:
         """Leave nothing of a job in place."""
@@ -65,7 +66,8 @@ class Tidying:
         self._retired[job] = record.outputs
         unaltered = self.set_aside_edits(job)
         if self._recipes.is_costly(job) and record.checksums:
-            self._kept.add(job)
+            # A move that was interrupted goes on to the same shelf.
+            self._kept[job] = replace(record, shelf=record.shelf or self._shelf.name)
             self._set_aside += [_File(name, job) for name in unaltered]
         else:
             self._deleted += [_File(name, job) for name in unaltered]
@@ -114,12 +116,12 @@ class Tidying:
 
     def carry_out(self) -> None:
         """Files go before records, so that a run which is killed here leaves no result without its record."""
-        for job in self._kept:
-            target = record_path(self._shelf, job)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(record_path(self._results, job), target)
-        for name, _ in self._set_aside:
-            move(self._results / name, self._shelf / name)
+        shelves = {job: self._shelf.with_name(record.shelf) for job, record in self._kept.items()}
+        for job, record in self._kept.items():
+            record.save(self._results, job)
+            replace(record, shelf="").save(shelves[job], job)
+        for name, job in self._set_aside:
+            move(self._results / name, shelves.get(job, self._shelf) / name)
             remove_empty_parents(self._results / name, self._results)
         for name, _ in self._deleted:
             self._delete(self._results / name)

@@ -4,16 +4,17 @@ Snakemake's own record will not do for that: it stays behind in `.snakemake/` wh
 parameters without their names.
 """
 
+import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.workflow.checksums import Checksums
 from artiscope.workflow.freshness import Freshness, date_after_inputs
-from artiscope.workflow.lock import lock_results
 from artiscope.workflow.outdated import kept_jobs
-from artiscope.workflow.plan import all_patterns
 from artiscope.workflow.recipes import Recipes
 from artiscope.workflow.records import LOGS, PROVENANCE, logged_jobs, recorded_jobs
 from artiscope.workflow.snakemake_internals import Rule, Wildcards
@@ -25,7 +26,6 @@ class Tracker:
         """`wanted` are the results that the config asks for."""
         self._results = results
         self._checksums = Checksums(results)
-        self._lock: object | None = None
         self._looked_at: set[str] = set()
         self.recipes = Recipes(rules, results, self._checksums)
         self._freshness = Freshness(self.recipes, self._checksums)
@@ -56,9 +56,7 @@ class Tracker:
         inside = {path: place.relative_to(results) for path, place in given.items() if place.is_relative_to(results)}
         if not inside:
             return
-        records = [recipe.record for recipe in self.recipes.by_job.values()]
-        records += filter(None, map(self._freshness.record, recorded_jobs(self._results)))
-        written = {LOGS, PROVENANCE, *(output for record in records for output in record.outputs)}
+        written = {LOGS, PROVENANCE, *self._recorded_and_wanted_outputs()}
         for path, place in inside.items():
             if any(place.is_relative_to(name) or Path(name).is_relative_to(place) for name in written):
                 problem = "it lies among the results, which a run may rewrite or remove"
@@ -91,13 +89,27 @@ class Tracker:
         )
 
     def lock(self) -> None:
-        """Keep other runs out from now on. One of them may have changed the results since they were looked at."""
-        self._lock = lock_results(self._results)
-        before = self._freshness
+        """Keep other runs out while this one lives. One of them may have changed the results since they were seen."""
+        self._results.mkdir(parents=True, exist_ok=True)
+        # Only the system's own lock will do, since it alone cannot outlive a run that is killed.
+        self._lock = FileLock(self._results / ".lock", blocking=False, thread_local=False, fallback_to_soft=False)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise ArtiscopeError(f"{self._results}: another run is writing here. Wait for it, or stop it.") from None
+        except OSError as error:
+            logging.getLogger(__name__).warning("%s cannot be locked (%s); start no second run.", self._results, error)
         self._freshness = Freshness(self.recipes, self._checksums)
-        if any(before.is_current(job) and not self._freshness.is_current(job) for job in self.recipes.by_job):
-            raise ArtiscopeError(f"{self._results} changed while this run was being planned. Run again.")
-        clear_scratch(self._results, all_patterns())
+        self._looked_at.clear()
+
+    def clear_scratch(self) -> None:
+        """Remove what interrupted jobs left half written. The results must be locked."""
+        clear_scratch(self._results, self._recorded_and_wanted_outputs())
+
+    def _recorded_and_wanted_outputs(self) -> set[str]:
+        records = [recipe.record for recipe in self.recipes.by_job.values()]
+        records += filter(None, map(self._freshness.record, recorded_jobs(self._results)))
+        return {output for record in records for output in record.outputs}
 
     def write_records(self, to_run: set[str], forced: set[str]) -> None:
         """Tell each job what it is to be made from. One that is `forced` is computed, whatever is set aside."""

@@ -5,18 +5,26 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from artiscope.acoustics.formants import CEILINGS, FAR_DEVIATIONS, FAR_RATIO, FORMANT_COUNT, far_tokens_sentence
+from artiscope.acoustics.formants import (
+    CEILINGS,
+    FAR_DEVIATIONS,
+    FAR_RATIO,
+    FORMANT_COUNT,
+    REMEASURING,
+    far_tokens_sentence,
+)
+from artiscope.config import Config, Corpus, Entry, Speaker
 from artiscope.continuum.report import CONTINUUM_TERMS
-from artiscope.continuum.vowels.outputs import (
+from artiscope.continuum.vowels.analysis import (
     ACOUSTIC_TOKENS,
     SCORED_TOKENS,
     TONGUE_CHECK,
     TONGUE_FIGURES,
     VOWEL_FIGURES,
     VOWEL_SEPARATION,
+    given_models,
 )
-from artiscope.continuum.vowels.plan import given_models
-from artiscope.continuum.vowels.space import NORMALISED_FORMANTS
+from artiscope.continuum.vowels.space import DISCRIMINANT, NORMALISED_FORMANTS
 from artiscope.english import listing
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part, Remark
@@ -24,7 +32,6 @@ from artiscope.phonetics.anatomy import TONGUE
 from artiscope.phonetics.channels import Channel
 from artiscope.support.files import read_json
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 # What each measure should follow: the axis, and the sign of the correlation.
 _EXPECTED = {
@@ -57,7 +64,7 @@ def _vowel_finding(results: Results) -> str:
     )
 
 
-def _vowel_space(results: Results, config: WholeConfig, corpus: Entry) -> list[Block]:
+def _vowel_space(results: Results, config: Config, corpus: Corpus) -> list[Block]:
     return [
         Paragraph(_vowel_finding(results)),
         Paragraph(
@@ -114,7 +121,7 @@ def _rival(rows: pd.DataFrame, own: pd.Series, sign: int, quantity: str) -> str:
     return f", but follows its {quantity} better ({best.channel} {best.correlation:+z.2f})"
 
 
-def _tongue_section(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+def _tongue_section(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     if not (corpus := speaker.scored_by):
         return []
     results = results.within(scored=speaker.name)
@@ -138,7 +145,7 @@ def _tongue_section(results: Results, config: WholeConfig, speaker: Entry) -> li
     return [Section(_TONGUE_TITLE, blocks, folded=True)]
 
 
-def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+def _remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Remark]:
     if speaker.scored_by:
         acoustics = results.table(ACOUSTIC_TOKENS, scored=speaker.name)
         if unscored := (acoustics.reason != "").sum():
@@ -149,7 +156,7 @@ def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[
             yield Remark(f"The models in {speaker.scored_by} were trained on synthetic voices.", section=_TONGUE_TITLE)
 
 
-def _corpus_remarks(results: Results, config: WholeConfig, corpus: Entry) -> Iterator[Remark]:
+def _corpus_remarks(results: Results, config: Config, corpus: Corpus) -> Iterator[Remark]:
     yield from _far_tokens(results.table(SCORED_TOKENS))
 
 
@@ -158,25 +165,29 @@ def _far_tokens(tokens: pd.DataFrame) -> Iterator[Remark]:
         yield Remark(text, "stray formants marked")
 
 
-def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
-    entries = [*config.corpora, *(speaker for speaker in config.speakers if speaker.scored_by)]
-    if entries:
-        yield (
-            "A token's score was the median over its middle third, as were its formants. These were measured by Burg's "
-            f"method with {FORMANT_COUNT} formants, in Praat (Boersma and Weenink, 2021) through Parselmouth (Jadoul "
-            "et al., 2018)."
-        )
+def _methods(results: Results, config: Config) -> Iterator[str]:
+    entries: list[Entry] = [*config.corpora, *(speaker for speaker in config.speakers if speaker.scored_by)]
+    yield (
+        "A token's score was the median over its middle third, as were its formants. These were measured by Burg's "
+        f"method with {FORMANT_COUNT} formants, in Praat (Boersma and Weenink, 2021) through Parselmouth (Jadoul "
+        "et al., 2018)."
+    )
     if not all(entry.formant_ceiling for entry in entries):
-        yield (
+        text = (
             f"Each speaker's formant ceiling was chosen from {CEILINGS[0]:,} to {CEILINGS[-1]:,} Hz, to give narrow "
-            f"formants and make each vowel's tokens alike. A token whose F1 or F2 was off its vowel's median by a "
-            f"factor of {FAR_RATIO:g} and by {FAR_DEVIATIONS} robust standard deviations was measured again at the "
-            "other ceilings, and the new values were taken if they were both nearer and narrower."
+            "formants and make each vowel's tokens alike."
         )
+        if results.took(REMEASURING):
+            text += (
+                f" A token whose F1 or F2 was off its vowel's median by a factor of {FAR_RATIO:g} and by "
+                f"{FAR_DEVIATIONS} robust standard deviations was measured again at the other ceilings, and the new "
+                "values were taken if they were both nearer and narrower."
+            )
+        yield text
     for entry in entries:
         if entry.formant_ceiling:
             yield f"For {entry.name}, the formant ceiling was set to {entry.formant_ceiling:,} Hz."
-    if config.corpora:
+    if results.took(DISCRIMINANT):
         yield (
             "Vowels were told apart by a linear discriminant, leaving one speaker out, both as measured and as each "
             "speaker's z-scores (Lobanov, 1971)."

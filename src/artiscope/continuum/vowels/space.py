@@ -8,6 +8,7 @@ import pandas as pd
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.intervals import interval, speaker_resamples
 from artiscope.phonetics.vowels import is_vowel_token, monophthongs_among, vowel_symbols
+from artiscope.support.provenance import Step
 
 FORMANTS = ["f1", "f2"]
 NORMALISED_FORMANTS = "formants, normalised"
@@ -16,6 +17,7 @@ FEWEST_TOKENS = 10
 FEWEST_DRAWN = 3
 GLIDE = ["f1_20", "f2_20", "f1_80", "f2_80"]
 _COLUMNS = ["measure", "speakers", "vowels", "tokens", "accuracy", "difference", "difference_low", "difference_high"]
+DISCRIMINANT = Step("discriminant of the vowels")
 
 
 def vowel_scores(descriptions: Sequence[ModelDescription]) -> list[str]:
@@ -65,6 +67,7 @@ def vowel_separation(vowels: pd.DataFrame, scores: list[str], seed: int) -> pd.D
     speakers = vowels.speaker.nunique()
     if speakers < 2 or vowels.phone.nunique() < 2 or not scores:
         return pd.DataFrame(columns=_COLUMNS)
+    DISCRIMINANT.take()
     measures = {
         "formants": vowels[FORMANTS],
         NORMALISED_FORMANTS: normalised(vowels, FORMANTS),

@@ -8,13 +8,13 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from artiscope.ema.outputs import PHONES
+from artiscope.ema.analysis import PHONES
 from artiscope.page.blocks import Block, Group, Markup, Paragraph
 from artiscope.page.rendering import render
 from artiscope.phonetics.names import Names
 from artiscope.roles import shading
+from artiscope.roles.analysis import SHIFTS
 from artiscope.roles.marks import directions
-from artiscope.roles.outputs import SHIFTS
 from artiscope.roles.sections.sentences import role_sentences
 from artiscope.roles.sections.stops import Mark, marks_by_stop, stops_of, sureness
 from artiscope.roles.settings import Roles

@@ -7,8 +7,8 @@ import pandas as pd
 
 from artiscope.english import joined
 from artiscope.phonetics.names import Names
+from artiscope.roles.analysis import SPLIT_HALF
 from artiscope.roles.sections.stops import Marks
-from artiscope.studies.sensitivity.outputs import SPLIT_HALF
 from artiscope.support.results import Results
 
 _MOVES = {"up": "is raised", "down": "is lowered", "forward": "is fronted", "backward": "is drawn back"}

@@ -4,12 +4,8 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-import pandas as pd
-
-from artiscope.roles.marks import role_marks
-from artiscope.roles.outputs import CHANCE, LADDER, ROLES, SHIFTS, STABILITY
+from artiscope.roles.analysis import LADDER, MARKS
 from artiscope.roles.settings import Roles
-from artiscope.studies.sensitivity.outputs import SENSITIVITY
 from artiscope.support.results import Results
 
 _SLIDER = [tenths / 10 for tenths in range(1, 51)]
@@ -37,19 +33,10 @@ def stops_of(settings: Roles) -> list[float]:
     return sorted({*settings.thresholds, *(each for each in _SLIDER if each >= settings.dependence_threshold)})
 
 
-def marks_at(results: Results, threshold: float) -> pd.DataFrame:
-    """The table of `roles/marks.py`, for one speaker and dimension."""
-    return results.within(threshold=threshold, method="dfs").derived(ROLES, _marks)
-
-
-def _marks(results: Results) -> pd.DataFrame:
-    return role_marks(*map(results.table, (ROLES, SHIFTS, STABILITY, CHANCE, SENSITIVITY)))
-
-
 def resampled_marks(results: Results, threshold: float) -> Marks:
     """At one of the config's thresholds."""
     marks = defaultdict(list)
-    for row in marks_at(results, threshold)[list(Mark._fields)].itertuples(index=False):
+    for row in results.table(MARKS, threshold=threshold)[list(Mark._fields)].itertuples(index=False):
         marks[row.phone].append(Mark(*row))
     return dict(marks)
 

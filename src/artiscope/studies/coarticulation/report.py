@@ -4,19 +4,25 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from artiscope.config import Config, Speaker
 from artiscope.distributions.resampling import INTERVAL_PERCENT, RESAMPLES
 from artiscope.ema.report import in_symbols, symbols_of
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, table
 from artiscope.page.part import About, Part
-from artiscope.studies.coarticulation.outputs import COARTICULATION, COARTICULATION_FIGURES, VOWEL_COARTICULATION
-from artiscope.studies.coarticulation.slopes import MEASURES, VOWEL_MEASURES
+from artiscope.studies.coarticulation.analysis import COARTICULATION, COARTICULATION_FIGURES, VOWEL_COARTICULATION
+from artiscope.studies.coarticulation.slopes import (
+    MEASURES,
+    NEIGHBOUR_SLOPES,
+    SLOPE_INTERVALS,
+    VOWEL_MEASURES,
+    VOWEL_SLOPES,
+)
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 _MOST_RESISTANT = 10
 
 
-def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     symbols = symbols_of(results, [speaker])
     rows = in_symbols(results.table(COARTICULATION), symbols)
     blocks: list[Block] = [
@@ -62,13 +68,18 @@ def _with_intervals(rows: pd.DataFrame, measure: str) -> list[str]:
     return cells
 
 
-def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
-    if config.speakers:
-        yield (
-            "A token's neighbours were the labelled segments that touch it. For coarticulation, each phone's position "
-            "was regressed on the mean positions of its previous and next phones, and again for the tokens between two "
-            f"vowels, with {INTERVAL_PERCENT}% percentile intervals from {RESAMPLES:,} resamples of utterances."
-        )
+def _methods(results: Results, config: Config) -> Iterator[str]:
+    if not results.took(NEIGHBOUR_SLOPES):
+        return
+    text = (
+        "A token's neighbours were the labelled segments that touch it. For coarticulation, each phone's position "
+        "was regressed on the mean positions of its previous and next phones"
+    )
+    if results.took(VOWEL_SLOPES):
+        text += ", and again for the tokens between two vowels"
+    if results.took(SLOPE_INTERVALS):
+        text += f", with {INTERVAL_PERCENT}% percentile intervals from {RESAMPLES:,} resamples of utterances"
+    yield f"{text}."
 
 
 REPORT = Part(speaker=About(findings=_findings), methods=_methods)

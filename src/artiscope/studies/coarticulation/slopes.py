@@ -13,6 +13,7 @@ from artiscope.ema.signals import Signals
 from artiscope.phonetics.channels import names_of
 from artiscope.phonetics.vowels import VOWEL_CLASSES, vowels_among
 from artiscope.roles.settings import RoleSettings
+from artiscope.support.provenance import Step
 
 MEASURES = ("spread_ratio", "carryover", "anticipation")
 VOWEL_MEASURES = ("carryover", "anticipation", "symmetric")
@@ -24,6 +25,9 @@ _VOWEL_COLUMNS = ["phone", "channel", "tokens", *(measure + end for measure in V
 # Variances are in units of the grand variance.
 _CONSTANT = 1e-9
 _COLLINEAR = 1e-6
+NEIGHBOUR_SLOPES = Step("slopes on the neighbours")
+VOWEL_SLOPES = Step("slopes between vowels")
+SLOPE_INTERVALS = Step("intervals of the slopes")
 
 
 def phone_means(samples: Samples, signals: Signals, segments: pd.DataFrame) -> pd.DataFrame:
@@ -87,6 +91,7 @@ def coarticulation_table(around: Surroundings) -> pd.DataFrame:
         variances = resampler.covariance(around.own[everyone], around.own[everyone])
         table |= _summary(resampler, "spread_ratio", np.sqrt(variances.clip(0)))
         if len(rows) >= around.min_tokens:
+            NEIGHBOUR_SLOPES.take()
             resampler = around.resampler(rows)
             carryover, anticipation = _slopes(resampler, around.own[rows], around.before[rows], around.after[rows])
             table |= _summary(resampler, "carryover", carryover) | _summary(resampler, "anticipation", anticipation)
@@ -104,6 +109,7 @@ def vowel_coarticulation_table(around: Surroundings) -> pd.DataFrame:
         rows = in_context[is_between_vowels[in_context]]
         if len(rows) < around.min_tokens:
             continue
+        VOWEL_SLOPES.take()
         resampler = around.resampler(rows)
         own, before, after = around.own[rows], around.before[rows], around.after[rows]
         carryover, anticipation = _slopes(resampler, own, before, after)
@@ -133,6 +139,8 @@ def _joined(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
 def _summary(resampler: Resampler, name: str, values: np.ndarray) -> dict[str, np.ndarray]:
     low, high = pd.DataFrame(values[1:]).quantile([INTERVAL_TAIL, 1 - INTERVAL_TAIL]).to_numpy()
     has_interval = np.isfinite(values[0]) & (resampler.unit_count >= FEWEST_UNITS)
+    if has_interval.any():
+        SLOPE_INTERVALS.take()
     low, high = (np.where(has_interval, end, np.nan) for end in (low, high))
     return {name: values[0], f"{name}_low": low, f"{name}_high": high}
 

@@ -25,10 +25,16 @@ from artiscope.studies.comparisons.quantities import (
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.comparisons.speakers import SpeakerTokens
 from artiscope.studies.comparisons.words import words_of
+from artiscope.support.provenance import Step
 
 _DIFFERENCE_COLUMNS = ["speaker", "level", "other", *CELL, "difference", "low", "high", "p_corrected", "significant"]
 _DIFFERENCE_COLUMNS += ["confounded", "unit", "n", "other_n", "shuffled"]
 _EFFECT_COLUMNS = ["speaker", "level", "other", *CELL, "effect"]
+# By what is shuffled.
+TESTS_IN_A_SPEAKER = Step("shuffles within a speaker")
+TESTS_ACROSS_SPEAKERS = Step("shuffles of the signs of speakers' effects")
+TESTS_BETWEEN_GROUPS = Step("shuffles of speakers")
+TESTS_OVER_WORDS = Step("shuffles of words")
 
 
 class Compared(NamedTuple):
@@ -118,7 +124,21 @@ def _tested(
     if word_family:
         families[-1] = _holding_in_both(families[-1], corrected(word_family, comparison.significance))
     differences = _joined(families, _DIFFERENCE_COLUMNS).astype({"significant": bool, "confounded": bool})
+    _record_steps(differences[differences.p_corrected.notna()])
     return differences, _joined(effects, _EFFECT_COLUMNS).drop_duplicates(), notes
+
+
+def _record_steps(tested: pd.DataFrame) -> None:
+    shuffled = {kind for kinds in tested.shuffled for kind in kinds.split(" and ")}
+    if (tested.speaker != "").any():
+        TESTS_IN_A_SPEAKER.take()
+    for kind, step in {
+        "sign": TESTS_ACROSS_SPEAKERS,
+        "speaker": TESTS_BETWEEN_GROUPS,
+        "word": TESTS_OVER_WORDS,
+    }.items():
+        if kind in shuffled:
+            step.take()
 
 
 def _refuse_merged_cells(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> None:

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from artiscope.ema.outputs import ALL_SAMPLES, SAMPLES, SAMPLING, SENSOR_MEANS, SIGNALS
+from artiscope.ema.analysis import ALL_SAMPLES, SAMPLES, SAMPLING, SENSOR_MEANS, SIGNALS
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
+from artiscope.gestures.analysis import GESTURES, LAGS
 from artiscope.gestures.measures import measures_by_articulator, token_measures, with_gestures
-from artiscope.gestures.outputs import GESTURES, LAGS
 from artiscope.roles.settings import RoleSettings
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.comparisons.speakers import SpeakerTokens
-from artiscope.studies.tokens.outputs import METADATA_NOTES, SPEAKER_TOKENS
+from artiscope.studies.tokens.analysis import METADATA_NOTES, SPEAKER_TOKENS
 from artiscope.studies.tokens.table import read_token_table
 from artiscope.support.results import Results
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from artiscope.config import Config
 from artiscope.ema.report import in_symbols, plain_names_of, symbols_of
 from artiscope.english import counted, listing
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import Part, Remark
 from artiscope.phonetics.names import Names
-from artiscope.studies.comparisons.outputs import (
+from artiscope.studies.comparisons.analysis import (
     COMPARISON_FIGURES,
     COMPARISON_NOTES,
     CURVES,
@@ -18,11 +19,16 @@ from artiscope.studies.comparisons.outputs import (
     LEVEL_COUNTS,
     LEVEL_ROLES,
 )
+from artiscope.studies.comparisons.comparison import (
+    TESTS_ACROSS_SPEAKERS,
+    TESTS_BETWEEN_GROUPS,
+    TESTS_IN_A_SPEAKER,
+    TESTS_OVER_WORDS,
+)
 from artiscope.studies.comparisons.quantities import CURVE_LAGS
 from artiscope.studies.comparisons.sentences import CELL, difference_sentences, shown_unit
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.support.results import Results
-from artiscope.support.settings import WholeConfig
 
 _MOST_NAMED = 5
 _MOST_LISTED = 60
@@ -35,18 +41,26 @@ _SHUFFLED = {
     "sign": "the signs of the speakers' effects",
     "speaker": "the speakers",
 }
-_TESTS = (
-    "In each speaker, every phone with enough tokens in both levels was tested on every measure and channel by "
-    "permutation: spread by the log variance ratio, and the others by Welch's t. Except between groups, each statistic "
-    "was divided by its standard deviation under the null, and p-values and intervals were corrected by the maximum "
-    "over all phones, channels, pairs of levels and speakers (Nichols and Holmes, 2002). Across speakers, each "
-    "speaker's effect (for positions, in units of their grand standard deviation) was tested by t, and corrected "
-    "likewise as a family of its own. "
-    "Between groups, spread was the log variance in the channel's own unit, and speakers were shuffled with the "
-    "groups' unequal scatter allowed for. Where a phone's words differed between the levels, whole words were "
-    "shuffled, and a group's difference had to hold over both speakers and words. Separate comparisons were not "
-    "corrected for each other. Differences between levels that lie in blocks of the recording order are marked as "
-    "confounded with drift."
+_TESTS = {
+    TESTS_IN_A_SPEAKER: (
+        "In each speaker, every phone with enough tokens in both levels was tested on every measure and channel by "
+        "permutation: spread by the log variance ratio, and the others by Welch's t. Each statistic was divided by its "
+        "standard deviation under the null."
+    ),
+    TESTS_ACROSS_SPEAKERS: (
+        "Across speakers, each speaker's effect (for positions, in units of their grand standard deviation) was tested "
+        "by t, divided by its standard deviation under the null, as a family of its own."
+    ),
+    TESTS_BETWEEN_GROUPS: (
+        "Between groups, spread was the log variance in the channel's own unit, and speakers were shuffled with the "
+        "groups' unequal scatter allowed for."
+    ),
+    TESTS_OVER_WORDS: "Where a phone's words differed between the levels, the difference had to hold over whole words.",
+}
+_CORRECTION = (
+    "The p-values and intervals were corrected by the maximum over all phones, channels, pairs of levels and speakers "
+    "(Nichols and Holmes, 2002). Separate comparisons were not corrected for each other. Differences between levels "
+    "that lie in blocks of the recording order are marked as confounded with drift."
 )
 _TERMS = (
     "A comparison sets two kinds of token, its levels, against each other. For every phone and channel it tests the "
@@ -161,7 +175,8 @@ def _section(results: Results, comparison: Comparison, names: Names, symbols: Ma
 
 
 def _design(results: Results, comparison: Comparison) -> str:
-    shuffled = results.table(DIFFERENCES, text=["level"]).shuffled.str.split(" and ").explode().unique()
+    tested = results.table(DIFFERENCES, text=["level"]).dropna(subset="p_corrected")
+    shuffled = tested.shuffled.str.split(" and ").explode().unique()
     levels = "; ".join(f"{name}: {listing(values)}" for name, values in comparison.levels.items() if values != [name])
     limits = comparison.where | {"phone": comparison.phones, "channel": comparison.channels}
     only = "".join(f", only where {key} is {' or '.join(values)}" for key, values in limits.items() if values)
@@ -179,16 +194,15 @@ def _design(results: Results, comparison: Comparison) -> str:
     )
 
 
-def _findings(results: Results, config: WholeConfig) -> list[Section]:
+def _findings(results: Results, config: Config) -> list[Section]:
     names = plain_names_of(results, config.speakers)
     symbols = symbols_of(results, config.speakers)
     sections = [_section(results.within(comparison=each.name), each, names, symbols) for each in config.comparisons]
-    if sections:
-        sections[0].blocks.insert(0, Paragraph(_TERMS))
+    sections[0].blocks.insert(0, Paragraph(_TERMS))
     return sections
 
 
-def _remarks(results: Results, config: WholeConfig) -> Iterator[tuple[str, Remark]]:
+def _remarks(results: Results, config: Config) -> Iterator[tuple[str, Remark]]:
     for comparison in config.comparisons:
         title = _title(comparison)
         own = results.within(comparison=comparison.name)
@@ -211,9 +225,10 @@ def _title(comparison: Comparison) -> str:
     return f"Comparison {comparison.name}"
 
 
-def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
-    if designs := [_design(results.within(comparison=each.name), each) for each in config.comparisons]:
-        yield " ".join([*designs, _TESTS])
+def _methods(results: Results, config: Config) -> Iterator[str]:
+    designs = [_design(results.within(comparison=each.name), each) for each in config.comparisons]
+    tests = [sentence for step, sentence in _TESTS.items() if results.took(step)]
+    yield " ".join([*designs, *tests, _CORRECTION] if tests else designs)
 
 
 REPORT = Part(remarks=_remarks, findings=_findings, methods=_methods)

@@ -2,20 +2,10 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from artiscope.support import limits
-from artiscope.support.settings import (
-    Name,
-    Settings,
-    Text,
-    Texts,
-    Value,
-    Values,
-    WholeConfig,
-    as_text,
-    with_distinct_names,
-)
+from artiscope.support.settings import Name, Settings, Text, Texts, Value, Values, as_text
 
 
 class Comparison(Settings):
@@ -41,14 +31,4 @@ class Comparison(Settings):
             raise ValueError(f"give from 2 to {limits.LEVELS} `levels`, or none to compare every value")
         if self.shuffles * self.significance < 5:
             raise ValueError(f"that `significance` needs at least {5 / self.significance:.0f} `shuffles`")
-        return self
-
-
-class ConfigKeys(Settings):
-    comparisons: Annotated[list[Comparison], AfterValidator(with_distinct_names)] = []
-
-    @model_validator(mode="after")
-    def _have_speakers(self: WholeConfig) -> WholeConfig:
-        if self.comparisons and not self.speakers:
-            raise ValueError("`comparisons` are of articulograph recordings. Add an entry under `speakers`")
         return self

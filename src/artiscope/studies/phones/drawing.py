@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from artiscope.ema.analysis import PORTRAIT
 from artiscope.ema.outline import outline
-from artiscope.ema.outputs import PORTRAIT
 from artiscope.ema.portrait import Portrait
+from artiscope.gestures.analysis import GESTURES
 from artiscope.gestures.names import ORAL
-from artiscope.gestures.outputs import GESTURES
 from artiscope.phonetics.channels import sensors_of
+from artiscope.studies.phones.analysis import EXAMPLES, KINDS, MEAN_TRAJECTORIES, POSITIONS
 from artiscope.studies.phones.contexts import contexts_of
 from artiscope.studies.phones.examples import POINTS, Examples
-from artiscope.studies.phones.outputs import EXAMPLES, KINDS, MEAN_TRAJECTORIES, POSITIONS
-from artiscope.studies.time_course.outputs import TIME_COURSE
-from artiscope.studies.tokens.outputs import SPEAKER_TOKENS
+from artiscope.studies.time_course.analysis import TIME_COURSE
+from artiscope.studies.tokens.analysis import SPEAKER_TOKENS
 from artiscope.studies.tokens.table import read_token_table
 from artiscope.support.results import Results
 

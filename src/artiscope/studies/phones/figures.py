@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 
 from artiscope.drawing import style
 from artiscope.drawing.style import BLUE, GREY, PALE, VERMILION, CaptionedFigure
-from artiscope.ema.outputs import PHONES
+from artiscope.ema.analysis import PHONES
 from artiscope.english import counted, joined
 from artiscope.phonetics.channels import Channel
-from artiscope.roles.outputs import ROLES
+from artiscope.roles.analysis import ROLES
+from artiscope.studies.phones.analysis import PULLS
 from artiscope.studies.phones.drawing import Drawing, Drawings, components, first_channel, time_courses
-from artiscope.studies.phones.outputs import PULLS
 from artiscope.studies.phones.words import context_phrase
 from artiscope.support.results import Results
 

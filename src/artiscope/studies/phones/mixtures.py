@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from artiscope.support.provenance import Step
+
 FEWEST_TOKENS = 40
 # The rarer kind must be more than a few stray tokens.
 LEAST_SHARE = 0.1
@@ -25,6 +27,7 @@ _STARTS = np.array(
         [(0.7, 0.3), (0.0, 0.0), (0.6, 1.6)],
     ]
 )
+MIXTURES = Step("mixtures of two Gaussians")
 
 
 class Mixture(NamedTuple):
@@ -42,6 +45,7 @@ def two_kinds(positions: np.ndarray) -> list[Mixture | None]:
     count, channels = positions.shape
     if count < FEWEST_TOKENS:
         return [None] * channels
+    MIXTURES.take()
     centre = positions.mean(axis=0)
     scale = np.where(np.ptp(positions, axis=0) > 0, positions.std(axis=0), 1)
     scores = ((positions - centre) / scale).T

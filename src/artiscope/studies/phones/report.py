@@ -4,21 +4,22 @@ from collections.abc import Iterator
 
 import yaml
 
-from artiscope.ema.outputs import PHONES
+from artiscope.config import Config, Speaker
+from artiscope.ema.analysis import PHONES
 from artiscope.ema.report import symbols_of
 from artiscope.english import listing
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files
 from artiscope.page.part import About, Part, Remark
+from artiscope.studies.phones.analysis import KINDS, PHONE_FIGURES
 from artiscope.studies.phones.contexts import FEWEST_IN_A_CONTEXT, SIGNIFICANCE
-from artiscope.studies.phones.mixtures import FEWEST_TOKENS, LEAST_BIC, LEAST_GAIN, LEAST_SHARE
-from artiscope.studies.phones.outputs import KINDS, PHONE_FIGURES
+from artiscope.studies.phones.mixtures import FEWEST_TOKENS, LEAST_BIC, LEAST_GAIN, LEAST_SHARE, MIXTURES
+from artiscope.studies.phones.tables import NEIGHBOURS_PULLS
 from artiscope.studies.phones.view import VIEW_SCRIPT, VIEW_STYLE, Views
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 
-def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     symbols = symbols_of(results, [speaker])
     blocks: list[Block] = []
     if mixed := [symbols[phone] for phone in results.table(KINDS).phone.unique()]:
@@ -31,7 +32,7 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     return [Section("Each phone", [*blocks, *Views(results, config, speaker).blocks()])]
 
 
-def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+def _remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Remark]:
     phones = results.table(PHONES)
     # A preset's examples need not be in a word list.
     preset = shipped("presets").get(str(speaker.preset).lower())
@@ -40,16 +41,23 @@ def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[
         yield Remark(f"`example_phones` lists {listing(unknown)}, which this speaker lacks.", section="")
 
 
-def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
-    if config.speakers:
-        yield (
+def _methods(results: Results, config: Config) -> Iterator[str]:
+    sentences = []
+    if results.took(MIXTURES):
+        sentences.append(
             f"For each phone with at least {FEWEST_TOKENS} tokens, a mixture of two Gaussians was fitted to each "
             "channel. It was preferred to one Gaussian if it lowered the Bayesian information criterion by at least "
             f"{LEAST_BIC} after allowing for the number of channels, raised the log-likelihood by {LEAST_GAIN:g} for "
-            f"each token, and gave the rarer kind at least {LEAST_SHARE:.0%} of the tokens. The pull of a neighbour "
-            f"with at least {FEWEST_IN_A_CONTEXT} tokens was their distance from the phone's other tokens, tested by "
-            f"Welch's t at the {SIGNIFICANCE:g} level, with Bonferroni's correction for the phone's neighbours."
+            f"each token, and gave the rarer kind at least {LEAST_SHARE:.0%} of the tokens."
         )
+    if results.took(NEIGHBOURS_PULLS):
+        sentences.append(
+            f"The pull of a neighbour with at least {FEWEST_IN_A_CONTEXT} tokens was their distance from the phone's "
+            f"other tokens, tested by Welch's t at the {SIGNIFICANCE:g} level, with Bonferroni's correction for the "
+            "phone's neighbours."
+        )
+    if sentences:
+        yield " ".join(sentences)
 
 
 REPORT = Part(

@@ -11,10 +11,12 @@ from artiscope.ema.settings import Grand
 from artiscope.phonetics.channels import names_of
 from artiscope.studies.phones.contexts import FEWEST_IN_A_CONTEXT, SIGNIFICANCE, best_context, contexts_of
 from artiscope.studies.phones.mixtures import two_kinds
+from artiscope.support.provenance import Step
 
 _KINDS = ["phone", "channel", "tokens", "gain", "share", "mean", "sd", "other_share", "other_mean", "other_sd"]
 _KINDS += ["context", "value", "tokens_in_context", "other_share_in_context", "other_share_elsewhere", "p"]
 _PULLS = ["phone", "channel", "side", "other_phone", "tokens", "shift", "low", "high"]
+NEIGHBOURS_PULLS = Step("pulls of the neighbours")
 
 
 def position_table(samples: Samples, grand_kind: Grand) -> pd.DataFrame:
@@ -48,6 +50,7 @@ def pull_table(samples: Samples, tokens: pd.DataFrame) -> pd.DataFrame:
             if name and FEWEST_IN_A_CONTEXT <= count <= len(own) - FEWEST_IN_A_CONTEXT
         ]
         for side, name, is_beside in groups:
+            NEIGHBOURS_PULLS.take()
             shift, margin = _welch(own[is_beside], own[~is_beside], SIGNIFICANCE / len(groups))
             for values in zip(channels, shift, shift - margin, shift + margin, strict=True):
                 rows.append((phone, values[0], side, name, is_beside.sum(), *values[1:]))

@@ -9,23 +9,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from artiscope.ema.outputs import PHONES
+from artiscope.config import Config, Speaker
+from artiscope.ema.analysis import PHONES
 from artiscope.ema.report import in_symbols, plain_names_of, symbols_of
 from artiscope.english import counted, joined
-from artiscope.gestures.outputs import GESTURE_MEDIANS
+from artiscope.gestures.analysis import GESTURE_MEDIANS
 from artiscope.page.blocks import Block, Bullets, Group, Markup, Paragraph, Table
 from artiscope.page.rendering import render
-from artiscope.roles.outputs import SHIFTS
+from artiscope.roles.analysis import SHIFTS
 from artiscope.roles.sections.chart import by_threshold, first_threshold, for_dimension, shift_phrases, view_address
 from artiscope.roles.sections.stops import Mark, resampled_marks, sureness
-from artiscope.studies.comparisons.outputs import CURVES, DIFFERENCES
+from artiscope.studies.comparisons.analysis import CURVES, DIFFERENCES
 from artiscope.studies.comparisons.sentences import CELL, difference_sentences
 from artiscope.studies.phones import words
+from artiscope.studies.phones.analysis import PULLS
 from artiscope.studies.phones.drawing import LANDMARKS, Drawing, Drawings, components, first_channel, time_courses
-from artiscope.studies.phones.outputs import PULLS
-from artiscope.studies.time_course.outputs import ACTIVATIONS
+from artiscope.studies.time_course.analysis import ACTIVATIONS
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 _HERE = Path(__file__).parent
 VIEW_STYLE = render(_HERE / "view.css.jinja")
@@ -38,7 +38,7 @@ _LEVELS = 254  # of a byte, whose last value stands for a gap
 class Views:
     """Of one speaker's phones. Each table is divided among them once."""
 
-    def __init__(self, results: Results, config: WholeConfig, speaker: Entry) -> None:
+    def __init__(self, results: Results, config: Config, speaker: Speaker) -> None:
         self._results = results
         self._config = config
         self._speaker = speaker

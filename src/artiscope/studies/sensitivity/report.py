@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from artiscope.checks.timing import better_lag, lag_sentence
 from artiscope.checks.verdicts import Verdict
-from artiscope.ema.outputs import TRACK_VERDICTS
+from artiscope.config import Config, Speaker
+from artiscope.ema.analysis import TRACK_VERDICTS
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.roles.report import at_headline, headline_words
 from artiscope.roles.sections.sentences import split_half_finding
 from artiscope.roles.stability import DRAWS
+from artiscope.studies.sensitivity.analysis import SENSITIVITY, SENSITIVITY_FIGURES, TOKENS_NEEDED
 from artiscope.studies.sensitivity.changes import POINT_STEP, lag_change, slower_cutoff
-from artiscope.studies.sensitivity.outputs import SENSITIVITY, SENSITIVITY_FIGURES, TOKENS_NEEDED
-from artiscope.studies.sensitivity.survival import THRESHOLD_FACTORS
+from artiscope.studies.sensitivity.survival import SMALLER_SAMPLES, THRESHOLD_FACTORS
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 _TITLE = "Sensitivity: other settings, and fewer tokens"
 
@@ -28,7 +28,7 @@ def _survival(results: Results) -> str:
     )
 
 
-def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     results = at_headline(results, config)
     sensitivity = results.table(SENSITIVITY)
     changed = sensitivity.same.eq(False).groupby(sensitivity.change, sort=False).agg(phones="size", changed_sets="sum")
@@ -45,7 +45,7 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     return [Section(_TITLE, blocks, folded=True)]
 
 
-def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+def _remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Remark]:
     if lag := better_lag(Verdict.load_all(results.path(TRACK_VERDICTS))):
         sensitivity = at_headline(results, config).table(SENSITIVITY)
         same = sensitivity.same[sensitivity.change == lag_change(lag)]
@@ -53,15 +53,20 @@ def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[
         yield Remark(f"{lag_sentence(lag, speaker.label_offset)} {changed}", section=_TITLE)
 
 
-def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
+def _methods(results: Results, config: Config) -> Iterator[str]:
     factors = " and ".join(f"{factor:g}" for factor in THRESHOLD_FACTORS)
-    if config.speakers:
-        yield (
-            f"For sensitivity, DFS was repeated with the threshold multiplied by {factors}, the sampling point "
-            f"{POINT_STEP:.0%} of the phone earlier and later, a filter of {slower_cutoff(config.ema):g} Hz, and drift "
-            f"correction switched. Split-half agreement is the mean over {DRAWS} random halvings of the utterances, "
-            f"and the agreement of smaller samples over {DRAWS} draws."
-        )
+    text = (
+        f"For sensitivity, DFS was repeated with the threshold multiplied by {factors}, the sampling point "
+        f"{POINT_STEP:.0%} of the phone earlier and later, a filter of {slower_cutoff(config.ema):g} Hz, and drift "
+        "correction switched."
+    )
+    if results.took(SMALLER_SAMPLES):
+        text += f" The agreement of smaller samples is the mean over {DRAWS} draws."
+    yield text
 
 
-REPORT = Part(speaker=About(remarks=_remarks, findings=_findings), methods=_methods)
+def _introduction(results: Results, speakers: list[Speaker]) -> list[Block]:
+    return [Paragraph("A role is also fragile if a small change of the settings takes it away.")]
+
+
+REPORT = Part(introduction=_introduction, speaker=About(remarks=_remarks, findings=_findings), methods=_methods)

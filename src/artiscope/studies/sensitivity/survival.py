@@ -12,9 +12,11 @@ from artiscope.roles.role_table import greedy_lists
 from artiscope.roles.settings import RoleSettings
 from artiscope.roles.stability import DRAWS
 from artiscope.roles.statistics import Statistics
+from artiscope.support.provenance import Step
 
 THRESHOLD_FACTORS = (0.8, 1.2)
 SIZES = (15, 30, 60, 120)
+SMALLER_SAMPLES = Step("roles from fewer tokens")
 
 
 def sensitivity_table(
@@ -55,5 +57,6 @@ def tokens_needed(samples: Samples, statistics: Statistics, threshold: float, se
                 chosen[random.choice(tokens, size, replace=False)] = True
             shares.append(agreement(whole, greedy_lists(of_subset(statistics, samples, chosen), threshold))["same_set"])
         if shares:
+            SMALLER_SAMPLES.take()
             rows.append((size, len(phones), np.mean(shares)))
     return pd.DataFrame(rows, columns=["tokens", "phones", "same_set"])

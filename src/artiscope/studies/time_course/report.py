@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from artiscope.config import Config, Speaker
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files
 from artiscope.page.part import About, Part
 from artiscope.roles.report import at_headline, headline_words
-from artiscope.studies.time_course.outputs import ACTIVATIONS, POINTS, TIME_COURSE, TIME_FIGURES
+from artiscope.studies.time_course.analysis import ACTIVATIONS, POINTS, TIME_COURSE, TIME_FIGURES
 from artiscope.studies.time_course.tracing import LAGS, ROLE_POINTS
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 
-def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     results = at_headline(results, config)
     points = results.table(POINTS)
     searched = points[points.role != "too_few_tokens"]
@@ -26,14 +26,13 @@ def _findings(results: Results, config: WholeConfig, speaker: Entry) -> list[Blo
     return [Section("In time: roles at five points, and activations", [Paragraph(text), *figures], folded=True)]
 
 
-def _methods(results: Results, config: WholeConfig) -> Iterator[str]:
+def _methods(results: Results, config: Config) -> Iterator[str]:
     step_ms = 1000 * (LAGS[1] - LAGS[0])
-    if config.speakers:
-        yield (
-            f"Roles were also found at {len(ROLE_POINTS)} points of each phone, and each articulator's divergence was "
-            f"traced every {step_ms:g} ms within {1000 * LAGS[-1]:g} ms of the midpoint, against the midpoints' grand "
-            "distribution."
-        )
+    yield (
+        f"Roles were also found at {len(ROLE_POINTS)} points of each phone, and each articulator's divergence was "
+        f"traced every {step_ms:g} ms within {1000 * LAGS[-1]:g} ms of the midpoint, against the midpoints' grand "
+        "distribution."
+    )
 
 
 REPORT = Part(speaker=About(findings=_findings), methods=_methods)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from artiscope.config import Config, Speaker
 from artiscope.corpus.report import some_names
 from artiscope.page.blocks import Block, Paragraph
 from artiscope.page.part import About, Part, Remark
-from artiscope.studies.tokens.outputs import ALL_TOKENS, METADATA_NOTES, TRAJECTORIES, WITHOUT_METADATA
+from artiscope.studies.tokens.analysis import ALL_TOKENS, METADATA_NOTES, TRAJECTORIES, WITHOUT_METADATA
 from artiscope.support.results import Results
-from artiscope.support.settings import Entry, WholeConfig
 
 
-def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[Remark]:
+def _remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Remark]:
     if len(unlisted := results.table(WITHOUT_METADATA).utterance):
         yield Remark(
             f"The metadata table has no row for {len(unlisted)} of the utterances, so no comparison by its columns "
@@ -20,7 +20,7 @@ def _remarks(results: Results, config: WholeConfig, speaker: Entry) -> Iterator[
         yield Remark(note, "the metadata's spelling interpreted")
 
 
-def _recordings(results: Results, config: WholeConfig, speaker: Entry) -> list[Block]:
+def _recordings(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     return [
         *(Paragraph(remark.text, warning=not remark.brief) for remark in _remarks(results, config, speaker)),
         Paragraph(

@@ -4,5 +4,5 @@ from artiscope.corpus.settings import MetadataSettings
 from artiscope.support.settings import Text, Value
 
 
-class SpeakerKeys(MetadataSettings):
+class TokenSettings(MetadataSettings):
     attributes: dict[Text, Value] = {}

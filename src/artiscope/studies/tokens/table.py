@@ -14,7 +14,7 @@ from artiscope.ema.signals import Signals
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.phonetics.channels import names_of
 from artiscope.studies.tokens.context import CONTEXT_COLUMNS, with_context
-from artiscope.studies.tokens.settings import SpeakerKeys
+from artiscope.studies.tokens.settings import TokenSettings
 from artiscope.support.files import StrPath
 from artiscope.support.resources import table_path
 from artiscope.tables import read_table
@@ -40,7 +40,7 @@ def tabulate_tokens(
     signals: Signals,
     ranks: np.ndarray,
     samples: Samples,
-    settings: SpeakerKeys,
+    settings: TokenSettings,
     *,
     is_labelled_throughout: bool,
 ) -> Tabulated:

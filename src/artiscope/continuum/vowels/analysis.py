@@ -1,21 +1,33 @@
-"""Whose tongue is checked, and with which models."""
+"""Vowel spaces and the check against the tongue: where their results lie, and which models they use."""
 
 from pathlib import Path
 
-from artiscope.acoustics.plan import encoding_needs
+from artiscope.acoustics.analysis import encoding_needs
 from artiscope.acoustics.settings import FRONT_ENDS
+from artiscope.config import Config
 from artiscope.continuum.model_files import models_in
 from artiscope.continuum.systems import SCORING
+from artiscope.page.part import Part
 from artiscope.sources.listing import Reading
 from artiscope.sources.sizing import input_mb
-from artiscope.support.outputs import KeyValues
-from artiscope.support.settings import WholeConfig
+from artiscope.support.analysis import Analysis, KeyValues, Outputs
 
+OUTPUTS = Outputs()
+# For the speakers that are `scored_by` a corpus.
+ACOUSTIC_TOKENS = OUTPUTS.add("ema/{scored}/acoustics.tsv")
+TONGUE_CHECK = OUTPUTS.add("ema/{scored}/tongue_check.tsv")
+TONGUE_FIGURES = OUTPUTS.add("figures/tongue_check/{scored}")
+
+SCORED_TOKENS = OUTPUTS.add("continuum/{corpus}/tokens.tsv")
+VOWEL_SEPARATION = OUTPUTS.add("continuum/{corpus}/vowel_separation.tsv")
+VOWEL_MEANS = "continuum/{corpus}/work/vowel_means.tsv"
+FORMANTS = "continuum/{corpus}/work/formants-{batch}.tsv"
+VOWEL_FIGURES = OUTPUTS.add("figures/vowels/{corpus}")
 # A corpus's speakers are shared out among these jobs, which can run side by side.
 FORMANT_BATCHES = range(4)
 
 
-def key_values(config: WholeConfig) -> KeyValues:
+def _key_values(config: Config) -> KeyValues:
     """The speakers that are `scored_by` any continuums, and the batches in which formants are measured."""
     return {
         "scored": [speaker.name for speaker in config.speakers if speaker.scored_by],
@@ -23,18 +35,18 @@ def key_values(config: WholeConfig) -> KeyValues:
     }
 
 
-def is_of_the_study(config: WholeConfig, scored_by: str) -> bool:
+def is_of_the_study(config: Config, scored_by: str) -> bool:
     """Whether `scored_by` names one of the config's corpora, and not a folder."""
     return scored_by in (corpus.name for corpus in config.corpora)
 
 
-def given_models(config: WholeConfig, scored_by: str) -> list[Reading]:
+def given_models(config: Config, scored_by: str) -> list[Reading]:
     """The files of the models that give scores, if `scored_by` is a folder of them."""
     models = [] if is_of_the_study(config, scored_by) else models_in(Path(scored_by), SCORING)
     return [Reading(str(model.with_suffix(suffix))) for model in models for suffix in (".model", ".json")]
 
 
-def tongue_needs(config: WholeConfig, scored_by: str) -> tuple[int, int]:
+def tongue_needs(config: Config, scored_by: str) -> tuple[int, int]:
     """Threads, and memory besides the study's own models."""
     if is_of_the_study(config, scored_by):
         front_end = next(corpus.front_end for corpus in config.corpora if corpus.name == scored_by)
@@ -42,3 +54,17 @@ def tongue_needs(config: WholeConfig, scored_by: str) -> tuple[int, int]:
     # A folder's front end is not known until its models are read, so allow for an encoder.
     threads, memory = encoding_needs(config.continuum.threads, FRONT_ENDS["whisper-base"])
     return threads, memory + round(2 * input_mb(reading.path for reading in given_models(config, scored_by)))
+
+
+def _report() -> Part:
+    from artiscope.continuum.vowels.report import REPORT
+
+    return REPORT
+
+
+ANALYSIS = Analysis(
+    outputs=OUTPUTS,
+    is_wanted=lambda config: bool(config.corpora) or any(speaker.scored_by for speaker in config.speakers),
+    key_values=_key_values,
+    report=_report,
+)

@@ -1,3 +1,0 @@
-"""Where the papers' values lie, beside ours."""
-
-PUBLISHED = "summary/published.tsv"

@@ -1,0 +1,39 @@
+"""Comparisons: where their results lie. They are built if the config has any."""
+
+from artiscope.config import Config
+from artiscope.gestures import analysis as gestures
+from artiscope.page.part import Part
+from artiscope.roles import analysis as roles
+from artiscope.support.analysis import Analysis, KeyValues, Outputs
+
+OUTPUTS = Outputs()
+_COMPARISON = "comparisons/{comparison}/"
+LEVEL_ROLES = OUTPUTS.add(_COMPARISON + "roles.tsv")
+LEVEL_AGREEMENT = OUTPUTS.add(_COMPARISON + "agreement.tsv")
+DIFFERENCES = OUTPUTS.add(_COMPARISON + "differences.tsv")
+CURVES = OUTPUTS.add(_COMPARISON + "curves.tsv")
+CURVE_MEANS = OUTPUTS.add(_COMPARISON + "curve_means.tsv")
+EFFECTS = OUTPUTS.add(_COMPARISON + "effects.tsv")
+LEVEL_COUNTS = OUTPUTS.add(_COMPARISON + "counts.tsv")
+COMPARISON_NOTES = OUTPUTS.add(_COMPARISON + "work/notes.json")
+COMPARISON_FIGURES = OUTPUTS.add("figures/comparisons/{comparison}")
+
+
+def _key_values(config: Config) -> KeyValues:
+    """The comparisons' names."""
+    return {"comparison": [comparison.name for comparison in config.comparisons]}
+
+
+def _report() -> Part:
+    from artiscope.studies.comparisons.report import REPORT
+
+    return REPORT
+
+
+ANALYSIS = Analysis(
+    outputs=OUTPUTS,
+    is_wanted=lambda config: bool(config.comparisons),
+    needs=(roles.ANALYSIS, gestures.ANALYSIS),
+    key_values=_key_values,
+    report=_report,
+)
