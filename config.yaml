@@ -6,6 +6,9 @@ seed: 0 # drives every random choice
 results_dir: results
 downloads_dir: data/downloads # archives fetched from a URL are kept here
 
+# What is built for the speakers. Comparisons and corpora are built if they stand below, as is all that they need.
+analyses: [roles, gestures, papers, phones, time_course, coarticulation, sensitivity]
+
 # every_speaker: {preset: mocha}       # keys for all speakers; an entry's own keys win
 
 speakers: # articulograph recordings
@@ -123,7 +126,7 @@ corpora: # labelled audio, one folder for each speaker
 continuum:
   engine: auto # libsvm, blocked, or auto: LIBSVM for small problems only
   threads: 8 # the most for one fit
-  # memory_mb: 8000 # for one fit, kernel cache included; default: its share of this machine
+  # memory_mb: 8000 # for one fit, kernel cache included; default: its share of the free memory
   max_training_frames: 500000
   # features:                            # add a continuum, or change the paper's place, high-low and fr-back
   #   rounding:

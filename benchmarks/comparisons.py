@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from measuring import peak_mb
+from token_designs import Random, by_utterance, dealt
 
 from artiscope.studies import compare, roles_by_level
 from artiscope.tables import read_table
 
-Random = np.random.Generator
 CELL = ["phone", "channel", "measure"]
 ONSET = {
     "vowel": ["vowel", "diphthong"],
@@ -30,16 +30,6 @@ HABIT_MM = 0.3
 
 def channels_of(tokens: pd.DataFrame) -> list[str]:
     return list(tokens.filter(regex="^[A-Z]+[xyz]$"))
-
-
-def dealt(keys: pd.Series, labels: list[str], random: Random) -> pd.Series:
-    """One of the labels for each key, as evenly as can be."""
-    distinct = keys.unique()
-    return keys.map(dict(zip(distinct, random.permutation(np.resize(labels, len(distinct))), strict=True)))
-
-
-def by_utterance(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
-    return tokens.assign(level=dealt(tokens.utterance, ["a", "b"], random))
 
 
 def by_context(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:

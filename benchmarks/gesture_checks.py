@@ -1,81 +1,17 @@
-"""Gestures on msak0: yields and medians, planted differences, false findings, and cost. The tests use this too."""
+"""Gestures on msak0: yields and medians, planted differences, false findings, and cost."""
 
 import argparse
 import time
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from gesture_designs import ALL_MEASURES, as_speaker, compared, gestures_of, half_of, speech_of, with_bump
 from planting import Recorded, read_msak0
 
-from artiscope.ema.midpoints import sampling_summary
-from artiscope.ema.settings import SamplingSettings
-from artiscope.ema.timeline import FRAME_RATE
-from artiscope.gestures.measures import measures_by_articulator, median_table, token_measures, with_gestures
-from artiscope.gestures.measuring import Measured, Speech, measure_gestures
-from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES
-from artiscope.gestures.settings import GestureSettings
+from artiscope.gestures.measures import median_table
+from artiscope.gestures.names import GESTURE_MEASURES
 from artiscope.phonetics.vowels import VOWEL_CLASSES
-from artiscope.roles.settings import RoleSettings
-from artiscope.studies.comparisons.comparison import Compared, compare_levels, divide
-from artiscope.studies.comparisons.settings import Comparison
-from artiscope.studies.comparisons.speakers import SpeakerTokens
-from artiscope.studies.tokens.settings import TokenSettings
-from artiscope.studies.tokens.table import tabulate_tokens
-
-ALL_MEASURES = ["duration", *GESTURE_MEASURES, *LAG_MEASURES]
-
-
-def speech_of(recorded: Recorded, **settings: Any) -> Speech:
-    midpoints = recorded.sampled(drift_correction=False, **settings)
-    sampling = sampling_summary(midpoints, SamplingSettings())
-    samples = midpoints.samples
-    return Speech(midpoints.signals, samples, midpoints.all_samples.tokens, recorded.tokens, recorded.phones, sampling)
-
-
-def gestures_of(speech: Speech) -> Measured:
-    return measure_gestures(speech, GestureSettings(), RoleSettings(), None, None)
-
-
-def as_speaker(speech: Speech) -> SpeakerTokens:
-    ranks = np.arange(len(speech.signals.utterances))
-    earlier = (speech.segments, pd.DataFrame(), speech.signals, ranks, speech.samples)
-    tokens = speech.samples.rows_of(
-        tabulate_tokens("lab", *earlier, TokenSettings(), is_labelled_throughout=True).tokens
-    )
-    _, _, gestures, lags = gestures_of(speech)
-    tokens = with_gestures(tokens, {"lab": token_measures(gestures, lags)})
-    by_articulator = measures_by_articulator(gestures, lags).reindex(tokens.token).set_axis(tokens.index)
-    return SpeakerTokens(
-        "lab", tokens, speech.samples, RoleSettings(), [], gestures=by_articulator, signals=speech.signals
-    )
-
-
-def compared(speaker: SpeakerTokens, first: list[str], seed: int = 0, **settings: Any) -> Compared:
-    """The `first` utterances against the others."""
-    levels = np.where(speaker.tokens.utterance.isin(first), "a", "b")
-    speakers = [replace(speaker, tokens=speaker.tokens.assign(half=levels))]
-    comparison = Comparison(name="halves", by="half", **settings)
-    return compare_levels(speakers, divide(speakers, comparison), comparison, seed)
-
-
-def with_bump(speaker: SpeakerTokens, utterances: list[str], mm: float, lag: float) -> SpeakerTokens:
-    """In TDy of those utterances' [k], with a standard deviation of 30 ms."""
-    signals = speaker.signals
-    values = signals.values.copy()
-    column = [channel.name for channel in signals.channels].index("TDy")
-    for token in speaker.tokens[(speaker.tokens.phone == "k") & speaker.tokens.utterance.isin(utterances)].itertuples():
-        take = signals.utterances.index(token.utterance)
-        own = values[signals.span(take), column]
-        times = (signals.first_frames[take] + np.arange(len(own))) / FRAME_RATE
-        own += mm * np.exp(-0.5 * ((times - (token.start + token.end) / 2 - lag) / 0.03) ** 2)
-    return replace(speaker, signals=replace(signals, values=values))
-
-
-def half_of(recorded: Recorded, seed: int) -> list[str]:
-    return recorded.names(recorded.scattered(len(recorded) // 2, seed))
 
 
 def print_reference(sound: Recorded, _: int) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope.acoustics.extraction import extract_vectors
+from artiscope.acoustics.extraction import audio_listing, extract_vectors
 from artiscope.acoustics.mfcc import MFCC_SETTINGS
 from artiscope.checks.audio import check_audio
 from artiscope.continuum.feature_table import FeatureTable
@@ -46,7 +46,9 @@ def corpus_problem(source: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     with tempfile.TemporaryDirectory() as scratch:
         root = unpacked(source, Path(scratch))
         corpus = index_audio(root, settings, ledger)
-        audio = extract_vectors(root, corpus.utterances, MFCC_SETTINGS, None, ledger, Path(scratch, "vectors"))
+        audio = extract_vectors(
+            root, audio_listing(root, corpus.utterances), MFCC_SETTINGS, None, ledger, Path(scratch, "vectors")
+        )
     _, findings = check_audio(audio, corpus.utterances, corpus.tokens, AudioCheckSettings(), ledger)
     table = FeatureTable.read("arpabet")
     labels = label_frames(audio, corpus.utterances, corpus.tokens, findings, table, Spelling(settings), ledger).labels

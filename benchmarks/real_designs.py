@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from planting import Recorded, read_msak0
-from study_designs import WORD_LISTS, in_blocks, oral_phones_with_the_velum, share_unchanged, wandering
+from study_designs import (
+    UNCORRECTED,
+    WORD_LISTS,
+    in_blocks,
+    oral_phones_with_the_velum,
+    share_unchanged,
+    steadied,
+    wandering,
+)
 
 from artiscope.checks.verdicts import SessionError
-
-UNCORRECTED = {"drift_correction": False, "confirmed": ["placement"]}
-
-
-def steadied(recorded: Recorded) -> Recorded:
-    """Without its own drift, which would be noise once the takes are cut up and put in another order."""
-    frames = recorded.checked().placement.applied(recorded.frames, corrects_drift=True)
-    return recorded.with_positions(lambda _: frames.positions)
 
 
 def print_word_lists(sound: Recorded, count: int) -> None:

@@ -3,13 +3,13 @@ channels:
 dependencies:
   - python=3.11
   - charset-normalizer>=3.4
-  - filelock>=3.16
+  - filelock>=3.30
   - fonttools>=4.50
   - jinja2>=3.1
   - matplotlib-base>=3.9
   - numba>=0.61
   - numpy>=2.0
-  - openpyxl>=3.1
+  - openpyxl>=3.1,<3.2
   - orjson>=3.10
   - pandas>=2.2
   - pillow>=10

@@ -13,7 +13,8 @@ ENVIRONMENT = "../envs/artiscope.yaml"
 
 if IS_CHECKOUT:
     # Jobs in a conda environment see installed packages, but not an editable checkout.
-    os.environ.update(PYTHONPATH=str(PACKAGE_DIR.parent))
+    paths = [str(PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")]
+    os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, paths)))
 
 
 wildcard_constraints:

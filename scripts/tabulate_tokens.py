@@ -4,7 +4,7 @@ from artiscope.ema.signals import Signals
 from artiscope.studies.tokens.settings import TokenSettings
 from artiscope.studies.tokens.table import tabulate_tokens, trajectories
 from artiscope.support.files import read_json, write_json
-from artiscope.tables import read_table, write_table
+from artiscope.tables import read_table, write_in_parts, write_table
 from artiscope.workflow.jobs import job
 
 inputs = snakemake.input
@@ -26,4 +26,4 @@ with job(snakemake) as outputs:
     write_table(outputs.tokens, tabulated.tokens)
     write_table(outputs.without_metadata, tabulated.without_metadata)
     write_json(outputs.notes, tabulated.notes)
-    write_table(outputs.trajectories, trajectories(signals, tabulated.tokens), digits=6)
+    write_in_parts(outputs.trajectories, trajectories(signals, tabulated.tokens), digits=6)

@@ -31,3 +31,10 @@ def msak0_folder(real_data, tmp_path_factory):
 @pytest.fixture(scope="session")
 def msak0_recorded(msak0_folder):
     return Recorded.read(msak0_folder, preset="mocha", corrections=str(WORKFLOW_DIR / "data/corrections/msak0.tsv"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "real_data" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

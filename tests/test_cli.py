@@ -69,6 +69,7 @@ def test_all_cores_are_used_only_if_nothing_says_otherwise(tmp_path, monkeypatch
     assert (options.cores, options.jobs) == (cores, jobs)
 
 
+@pytest.mark.slow
 def test_a_fit_and_a_run_need_no_writable_home(tmp_path):
     (tmp_path / "file").touch()
     nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(tmp_path / "file/home"))

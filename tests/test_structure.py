@@ -3,27 +3,29 @@
 import ast
 import os
 import re
+import subprocess
+import sys
+from importlib import import_module
 from itertools import product
 
 import pandas as pd
 import pytest
-from artiscope.workflow.code_digest import imported_modules, script_of
 
 from artiscope.analyses import ANALYSES
 from artiscope.ema.analysis import PHONES
-from artiscope.support.analysis import filled, is_intermediate
+from artiscope.support.analysis import Analysis, Outputs, filled, is_intermediate
 from artiscope.support.resources import PACKAGE_DIR, WORKFLOW_DIR
 from artiscope.support.results import Results
 from artiscope.tables import write_table
-from artiscope.workflow.plan import all_patterns
 
 # Each imports only from those before it. A module belongs to the longest name that it begins with.
+STUDIES = ("tokens", "time_course", "coarticulation", "sensitivity", "comparisons", "phones")
 LAYERS = [
-    *("errors", "phonetics", "support.files", "tables", "support", "distributions", "drawing", "page"),
-    *("sources", "formats", "demo", "svm", "corpus", "acoustics", "alignment", "checks", "ema"),
-    *ANALYSES[ANALYSES.index("roles") : ANALYSES.index("continuum")],
-    *("studies", "continuum", "continuum.vowels", "continuum.prediction", "published"),
-    *("analyses", "report", "workflow", "cli"),
+    *("errors", "english", "phonetics", "support.files", "tables", "support", "distributions", "drawing", "page"),
+    *("sources", "formats", "demo", "svm", "corpus", "acoustics", "alignment", "checks", "ema", "roles", "gestures"),
+    *(f"studies.{name}" for name in STUDIES),
+    *("studies", "continuum", "continuum.vowels", "continuum.prediction", "papers"),
+    *("config", "report.analysis", "analyses", "report", "workflow", "cli"),
 ]
 MODULES = {".".join(path.relative_to(PACKAGE_DIR).with_suffix("").parts): path for path in PACKAGE_DIR.rglob("*.py")}
 del MODULES["__init__"]
@@ -48,16 +50,13 @@ def test_imports_point_down():
     upward = []
     for module, path in MODULES.items():
         for name in imports_of(path) - {"artiscope.__version__"}:
-            is_a_path = ".outputs." in name
-            if name.startswith("artiscope.") and not is_a_path and layer_of(name[10:]) > layer_of(module):
+            is_for_all = name.startswith("artiscope.config.") or (module, name) == (
+                "support.analysis",
+                "artiscope.page.part.Part",
+            )
+            if name.startswith("artiscope.") and not is_for_all and layer_of(name[10:]) > layer_of(module):
                 upward.append((module, name))
     assert not upward
-
-
-def test_a_module_of_paths_imports_no_code():
-    own = [path for module, path in MODULES.items() if module.endswith(".outputs") and module != "support.outputs"]
-    assert len(own) > 10
-    assert not [name for path in own for name in imports_of(path) if not name.startswith("artiscope.support.analysis")]
 
 
 def test_figures_and_the_report_call_none_of_the_statistics():
@@ -88,7 +87,7 @@ def _format_of(node):
 
 
 def test_snakemakes_internals_are_used_in_one_file():
-    public = ("snakemake.exceptions", "snakemake.cli", "snakemake_interface")
+    public = ("snakemake.exceptions", "snakemake.utils", "snakemake.cli", "snakemake_interface")
     private = {
         module
         for module, path in MODULES.items()
@@ -100,23 +99,35 @@ def test_snakemakes_internals_are_used_in_one_file():
     assert not [path for path in rules if re.search(r"(?<![./\w])workflow\.\w", path.read_text())]
 
 
-def test_each_analysis_has_one_rule_file():
-    included = re.findall(r'include: "rules/(\w+)\.smk"', (WORKFLOW_DIR / "Snakefile").read_text())
-    assert included == ["common", *(analysis.rpartition(".")[2] for analysis in ANALYSES)]
+def test_every_analysis_is_listed_after_those_that_it_needs():
+    declaring = [module for module in MODULES if module.endswith(".analysis") and module != "support.analysis"]
+    assert {import_module(f"artiscope.{module}").ANALYSIS for module in declaring} == set(ANALYSES)
+    assert all(set(analysis.needs) <= set(ANALYSES[:index]) for index, analysis in enumerate(ANALYSES))
 
 
-def folders_run_by(rule):
-    return {path.parent.name for path in imported_modules(script_of(rule))}
+def test_a_misspelt_part_of_an_analysis_is_an_error():
+    with pytest.raises(TypeError, match="reprot"):
+        Analysis(outputs=Outputs(), is_wanted=bool, reprot=None)
 
 
-def test_vectors_do_not_depend_on_the_feature_table_or_the_systems():
-    assert "continuum" not in folders_run_by("compute_vectors")
+@pytest.mark.slow
+def test_mypy_finds_misspelt_parts_and_keys(tmp_path):
+    mistakes = [
+        "Analysis(outputs=Outputs(), is_wanted=bool, nedes=())",
+        "Analysis(outputs=Outputs(), is_wanted=lambda config: config.asks_for('role'))",
+        "Outputs().add('a', when=lambda config, keys: config.gestures.prat)",
+        "Config().speakers[0].feature_table",
+    ]
+    imports = ["from artiscope.config import Config", "from artiscope.support.analysis import Analysis, Outputs"]
+    (tmp_path / "mistakes.py").write_text("\n".join([*imports, *mistakes]))
+    check = [sys.executable, "-m", "mypy", tmp_path / "mistakes.py"]
+    printed = subprocess.run(check, cwd=WORKFLOW_DIR, capture_output=True, text=True).stdout
+    assert set(re.findall(r"mistakes.py:(\d+): error", printed)) == {"3", "4", "5", "6"}
 
 
-def test_a_fit_runs_none_of_the_code_for_labels_figures_or_jobs():
-    modules = {f"{path.parent.name}/{path.stem}" for path in imported_modules(script_of("train_system"))}
-    assert {"svm/loops", "svm/solver", "svm/libsvm_engine", "acoustics/vectors"} <= modules
-    assert not folders_run_by("train_system") & {"corpus", "roles", "drawing", "figures", "page", "report", "workflow"}
+def test_planning_a_run_waits_for_no_plotting_library():
+    code = "import sys, artiscope.workflow.run; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_results_are_found_by_key_and_only_if_declared(tmp_path):
@@ -140,7 +151,7 @@ def test_the_documented_tables_are_those_that_are_written():
         documented |= {os.path.normpath(folder + name) for folder in folders for name in names}
 
     written = set()
-    for pattern in all_patterns():
+    for pattern in (pattern for analysis in ANALYSES for pattern in analysis.outputs.conditions):
         if pattern.endswith(".tsv") and not is_intermediate(pattern):
             for section, method in product(("speakers", "corpora"), ("dfs", "es")):
                 written.add(filled(pattern, section=section, method=method))

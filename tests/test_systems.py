@@ -3,17 +3,22 @@
 import os
 import subprocess
 import sys
+import tomllib
 import unicodedata
 import zipfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from packaging.requirements import Requirement
 
-from artiscope.continuum import budget
+from artiscope.errors import ArtiscopeError
 from artiscope.sources.archives import unpack
 from artiscope.sources.listing import Reading
 from artiscope.studies.sensitivity.changes import load_others
 from artiscope.support import system
+from artiscope.support.files import atomic
+from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.workflow.checksums import checksums_below
 
 
@@ -63,25 +68,42 @@ def test_on_windows_the_command_waits_for_the_run_and_ends_as_it_does(windows):
 
 
 def test_a_job_imports_nothing_that_windows_lacks():
-    hidden = "import os, socket, sys; sys.modules['fcntl'] = None; del os.fork, socket.AF_UNIX"
+    hidden = "import os, psutil, socket, sys; sys.modules['fcntl'] = None; del os.fork, socket.AF_UNIX"
     imports = "import artiscope.workflow.warm_start, artiscope.workflow.jobs, artiscope.support.system"
     done = subprocess.run([sys.executable, "-c", f"{hidden}; {imports}"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize(
-    ("is_set", "variable", "threads", "expected"),
-    [
-        (0, "OTHER", 8, 19_000),
-        (0, "OTHER", 2, 4000),
-        (0, "OTHER", 1, 3000),
-        (1, "OTHER", 8, 3000),
-        (0, "SLURM_JOB_ID", 8, 3000),
-    ],
-)
-def test_a_fits_memory_follows_the_machine_or_its_allocation(monkeypatch, is_set, variable, threads, expected):
-    monkeypatch.setattr(budget.psutil, "virtual_memory", lambda: SimpleNamespace(total=32e9))
-    monkeypatch.setattr(budget, "_CONTAINER_LIMITS", ())
-    monkeypatch.setattr(os, "cpu_count", lambda: 8)
-    monkeypatch.setattr(os, "environ", {variable: "1"})
-    assert budget.fit_memory_mb(SimpleNamespace(mem_mb=3000, is_memory_set=is_set), threads) == expected
+def test_results_are_as_open_to_colleagues_as_their_folder(tmp_path):
+    """Windows gives a folder of mode 700 a private list of rights, which files keep when they are moved out of it."""
+    (tmp_path / "plain").mkdir()
+    with atomic(tmp_path / "a.tsv") as scratch:
+        scratch.touch()
+        assert scratch.parent.stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+@pytest.mark.parametrize("ignores_case", [True, False])
+def test_files_that_differ_only_in_case_never_overwrite_each_other(tmp_path, monkeypatch, ignores_case):
+    with zipfile.ZipFile(archive := tmp_path / "a.zip", "w") as zipped:
+        zipped.writestr("s.wav", "s")
+        zipped.writestr("S.wav", "sh")
+    (tmp_path / "probe").touch()
+    if not ignores_case and (tmp_path / "PROBE").exists():
+        pytest.skip("this disk ignores letter case")
+    if ignores_case:
+        monkeypatch.setattr(Path, "is_file", lambda path: path.with_name(path.name.lower()).exists())
+        with pytest.raises(ArtiscopeError, match=r"S\.wav differs from another .* only in letter case"):
+            unpack(archive, tmp_path / "files", "a.zip")
+    else:
+        unpack(archive, tmp_path / "files", "a.zip")
+        assert (tmp_path / "files/S.wav").read_text() == "sh"
+    assert (tmp_path / "files/s.wav").read_text() == "s"
+
+
+@pytest.mark.parametrize(("kernel", "is_installed"), [(22, False), (23, False), (24, True), (27, True), (31, True)])
+def test_libsvm_is_installed_on_every_mac_that_has_a_wheel(kernel, is_installed):
+    dependencies = tomllib.loads((WORKFLOW_DIR / "pyproject.toml").read_text())["project"]["dependencies"]
+    [libsvm] = [Requirement(each) for each in dependencies if each.startswith("libsvm")]
+    mac = {"sys_platform": "darwin", "platform_version": f"Darwin Kernel Version {kernel}.1.0: root:xnu/RELEASE_ARM64"}
+    assert libsvm.marker.evaluate(mac) == is_installed
+    assert libsvm.marker.evaluate(mac | {"sys_platform": "linux"})

@@ -30,6 +30,8 @@ _TEXT_COLUMNS = (
     ),
     *("other_token", "other_phone", "other_articulator", "chosen_by", "closing_reason", "opening_reason"),
 )
+# As text, a table takes ten times the memory of its numbers.
+_ROWS_AT_A_TIME = 20_000
 # What a spreadsheet would evaluate. Symbols such as "=", "@" and "@U", and numbers such as -1e-05, stay as they are.
 _FORMULA = r"'*(?![-+][\d.]+[eE][-+]\d+\Z)(?:=.*\w|[-+@].*(?:\w[-+*/]\w|[(|!]))"
 _NEEDS_GUARD = re.compile(f"^(?={_FORMULA})", re.DOTALL)
@@ -48,7 +50,9 @@ def write_in_parts(path: StrPath, parts: Iterable[pd.DataFrame], digits: int = 1
             writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
             if not number:
                 writer.writerow(map(_guard, part.columns))
-            writer.writerows(zip(*(_cells(column, digits) for _, column in part.items()), strict=True))
+            for first in range(0, len(part), _ROWS_AT_A_TIME):
+                rows = part.iloc[first : first + _ROWS_AT_A_TIME]
+                writer.writerows(zip(*(_cells(column, digits) for _, column in rows.items()), strict=True))
 
 
 def _cells(column: pd.Series, digits: int) -> list[object]:

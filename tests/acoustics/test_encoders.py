@@ -6,8 +6,8 @@ import shutil
 import numpy as np
 import pytest
 import soundfile
-from chains import snakemake, write_config
 from numpy.testing import assert_allclose
+from running import snakemake, write_config
 
 from artiscope.acoustics import encoder_files
 from artiscope.acoustics.choice import front_end_settings, open_front_end
@@ -18,9 +18,10 @@ from artiscope.demo.voices import vowel
 from artiscope.errors import ArtiscopeError
 from artiscope.tables import read_table
 
-needs_extra = pytest.mark.skipif(
-    not encoder_files.find_spec("transformers"), reason="the encoders extra is not installed"
-)
+
+def needs_extra(test):
+    is_missing = not encoder_files.find_spec("transformers")
+    return pytest.mark.slow(pytest.mark.skipif(is_missing, reason="the encoders extra is not installed")(test))
 
 
 def test_a_missing_extra_gets_its_command(monkeypatch):

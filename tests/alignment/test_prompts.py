@@ -4,7 +4,7 @@ import re
 
 import pytest
 import soundfile
-from chains import run_speaker
+from stages import run_speaker
 from writers import noise, write_speaker
 
 from artiscope.alignment.dictionary import audible_variants, look_up, read_pronunciations, with_open_stress

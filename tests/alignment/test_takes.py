@@ -3,14 +3,15 @@
 import numpy as np
 import pytest
 import soundfile
-from chains import index_corpus, planned, run_speaker, snakemake, write_config
+from running import planned, snakemake, write_config
 from scipy.signal import lfilter
+from stages import run_corpus, run_speaker
 from writers import csv_text, speech, textgrid, write_turns
 
 from artiscope.alignment.aligner import Aligner
 from artiscope.alignment.decoding import MismatchError
 from artiscope.alignment.dictionary import look_up
-from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.analysis import TOKENS
 from artiscope.errors import ArtiscopeError
 from artiscope.formats.labels import LabelFile, read_labels
 from artiscope.formats.tiers import TierChoice, holds_prompts, read_prompt_tiers
@@ -86,10 +87,8 @@ def test_a_translation_is_no_second_speaker(tmp_path):
 
 
 def corpus_of(folder, **settings):
-    entry = {"name": "lab", "source": str(folder), "preset": "arpabet", **settings}
-    ledger = Ledger("lab")
-    corpus = index_corpus(folder, load_config({"corpora": [entry]}).corpora[0], ledger, folder.parent / "labels")
-    return corpus.tokens.merge(corpus.utterances[["utterance", "speaker"]]), ledger
+    stages = run_corpus(folder, until=TOKENS, **settings)
+    return stages.corpus.tokens.merge(stages.corpus.utterances[["utterance", "speaker"]]), stages.corpus_ledger
 
 
 @pytest.mark.parametrize("home", ["", "session1", "anna"])
@@ -143,6 +142,7 @@ def test_tracks_take_their_own_speakers_prompts(tmp_path, tier, settings):
     assert list(tokens.word[tokens.phone.isin(["s", "hh", "g"])]) == ["say", "heed", "again"] * 3
 
 
+@pytest.mark.slow
 def test_too_few_speakers_are_refused_before_any_alignment(tmp_path):
     write_turns(tmp_path / "audio/one.wav", [("anna", *HEED), ("ben", *SALT)])
     write_config(tmp_path, {"corpora": [{"name": "lab", "source": "audio", "align": "english"}]})

@@ -15,7 +15,7 @@ from artiscope.checks.verdicts import SessionError
 from artiscope.demo.articulation import write_speaker
 
 
-@pytest.fixture(scope="module", params=["synthetic", "msak0"])
+@pytest.fixture(scope="module", params=["synthetic", pytest.param("msak0", marks=pytest.mark.slow)])
 def sound(request, tmp_path_factory):
     if request.param == "msak0":
         return request.getfixturevalue("msak0_recorded").subset(np.arange(120))
@@ -75,6 +75,7 @@ def test_the_sound_session_passes(sound):
 
 
 @pytest.mark.parametrize("late", [0.05, -0.05, 0.12, 0.5])
+@pytest.mark.slow
 def test_late_labels_get_their_offset(sound, late):
     verdict = stop_of(sound.with_labels_moved(late), "timing")
     assert advised(verdict, "label_offset") == pytest.approx(-late, abs=0.011)
@@ -92,6 +93,7 @@ def test_another_labellers_habits_are_no_fault(sound, late):
 
 
 @pytest.mark.parametrize(("late", "part"), [(0.05, (0.5, 1)), (0.06, (0, 0.7)), (-0.08, (0.4, 0.55)), (1, (0, 0.6))])
+@pytest.mark.slow
 def test_labels_that_are_late_in_part_of_the_session(sound, late, part):
     takes = sound.part(*part)
     verdict = stop_of(sound.with_labels_moved(late, takes=takes), "timing")
@@ -117,6 +119,7 @@ def test_many_exchanged_label_files_are_named(sound):
 
 
 @pytest.mark.parametrize("stretch", [1.25, 0.8, 44100 / 48000, 16000 / 22050])
+@pytest.mark.slow
 def test_a_wrong_rate_gets_its_stretch(sound, stretch):
     verdict = stop_of(sound.with_labels_moved(stretch=1 / stretch), "timing")
     assert advised(verdict, "label_stretch") == pytest.approx(stretch, rel=0.003)
@@ -135,6 +138,7 @@ def test_clock_drift_in_one_long_file(sound, gain):
 @pytest.mark.parametrize(
     ("sensors", "by"), [("all", [5, 5]), ("all", [-9, 0]), (["TT"], [4, 4]), (["TD"], [4, -4]), (["LL"], [0, 8])]
 )
+@pytest.mark.slow
 def test_a_step_is_removed_or_else_stops_the_run(sound, sensors, by, start):
     takes = sound.part(start)
     moved = sound.with_moved(sound.frames.sensors if sensors == "all" else sensors, by, takes)
@@ -170,6 +174,7 @@ def test_a_step_of_two_mm_is_removed_too(sound):
 
 @pytest.mark.parametrize("start", [0, 0.5])
 @pytest.mark.parametrize("sensor", ["TD", "LL"])
+@pytest.mark.slow
 def test_a_sensor_that_wanders_in_place(sound, sensor, start):
     verdict = stop_of(sound.with_coil_off(sensor, sound.part(start), [0, 0], 2), "sensors")
     assert f"{sensor} does not follow" in verdict.summary
@@ -232,6 +237,7 @@ def test_centring_is_not_advised_for_another_unit(sound):
 
 
 @pytest.mark.parametrize(("pair", "start"), [(("TT", "TD"), 0.55), (("TT", "TB"), 0.7), (("UL", "LL"), 0.9)])
+@pytest.mark.slow
 def test_swapped_sensors(sound, pair, start):
     assert_named_or_left_out(sound.with_swapped(*pair, sound.part(start)), sound.part(start))
 
@@ -244,6 +250,7 @@ def test_centring_cannot_hide_a_swap(sound):
 
 @pytest.mark.parametrize("start", [0.85, 0.6])
 @pytest.mark.parametrize(("away", "wandering"), [([20, -30], 5), ([0, 0], 20), ([2, -2], 0.2)])
+@pytest.mark.slow
 def test_a_coil_that_comes_off(sound, away, wandering, start):
     assert_named_or_left_out(sound.with_coil_off("TT", sound.part(start), away, wandering), sound.part(start))
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from chains import run_corpus
 from planting import Recorded, dropped
+from stages import run_corpus
 
 from artiscope.checks.verdicts import SessionError
 from artiscope.demo.word_list import CONSONANTS, VOWELS, write_word_list
@@ -39,6 +39,7 @@ def test_msak0_with_only_targets_labelled(msak0_recorded, phones):
 
 @pytest.mark.parametrize("with_carrier", [True, False])
 @pytest.mark.parametrize(("seed", "repetitions"), [(0, 3), (2, 8), (8, 12), (42, 8), (44, 20)])
+@pytest.mark.slow
 def test_word_lists(tmp_path, seed, repetitions, with_carrier):
     write_word_list(tmp_path, seed, repetitions, with_carrier=with_carrier)
     recorded = Recorded.read(tmp_path, preset="mocha")
@@ -83,7 +84,7 @@ def test_takes_that_are_trimmed_to_aca(msak0_recorded):
 )
 def test_real_audio_passes_until_its_labels_are_late(real_data, tmp_path, archive, settings):
     unpack(real_data / archive, folder := tmp_path / "files", archive)
-    _, ledger = run_corpus(folder, **settings)
+    ledger = run_corpus(folder, **settings).ledger
     assert not [reason for reason in ledger.excluded.values() if "checks" in reason]
     with pytest.raises(SessionError, match=r"label_offset: (0|-?0\.01)\n"):
         run_corpus(folder, label_offset=0.05, **settings)

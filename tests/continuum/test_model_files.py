@@ -60,3 +60,16 @@ def test_a_copy_does_not_hide_a_damaged_or_missing_model(tmp_path):
     text.unlink()
     with pytest.raises(FileError, match="missing"):
         load_model(text)
+
+
+def test_no_flipped_bit_in_a_copys_headers_changes_a_number(tmp_path, monkeypatch):
+    model = saved(tmp_path)
+    monkeypatch.setattr(Model, "load", lambda *_: model)
+    copy = tmp_path / "a.npz"
+    content = copy.read_bytes()
+    # The archive's directory, and the header of the largest array, which gives its shape.
+    first = content.index(b"support_vectors.npy")
+    for place in [*range(first - 30, first + 150), *range(len(content) - 200, len(content))]:
+        for bit in (0, 6):
+            copy.write_bytes(content[:place] + bytes([content[place] ^ 1 << bit]) + content[place + 1 :])
+            assert_same(load_model(tmp_path / "a.model").model, model)

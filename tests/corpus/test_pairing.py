@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from chains import run_speaker
+from stages import run_speaker
 from writers import csv_text, utterance, write_speaker
 
 from artiscope.errors import ArtiscopeError

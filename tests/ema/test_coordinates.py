@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from chains import run_speaker
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
+from stages import run_speaker
 from writers import SENSORS, pos_bytes, write_speaker
 
 from artiscope.ema.coordinates import remove_head_movement

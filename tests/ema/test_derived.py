@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from chains import run_speaker
 from numpy.testing import assert_allclose
+from stages import run_speaker
 from writers import write_speaker
 
+from artiscope.ema.analysis import PORTRAIT
+from artiscope.ema.portrait import Portrait
 from artiscope.errors import ArtiscopeError
 
 APERTURE = {"LA": {"distance": ["UL", "LL"]}}
@@ -38,18 +40,20 @@ def test_the_jaw_is_subtracted_after_distances_are_taken(folder, plain):
     result = run_speaker(folder, derived=APERTURE, jaw={"sensor": "ll", "remove_from": ["TT"]})
     assert_allclose(result.table[["TTx", "TTy"]], plain.table[["TTx", "TTy"]] - plain.table[["LLx", "LLy"]].to_numpy())
     assert_allclose(result.table.LA, aperture(plain.table), atol=0.02)
-    assert_allclose(result.sensor_samples.positions, plain.samples.positions)
+    # The pictures of the mouth still have the sensors where they are.
+    portraits = [Portrait.load(each.path(PORTRAIT)) for each in (result, plain)]
+    np.testing.assert_equal(*map(vars, portraits))
 
 
 def test_the_phone_table_expects_what_replaces_its_channels(folder, tmp_path):
     (table := tmp_path / "phones.csv").write_text("phone,critical\np,LLy\nt,TTy\nk,la\na,\ne,\no,\n")
-    assert list(run_speaker(folder, derived=APERTURE, phones=str(table)).inventory().critical[:3]) == [
+    assert list(run_speaker(folder, derived=APERTURE, phones=str(table)).inventory.critical[:3]) == [
         "LLy LA",
         "TTy",
         "la",
     ]
     with pytest.raises(ArtiscopeError, match="'la', for 'k', is not a channel"):
-        run_speaker(folder, phones=str(table)).inventory()
+        run_speaker(folder, phones=str(table))
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,17 @@
 import numpy as np
 import pandas as pd
 import pytest
-from chains import run_speaker
 from planting import Recorded
-from real_designs import UNCORRECTED, steadied
-from study_designs import WORD_LISTS, in_blocks, oral_phones_with_the_velum, share_unchanged, wandering
+from stages import run_speaker
+from study_designs import (
+    UNCORRECTED,
+    WORD_LISTS,
+    in_blocks,
+    oral_phones_with_the_velum,
+    share_unchanged,
+    steadied,
+    wandering,
+)
 
 from artiscope.demo.articulation import write_speaker
 from artiscope.demo.word_list import CONSONANTS, VOWELS, write_word_list
@@ -47,14 +54,14 @@ def test_a_carrier_counts_as_one_word_but_keeps_its_tokens(tmp_path):
     np.testing.assert_array_equal(targets.samples.pool, whole.samples.pool)
     # Nine words of three phones, and the carrier's six phones as often as a word's.
     assert whole.samples.pool_weights.sum() == pytest.approx(8 * (9 * 3 + 6), rel=0.05)
-    assert len(whole.tabulated().tokens) == 72 * 9
+    assert len(whole.tokens) == 72 * 9
 
 
 def test_a_carriers_phone_does_not_swamp_the_same_phone_in_the_words(tmp_path):
     write_word_list(tmp_path, 0)
     result = run_speaker(tmp_path, preset="mocha", phone_map={"g": "k"})
     assert result.table.phone.value_counts()["k"] == 48 + 72
-    assert result.inventory().set_index("phone").tokens["k"] == 48 + 8
+    assert result.inventory.set_index("phone").tokens["k"] == 48 + 8
 
 
 @pytest.mark.parametrize("seed", range(4))

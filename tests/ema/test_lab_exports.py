@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from chains import run_speaker
+from stages import run_speaker
 from writers import SENSORS, write_speaker
 
 from artiscope.errors import ArtiscopeError

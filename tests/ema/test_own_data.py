@@ -2,7 +2,7 @@ import unicodedata
 
 import numpy as np
 import pytest
-from chains import run_speaker
+from stages import run_speaker
 from writers import PLANTED, SENSORS, write_speaker
 
 from artiscope.errors import ArtiscopeError

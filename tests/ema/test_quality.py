@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from chains import run_speaker
+from stages import run_speaker
 from writers import utterance, write_speaker
 
 
@@ -96,7 +96,8 @@ def test_drift_shows_and_can_be_corrected(tmp_path):
     plain = run_speaker(folder, drift_correction=False, confirmed=["placement"])
     corrected = run_speaker(folder)
     assert re.match(
-        r"The sensors moved by up to 6\..* at take21 \(TD\); this was not corr", next(iter(plain.drift.values()))
+        r"The sensors moved by up to 6\..* at take21 \(TD\); this was not corr",
+        next(iter(plain.sampling["drift"].values())),
     )
     assert step(plain.sensor_means.query("channel == 'TDx'"), "trend") == pytest.approx(6, abs=1)
     assert step(plain.table, "TDx") == pytest.approx(6, abs=0.6)

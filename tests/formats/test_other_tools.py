@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import scipy.io
 import soundfile
-from chains import run_speaker
 from numpy.testing import assert_allclose, assert_array_equal
+from stages import run_speaker
 from writers import SENSORS, csv_text, noise, textgrid, utterance, write_mview, write_speaker
 
 from artiscope.continuum.feature_table import FeatureTable

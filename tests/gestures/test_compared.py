@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from gesture_checks import ALL_MEASURES, as_speaker, compared, gestures_of, half_of, speech_of, with_bump
+from gesture_designs import ALL_MEASURES, as_speaker, compared, gestures_of, half_of, speech_of, with_bump
 from planting import Recorded
 from scipy import stats
 
@@ -46,6 +46,7 @@ def test_a_measures_row_is_the_difference_of_its_known_values(recorded, speaker)
     assert alone.p_corrected[0] == pytest.approx(stats.ttest_ind(first, second, equal_var=False).pvalue, abs=0.06)
 
 
+@pytest.mark.slow
 def test_few_null_comparisons_have_a_finding(recorded, speaker):
     settings = {
         "measures": ALL_MEASURES,

@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 import parselmouth
 import pytest
-from chains import run_speaker
 from parselmouth.praat import call
+from stages import run_speaker
 from writers import write_speaker as write_small_speaker
 
 from artiscope.demo.articulation import write_speaker
-from artiscope.ema.midpoints import sampling_summary
 from artiscope.errors import ArtiscopeError
 from artiscope.gestures.choice import UNKNOWN
 from artiscope.gestures.measuring import Speech, measure_gestures
@@ -32,8 +31,7 @@ def lab(folder):
 
 
 def measured(lab, landmarks=None, **settings):
-    sampling = sampling_summary(lab, lab.speaker)
-    speech = Speech(lab.signals, lab.samples, lab.all_samples.tokens, lab.corpus.tokens, lab.phones, sampling)
+    speech = Speech(lab.signals, lab.samples, lab.all_samples.tokens, lab.corpus.tokens, lab.phones, lab.sampling)
     return measure_gestures(speech, GestureSettings(**settings), lab.method, lab.speaker.jaw, landmarks)
 
 

@@ -5,9 +5,10 @@ import shutil
 import numpy as np
 import pytest
 import scipy.io
-from alignment import align_all, cough, first_word_error, midpoint_errors, timit_sentences, two_words
-from chains import planned, run_speaker, snakemake, write_config
-from formants import as_recorded, first_sentences, percent_off, played_faster, vowel_tokens
+from running import planned, snakemake, write_config
+from stages import run_speaker
+from timit_alignments import align_all, cough, first_word_error, midpoint_errors, timit_sentences, two_words
+from timit_formants import as_recorded, first_sentences, percent_off, played_faster, vowel_tokens
 
 from artiscope.alignment.prompts import read_prompt
 from artiscope.cli import main
@@ -50,7 +51,7 @@ def test_mocha_from_a_prompt(real_data, tmp_path, prompt_in):
     (tmp_path / prompt_in).write_text("utterance,text\nfsew0_001," * is_table + "This was easy for us.")
     settings = {"metadata": str(tmp_path / prompt_in)} if is_table else {}
     result = run_speaker(tmp_path, preset="mocha", sensors=["UL", "LL", "TT"], align="english", **settings)
-    tokens = result.tabulated().tokens
+    tokens = result.tokens
     assert list(tokens.word.unique()) == ["this", "was", "easy", "for", "us"]
     assert_near(tokens, read_labels(LabelFile(sample / "fsew0_001.lab")).phones, ["s", "ii", "f", "uh"])
 
@@ -60,7 +61,7 @@ def test_haskins_from_the_audio_and_prompt_inside_it(real_data, tmp_path):
     take = scipy.io.loadmat(original)[original.stem]
     take["PHONES"][0, 0] = take["WORDS"][0, 0] = np.empty(0)
     scipy.io.savemat(tmp_path / "take.mat", {"take": take})
-    tokens = run_speaker(tmp_path, preset="haskins", align="english").tabulated().tokens
+    tokens = run_speaker(tmp_path, preset="haskins", align="english").tokens
     assert tokens.query("word == 'canoe'")[["phone", "stress"]].to_numpy().tolist() == [
         ["k", ""],
         ["ax", "0"],

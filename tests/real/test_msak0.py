@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from chains import run_speaker
 from scipy.spatial.transform import Rotation
+from stages import run_speaker
 from writers import csv_text, textgrid
 
 from artiscope.formats.lab import read_lab

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 from browser import open_report, opened
-from chains import snakemake, write_config
+from running import snakemake, write_config
 
 from artiscope.roles.lists import critical_lists
 from artiscope.support.resources import WORKFLOW_DIR

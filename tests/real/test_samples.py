@@ -4,9 +4,9 @@ import shutil
 
 import numpy as np
 import pytest
-from chains import run_speaker
 from numpy.testing import assert_allclose
 from praatio import textgrid
+from stages import run_speaker
 
 from artiscope.formats.audio import read_audio
 from artiscope.formats.labels import LabelFile, read_labels

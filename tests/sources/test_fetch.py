@@ -10,7 +10,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from chains import snakemake, write_config
+from running import snakemake, write_config
 from writers import write_speaker
 
 from artiscope.corpus.settings import SpeakerLabelSettings
@@ -94,6 +94,7 @@ def test_a_download_is_checked_unpacked_and_kept(tmp_path, server):
     assert server.requests == 1
 
 
+@pytest.mark.slow
 def test_the_rule_sends_the_secrets_to_the_server_and_nowhere_else(tmp_path, server):
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         for file in write_speaker(tmp_path / "recordings", count=12).iterdir():

@@ -5,8 +5,8 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 import pytest
-from comparisons import by_utterance, dealt
 from scipy import stats
+from token_designs import by_utterance, dealt
 
 from artiscope.errors import ArtiscopeError
 from artiscope.studies import compare, roles_by_level
@@ -47,6 +47,7 @@ def rows_of(tokens, **settings):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.slow
 def test_few_null_comparisons_have_a_significant_cell(design):
     rows = [rows_of(DESIGNS[design](np.random.default_rng(seed)), seed=seed) for seed in range(40)]
     smallest = np.array([each.p_corrected.min() for each in rows])

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from chains import run_speaker
 from numpy.testing import assert_allclose
+from stages import run_speaker
 from writers import PLANTED, write_speaker
 
 from artiscope.ema.settings import Smoothing
@@ -15,6 +15,7 @@ from artiscope.studies.sensitivity.changes import other_samples
 from artiscope.studies.sensitivity.survival import sensitivity_table, tokens_needed
 from artiscope.studies.time_course.tracing import activations, roles_at_points, time_course
 from artiscope.studies.tokens.table import trajectories
+from artiscope.tables import read_table, write_table
 
 VOWELS = {"i": 4.0, "e": 0.0, "a": -4.0}
 
@@ -74,8 +75,8 @@ def lab(tmp_path_factory):
 
 
 def test_trajectories_pass_through_the_midpoints(lab):
-    tokens = lab.tabulated().tokens
-    table = trajectories(lab.signals, tokens).set_index(["point", "token"]).sort_index()
+    tokens = lab.tokens
+    table = pd.concat(trajectories(lab.signals, tokens)).set_index(["point", "token"]).sort_index()
     assert_allclose(table.loc[0.5].loc[tokens.token], lab.table.iloc[:, 4:])
     assert_allclose(table.loc[1.0].loc["take1_2"], table.loc[0.0].loc["take1_3"])
 
@@ -89,11 +90,10 @@ def test_the_time_course_peaks_at_the_planted_time(lab):
     assert_allclose(at_midpoint, lab.statistics.phone("k").initial().divergences)
 
 
-def test_roles_at_the_middle_point_are_the_usual_ones(lab):
+def test_roles_at_the_middle_point_are_the_usual_ones(lab, tmp_path):
     points = roles_at_points(lab.signals, lab.corpus.tokens, lab.samples, lab.statistics, 1.7)
-    pd.testing.assert_frame_equal(
-        points.query("point == 0.5").drop(columns="point").reset_index(drop=True), lab.roles()
-    )
+    write_table(tmp_path / "middle.tsv", points.query("point == 0.5").drop(columns="point"))
+    pd.testing.assert_frame_equal(read_table(tmp_path / "middle.tsv"), lab.roles())
     tip = points.query("phone == 't' and articulator == 'TTy'").set_index("point")
     assert (tip.role[0.75], tip.role[0] == "critical") == ("critical", False)
 

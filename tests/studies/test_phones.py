@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from chains import run_speaker
 from scipy.stats import ttest_ind
+from stages import run_speaker
 from writers import write_speaker
 
 from artiscope.ema.samples import Samples
@@ -70,7 +70,7 @@ def test_a_pull_is_welchs_difference_corrected_for_the_neighbours():
 
 def test_the_mean_is_of_all_tokens_and_the_examples_are_their_own(tmp_path):
     result = run_speaker(write_speaker(tmp_path, count=30))
-    tokens = result.samples.rows_of(result.tabulated().tokens)
+    tokens = result.samples.rows_of(result.tokens)
     means, examples = trace_phones(result.signals, result.samples, tokens, 0)
     at_the_midpoint = means[means.lag == 0].set_index("phone").TTy
     assert at_the_midpoint.to_dict() == pytest.approx(tokens.groupby("phone").TTy.mean().to_dict())

@@ -4,12 +4,13 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from chains import run_speaker
+from stages import run_speaker
 from writers import SENSORS, csv_text, textgrid, utterance, write_speaker
 
 from artiscope.corpus.metadata import read_metadata
 from artiscope.errors import ArtiscopeError
 from artiscope.studies import add_context
+from artiscope.studies.tokens.analysis import SPEAKER_TOKENS
 from artiscope.studies.tokens.table import gathered, read_token_table
 from artiscope.tables import write_table
 
@@ -30,7 +31,7 @@ def sentences(tmp_path_factory):
 
 
 def test_context_word_and_stress(sentences):
-    tokens = run_speaker(sentences, preset="arpabet").tabulated().tokens.query("utterance == 'take2'")
+    tokens = run_speaker(sentences, preset="arpabet").tokens.query("utterance == 'take2'")
     columns = ["phone", "stress", "word_position", "previous", "next", "next_class", "previous_vowel", "next_vowel"]
     assert [" ".join(cell or "-" for cell in row) for row in tokens[columns].to_numpy()] == [
         "s - initial pause ey diphthong - ey",
@@ -51,9 +52,7 @@ def test_context_word_and_stress(sentences):
 def test_a_neighbour_counts_though_it_is_not_analysed_and_a_correction_brings_its_stress(sentences, tmp_path):
     start = utterance(1)[2][3][0]
     (fixes := tmp_path / "fixes.csv").write_text(f"utterance,action,start,phone\ntake1,relabel,{start},IH2\n")
-    tokens = (
-        run_speaker(sentences, preset="arpabet", words={"exclude": ["say"]}, corrections=str(fixes)).tabulated().tokens
-    )
+    tokens = run_speaker(sentences, preset="arpabet", words={"exclude": ["say"]}, corrections=str(fixes)).tokens
     assert tokens.iloc[0][["phone", "stress", "previous", "previous_class"]].tolist() == ["ih", "2", "ey", "diphthong"]
 
 
@@ -61,7 +60,7 @@ def test_where_only_targets_are_labelled_the_context_is_unknown(tmp_path):
     def targets(_, times, positions, segments):
         return times, positions, [(a, b, p if index % 4 == 2 else "") for index, (a, b, p) in enumerate(segments)]
 
-    tokens = run_speaker(write_speaker(tmp_path, edit=targets)).tabulated().tokens
+    tokens = run_speaker(write_speaker(tmp_path, edit=targets)).tokens
     assert set(tokens.previous) | set(tokens.next_class) | set(tokens.stress) == {""}
     assert tokens.rate.isna().all()
 
@@ -87,7 +86,7 @@ def test_metadata_and_attributes_join_the_tokens(tmp_path):
     folder = write_speaker(tmp_path, count=4)
     (table := folder / "style.csv").write_text("Utterance;Speech style\ntake1;fast\ntake2;slow\ntake4;NA\n")
     result = run_speaker(folder, metadata=str(table), attributes={"Group": "control", "age": 31, "native": True})
-    tokens, unlisted, _ = result.tabulated()
+    tokens, unlisted = result.tokens, result.without_metadata
     assert tokens.groupby("utterance").speech_style.first().tolist() == ["fast", "slow", "", ""]
     assert tokens.iloc[0][["group", "age", "native"]].tolist() == ["control", "31", "true"]
     assert list(unlisted.utterance) == ["take3"]
@@ -105,7 +104,9 @@ def test_metadata_and_attributes_join_the_tokens(tmp_path):
 def test_columns_that_clash_are_refused(tmp_path, text, attributes, message):
     (table := tmp_path / "own.csv").write_text(text)
     with pytest.raises(ArtiscopeError, match=message):
-        run_speaker(write_speaker(tmp_path / "takes", count=4), metadata=str(table), attributes=attributes).tabulated()
+        run_speaker(write_speaker(tmp_path / "takes", count=4), metadata=str(table), attributes=attributes).path(
+            SPEAKER_TOKENS
+        )
 
 
 UTTERANCES = pd.DataFrame(

@@ -38,6 +38,7 @@ def test_without_the_words_they_would_be():
     assert sum(rows_of(word_list(seed).drop(columns="word")).significant.any() for seed in range(10)) >= 8
 
 
+@pytest.mark.slow
 def test_speakers_who_share_the_words_add_no_certainty():
     rows = [rows_of(word_list(seed, speakers=8)) for seed in range(10)]
     assert set(rows[0].shuffled) == {"sign and word"}
@@ -79,6 +80,7 @@ def test_those_who_move_less_do_not_vary_more():
     assert pd.concat(spreads).difference.mean() == pytest.approx(0, abs=0.05)
 
 
+@pytest.mark.slow
 def test_a_small_group_with_more_scatter_is_no_finding():
     assert sum(rows_of(groups(seed, 3, 8, habits=(1.5, 0.2))).significant.any() for seed in range(40)) <= 5
 

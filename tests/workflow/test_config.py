@@ -64,6 +64,8 @@ def keys(model=Config):
         (CORPUS + "  front_end: whisper", "use mfcc, whisper-base, wav2vec2-base"),
         (SPEAKER + "  scored_by: cc\n" + CORPUS, "'cc', which is no corpus and no folder. Did you mean 'c'?"),
         (SPEAKER + "  align: german", "only english can be aligned here. For another language, make TextGrids"),
+        (SPEAKER + "analyses: [role]", "`analyses[0]` is 'role': there is no such analysis. Did you mean 'roles'?"),
+        (SPEAKER + "analyses: [comparisons]", "built whenever the config has them"),
         ("seed: 1", "nothing to analyse"),
     ],
     ids=lambda value: value[-20:],
@@ -179,3 +181,8 @@ def test_no_message_shows_a_secret(tmp_path, line):
     with pytest.raises(ArtiscopeError, match=r"host\.example") as error:
         load(tmp_path, SPEAKER.replace("source: demo:speaker-1", line))
     assert "hunter2" not in str(error.value)
+
+
+def test_analyses_may_be_written_as_words(tmp_path):
+    assert load(tmp_path, SPEAKER + "analyses: [Time course, ROLES]").analyses == ["time_course", "roles"]
+    assert load(tmp_path, SPEAKER + "analyses:").analyses == Config().analyses

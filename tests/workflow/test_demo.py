@@ -8,12 +8,15 @@ import pandas as pd
 import pytest
 import soundfile
 import yaml
-from browser import open_report
-from chains import copy_of_the_workflow, out_of_date, planned, rules_of, snakemake
+from browser import open_report, opened
+from in_process import build
 from praatio import textgrid
+from running import copy_of_the_workflow, memory_of_jobs, out_of_date, planned, snakemake, write_config
 from scipy.signal import resample
 from writers import textgrid as make_textgrid
 
+from artiscope.alignment import analysis as alignment
+from artiscope.analyses import ANALYSES, built_analyses
 from artiscope.cli import main
 from artiscope.continuum.scoring import Continuums
 from artiscope.continuum.vowels.tongue_check import acoustic_tokens, tongue_check
@@ -31,6 +34,7 @@ from artiscope.demo.articulation import (
 from artiscope.studies.tokens.table import read_token_table
 from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.tables import read_table
+from artiscope.workflow.loading import load_config
 
 CORPUS = "results/continuum/synthetic-voices"
 SUMMARIES = ["compare_levels", "compare_speakers", "plot_agreement", "plot_comparison", "write_report"]
@@ -109,6 +113,7 @@ def test_a_second_run_does_nothing(demo):
     assert "Nothing to be done" in snakemake(demo)
 
 
+@pytest.mark.slow
 def test_a_deleted_model_or_figure_is_rebuilt(demo, tmp_path):
     copy = shutil.copytree(demo, tmp_path / "copy")
     (copy / CORPUS / "place/extr.model").unlink()
@@ -117,84 +122,41 @@ def test_a_deleted_model_or_figure_is_rebuilt(demo, tmp_path):
     assert jobs == {"train_system/synthetic-voices/place-extr", "plot_speaker/synthetic-b"}
 
 
-@pytest.fixture(scope="module")
-def workflow(tmp_path_factory):
-    return copy_of_the_workflow(tmp_path_factory.mktemp("workflow"))
-
-
-def planned_after_editing(demo, workflow, *folders):
-    """The rules that a dry run plans once every Python file in those folders has a new constant."""
-    files = [file for folder in folders for file in (workflow / "src/artiscope" / folder).rglob("*.py")]
-    originals = {file: file.read_text() for file in files}
-    assert originals
-    for file, text in originals.items():
-        file.write_text(text + "\nUNUSED = 1\n")
-    try:
-        return rules_of(planned(demo, workflow=workflow))
-    finally:
-        for file, text in originals.items():
-            file.write_text(text)
-
-
-def rules_in(*files):
-    texts = [(WORKFLOW_DIR / f"rules/{name}.smk").read_text() for name in files]
-    return {rule for text in texts for rule in re.findall(r"^rule (\w+):", text, re.MULTILINE)}
-
-
-@pytest.mark.parametrize(
-    "analysis",
-    ["studies/coarticulation", "studies/time_course", "studies/comparisons", "studies/phones", "continuum/vowels"],
-)
-def test_an_edit_to_every_file_of_an_analysis_plans_only_that_and_the_report(demo, workflow, analysis):
-    own = rules_in(analysis.rpartition("/")[2])
-    # The formants are measured by the acoustics stage's code.
-    readers = {"write_report", "plot_phones"} if analysis == "studies/time_course" else {"write_report"}
-    assert planned_after_editing(demo, workflow, analysis) == own - {"measure_formants"} | readers
-
-
-def test_an_edit_to_the_roles_plans_no_stage_and_no_fit(demo, workflow):
-    readers = rules_in("time_course", "sensitivity", "comparisons", "published", "report")
-    readers |= {"measure_gestures", "plot_gestures", "gather_tokens", "plot_phones"}
-    assert planned_after_editing(demo, workflow, "roles") == rules_in("roles") | readers - {"vary_sampling"}
-
-
-def test_an_edit_to_the_gestures_plans_no_roles_and_no_fit(demo, workflow):
-    readers = {"gather_tokens", "compare_levels", "plot_comparison", "plot_phones", "write_report"}
-    assert planned_after_editing(demo, workflow, "gestures") == {"measure_gestures", "plot_gestures"} | readers
-
-
-def test_an_edit_to_the_job_wrapper_plans_nothing_and_one_to_the_report_only_that(demo, workflow):
-    assert not planned_after_editing(demo, workflow, "workflow")
-    assert planned_after_editing(demo, workflow, "report", "page") == {"write_report"}
-
-
-def test_the_manuals_example_of_a_new_analysis_runs(demo, tmp_path):
+@pytest.mark.slow
+def test_the_manuals_example_of_a_new_analysis_runs(tmp_path):
     workflow = copy_of_the_workflow(tmp_path / "workflow")
     page = (WORKFLOW_DIR / "docs/architecture.md").read_text()
     files = re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL)
-    assert len(files) == 8
+    assert len(files) == 7
     for name, text in files:
         (workflow / name).parent.mkdir(exist_ok=True)
         (workflow / name).write_text(text)
     for name, line, before in [
-        ("src/artiscope/analyses.py", '"studies.durations",', '"continuum",'),
+        (
+            "src/artiscope/analyses.py",
+            "from artiscope.studies.durations import analysis as durations",
+            "from artiscope.support",
+        ),
+        ("src/artiscope/analyses.py", "durations.ANALYSIS,", "continuum.ANALYSIS,"),
         ("Snakefile", 'include: "rules/durations.smk"', 'include: "rules/continuum.smk"'),
     ]:
         assert f"`{line}`" in page
         (workflow / name).write_text((workflow / name).read_text().replace(before, f"{line}\n{before}"))
-    study = shutil.copytree(demo, tmp_path / "study")
-    with (study / "config.yaml").open("a") as config:
-        config.write("durations: {fewest_tokens: 3}\n")
-    assert "Running 6 steps" in snakemake(study, workflow=workflow)
+    study = tmp_path / "study"
+    study.mkdir()
+    speaker = {"name": "synthetic-a", "source": "demo:speaker-1", "preset": "mocha"}
+    write_config(study, {"analyses": [], "speakers": [speaker], "roles": {"min_tokens": 4}})
+    snakemake(study, workflow=workflow)
 
     tokens = read_table(study / "results/summary/tokens.tsv").query("speaker == 'synthetic-a' and phone == 'k'")
     medians = read_table(study / "results/durations/synthetic-a.tsv").set_index("phone")["median"]
     assert medians["k"] == pytest.approx(tokens.duration.median())
     page = (study / "results/report.html").read_text()
     assert "figures/durations/synthetic-a/durations.pdf" in page
-    assert "phones with at least 3 tokens" in page
+    assert "phones with at least 4 tokens" in page
 
 
+@pytest.mark.slow
 def test_snakemakes_own_report_refuses_results_of_other_settings(demo):
     out_of_date_after(demo, lambda config: config["roles"].update(min_tokens=20))
     printed = snakemake(demo, "--configfile", "changed.yaml", "--report", "stale.html", succeeds=False)
@@ -237,6 +199,27 @@ def test_the_report_opens_cleanly_and_says_that_it_is_synthetic(demo):
     }
 
 
+def test_the_slider_moves_the_chart_and_a_phone_opens_its_view(demo):
+    with opened(demo / "results/report.html", "#phone/synthetic-a/k") as page:
+        view = page.locator(".phone:visible")
+        assert "the tongue dorsum (TDy" in view.locator(".critical:visible").inner_text()
+        assert view.locator("svg").count() == 4
+        critical = page.locator(".chart:visible").last.locator("td[data-role=critical]")
+        at_first = critical.count()
+        page.locator(".controls:visible").first.get_by_role("slider", name="Threshold").fill("0")
+        assert critical.count() > at_first > 0
+
+
+def test_the_demo_has_every_analysis_and_no_job_passes_the_memory_that_it_asks_for(demo):
+    config = load_config(yaml.safe_load((demo / "config.yaml").read_text()))
+    # The demo's labels need no aligner, which has tests of its own.
+    assert set(ANALYSES) - set(built_analyses(config)) == {alignment.ANALYSIS}
+    memory = memory_of_jobs(demo / "results")
+    assert len(memory) > 80
+    assert not {job: (used, asked) for job, (used, asked) in memory.items() if used > asked}
+
+
+@pytest.mark.slow
 def test_snakemakes_own_report(demo):
     snakemake(demo, "--report", "snakemake.html")
     assert "roles.png" in (demo / "snakemake.html").read_text()
@@ -322,6 +305,7 @@ def test_the_tongue_check_finds_the_planted_relation(demo):
         assert (sign * check.loc[(measure, channel), ["low", "high"]] > 0.85).all()
 
 
+@pytest.mark.slow
 def test_the_tongue_check_finds_none_in_shuffled_audio(demo):
     utterances = read_table(demo / "results/corpus/speakers/synthetic-a/utterances.tsv")
     tokens = read_token_table(demo / "results/ema/synthetic-a/work/tokens.tsv")
@@ -349,13 +333,14 @@ def test_predict_refuses_altered_models(demo, tmp_path, file, old, new, cause):
         main(["predict", str(tmp_path), "any.wav", "--output", str(tmp_path / "out")])
 
 
+@pytest.mark.slow
 def test_a_folder_of_models_scores_a_speaker_as_their_corpus_does(demo, tmp_path):
     copy = shutil.copytree(demo, tmp_path / "copy")
     shutil.copytree(demo / CORPUS, copy / "models", ignore=shutil.ignore_patterns("work"))
     config = copy / "config.yaml"
     config.write_text(config.read_text().replace("scored_by: synthetic-voices", "scored_by: models"))
     table = "results/ema/synthetic-a/tongue_check.tsv"
-    snakemake(copy, table)
+    build(copy, table)
     assert "models/place/regr.model" in "".join(path.read_text() for path in copy.rglob("check_tongue/*.json"))
     ours, theirs = (read_table(each / table).set_index(["measure", "channel"]).sort_index() for each in (copy, demo))
     pd.testing.assert_frame_equal(ours, theirs)

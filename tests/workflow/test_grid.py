@@ -1,8 +1,11 @@
 import json
 
-from chains import planned, snakemake, write_config
+import pytest
+from running import planned, snakemake, write_config
 
 from artiscope.tables import read_table
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_own_continuum_is_trained_with_its_best_grid_point(tmp_path):

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from chains import copy_of_the_workflow, files_in, out_of_date, planned, rules_of, snakemake, write_config
+from in_process import build
+from running import files_in, out_of_date, planned, rules_of, snakemake, write_config
 
 from artiscope.cli import main
 from artiscope.demo.voices import write_voices
@@ -22,6 +23,8 @@ CONFIG = {"corpora": [CORPUS], "continuum": {"max_training_frames": 200}}
 CONTINUUM = "results/continuum/lab"
 ACCURACY = f"{CONTINUUM}/accuracy.tsv"
 TOKENS = "results/corpus/corpora/lab/tokens.tsv"
+
+pytestmark = pytest.mark.slow
 
 
 def configure(study, **changes):
@@ -37,7 +40,7 @@ def finished(tmp_path_factory):
         shutil.rmtree(voice)
     (folder / "audio/speakers.tsv").write_text("speaker\tage\nvoice01\t30\n")
     configure(folder)
-    snakemake(folder)
+    build(folder)
     return folder
 
 
@@ -124,17 +127,6 @@ def test_a_table_saved_with_other_line_ends_and_deleted_sources_repeat_no_fit(st
     assert first_fits(study) == 3
     assert table.read_bytes() == original
     assert [path.read_bytes().count(b"\r") for path in study.glob("results/outdated/**/*.tsv")] == [5]
-
-
-def test_an_upgrade_that_changes_a_word_repeats_no_fit(study, tmp_path):
-    workflow = copy_of_the_workflow(tmp_path / "workflow")
-    for name, word in (("workflow/failures.py", "stopped at"), ("corpus/ledger.py", "can be used")):
-        module = workflow / "src/artiscope" / name
-        assert word in module.read_text()
-        module.write_text(module.read_text().replace(word, word.upper()))
-        assert bool(planned(study, workflow=workflow)) == name.startswith("corpus")
-    snakemake(study, ACCURACY, workflow=workflow)
-    assert first_fits(study) == 3
 
 
 def test_a_second_config_says_what_goes_and_a_renamed_corpus_keeps_its_models(study):

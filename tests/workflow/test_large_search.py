@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
-from chains import run_speaker, snakemake, write_config
+from running import snakemake, write_config
+from stages import run_speaker
 from writers import csv_text, textgrid
 
 from artiscope.errors import ArtiscopeError
 from artiscope.tables import read_table
+
+pytestmark = pytest.mark.slow
 
 
 def stop_message(folder):

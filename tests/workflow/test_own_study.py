@@ -8,12 +8,11 @@ import time
 
 import pytest
 from browser import open_report
-from chains import out_of_date, planned, snakemake, tables, write_config
+from running import out_of_date, planned, snakemake, tables, write_config
 from writers import write_speaker
 
 from artiscope.cli import run_command
 from artiscope.tables import read_table
-from artiscope.workflow.lock import lock_results
 
 NAMES = {"p": "<script>alert(1)</script>", "t": "$\\frac$", "k": "NA", "a": "=1+1", "e": '"', "o": "漢"}
 SOURCE, ROLES = "mes données", "résultats 1/roles/Zoé 1/1d"
@@ -25,6 +24,8 @@ CONFIG = {
     "roles": {"dimensions": [1], "resamples": 20},
 }
 MIDPOINTS = "résultats 1/ema/Zoé 1/midpoints.tsv"
+
+pytestmark = pytest.mark.slow
 
 
 def create(folder):
@@ -70,11 +71,6 @@ def test_a_killed_and_scattered_run_resumes_to_the_same_tables(study, tmp_path):
     snakemake(tmp_path, *goal)
     assert len(clean) > 20
     assert tables(tmp_path / "résultats 1") == clean
-
-
-def test_a_second_run_at_once_is_refused(study):
-    with lock_results(study / "résultats 1"):
-        assert "another run is writing here" in snakemake(study, "--forcerun", "write_report", succeeds=False)
 
 
 def test_edited_tables_make_their_results_stale(study):

@@ -8,8 +8,9 @@ from urllib.parse import quote, unquote
 import numpy as np
 import pytest
 from browser import open_report, opened
-from chains import run_speaker, snakemake, write_config
 from PIL import Image
+from running import snakemake, write_config
+from stages import run_speaker
 from writers import write_speaker
 
 from artiscope.page.part import Remark
@@ -34,6 +35,8 @@ CONFIG = {
 }
 SHOWN = """chart => [...chart.querySelectorAll("tbody tr")].map(row =>
     [row.dataset.phone, [...row.querySelectorAll("td[data-role]")].map(cell => [cell.dataset.role, cell.title])])"""
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -147,8 +150,8 @@ def test_pointing_at_a_token_gives_a_correction_that_removes_it(study, tmp_path)
         run_speaker(study / "takes", **settings, **more) for more in ({}, {"corrections": str(corrections)})
     )
     keys = ["utterance", "start"]
-    tokens = before.tabulated().tokens
-    lost = tokens[~tokens.set_index(keys).index.isin(after.tabulated().tokens.set_index(keys).index)]
+    tokens = before.tokens
+    lost = tokens[~tokens.set_index(keys).index.isin(after.tokens.set_index(keys).index)]
     assert (list(lost.phone), list(lost.word)) == ([phone], [word])
     # The line is that token's own movement. On the screen, y grows downwards.
     moved = [before.signals.at(lost, 0.5, lag)[0, 5] for lag in np.linspace(-0.2, 0.2, 41)]

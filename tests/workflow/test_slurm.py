@@ -3,9 +3,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from chains import snakemake, tables, write_config
+from running import snakemake, tables, write_config
 
 from artiscope.cli import main, run_command
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.skipif(not os.environ.get("ARTISCOPE_TEST_SLURM"), reason="on request: set ARTISCOPE_TEST_SLURM=1")

@@ -15,7 +15,8 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from chains import command, copy_of_the_workflow, files_in, out_of_date, planned, rules_of, snakemake, write_config
+from in_process import build
+from running import command, copy_of_the_workflow, files_in, out_of_date, planned, rules_of, snakemake, write_config
 from writers import write_speaker
 
 from artiscope.tables import read_table
@@ -36,7 +37,7 @@ def create(folder):
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    snakemake(folder := create(tmp_path_factory.mktemp("finished")))
+    build(folder := create(tmp_path_factory.mktemp("finished")))
     return folder
 
 
@@ -61,6 +62,7 @@ def test_a_copy_is_as_current_as_the_original_however_its_folder_is_spelt(study)
     assert out_of_date(study) == {"write_report/all"}
 
 
+@pytest.mark.slow
 def test_a_copy_takes_up_new_settings(study):
     write_config(study, CONFIG | {"results_dir": str(study / "results"), "roles": ROLES | {"thresholds": [1.7, 90]}})
     assert "compare_searches/anna/1d" in out_of_date(study)
@@ -84,6 +86,7 @@ def test_a_copy_takes_up_new_data_and_keeps_nothing_made_from_the_old(study):
     }
 
 
+@pytest.mark.slow
 def test_swapping_the_values_of_two_settings(study):
     """The held-out fit is given 2 folds and the seed 3, and then 3 and 2. Its inputs depend on neither."""
     write_config(study, CONFIG | {"seed": 3})
@@ -95,12 +98,14 @@ def test_swapping_the_values_of_two_settings(study):
     assert not rules_of(jobs) & {"sample_midpoints", "search_greedily"}
 
 
+@pytest.mark.slow
 def test_a_run_that_fails_leaves_no_old_chart_behind(study):
     (study / "fixes.tsv").write_text(NO_FIXES + "nothing\tdrop\n")
     snakemake(study, succeeds=False)
     assert not [name for name in in_place(study) if name.endswith((".tsv", ".png", ".html"))]
 
 
+@pytest.mark.slow
 def test_an_edited_result_is_rebuilt_and_the_edit_kept(study):
     table = study / "results/roles/anna/1d/dfs-1.7.tsv"
     original = table.read_text()
@@ -114,6 +119,7 @@ def test_an_edited_result_is_rebuilt_and_the_edit_kept(study):
     assert (study / "results/figures/roles/anna/1d/1.7/mine.svg").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_what_leaves_the_config_leaves_the_results_and_users_files_stay(study):
     mine = {"roles/anna/1d/notes.txt", "roles/anna/1d/dfs-9.9.tsv", "figures/ema/anna/mine.svg", "logs/mine/a.log"}
     mine |= {"another study/roles/anna/1d/dfs-1.7.tsv"}
@@ -160,6 +166,7 @@ def slow_study(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_a_job_that_outlives_its_run_does_not_overwrite_a_later_runs_result(slow_study):
     with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (run, job):
         run.kill()
@@ -172,6 +179,7 @@ def test_a_job_that_outlives_its_run_does_not_overwrite_a_later_runs_result(slow
     assert "index_corpus/anna/speakers" not in out_of_date(slow_study)
 
 
+@pytest.mark.slow
 def test_corrections_edited_while_their_job_runs_and_restored_afterwards(slow_study):
     with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (run, _):
         (slow_study / "fixes.tsv").write_text(NO_FIXES + "take3\tdrop\n")
@@ -182,6 +190,7 @@ def test_corrections_edited_while_their_job_runs_and_restored_afterwards(slow_st
     assert "take3" in set(read_table(slow_study / TOKENS).utterance)
 
 
+@pytest.mark.slow
 def test_corrections_edited_before_their_job_starts(tmp_path):
     run = subprocess.Popen(command(TOKENS, "--printshellcmds"), cwd=create(tmp_path), stderr=subprocess.PIPE, text=True)
     assert any("rule fetch_source" in line for line in run.stderr)
@@ -190,17 +199,18 @@ def test_corrections_edited_before_their_job_starts(tmp_path):
     assert not (tmp_path / TOKENS).exists()
 
 
-def test_changed_code_reruns_its_dependents_and_changed_comments_rerun_nothing(study, tmp_path):
+@pytest.mark.parametrize(
+    "name", ["src/artiscope/roles/__init__.py", "src/artiscope/page/page.html.jinja", "scripts/assign_roles.py"]
+)
+@pytest.mark.slow
+def test_any_edit_of_the_code_makes_the_quick_results_stale(study, tmp_path, name):
     copy = copy_of_the_workflow(tmp_path / "workflow")
-    for file in [*copy.rglob("*.py"), *copy.rglob("*.smk")]:
-        file.write_text("# A comment.\n\n" + file.read_text().replace('"""A ', '"""One '))
     assert not planned(study, workflow=copy)
-
-    stability = copy / "src/artiscope/roles/stability.py"
-    stability.write_text(stability.read_text() + "UNUSED = 1\n")
-    assert rules_of(planned(study, workflow=copy)) == {"resample_stability", "plot_roles", "write_report"}
+    (copy / name).write_text((copy / name).read_text() + "UNUSED = 1\n")
+    assert {"index_corpus", "assign_roles", "write_report"} <= rules_of(planned(study, workflow=copy))
 
 
+@pytest.mark.slow
 def test_results_dated_in_the_future_are_still_known_to_be_stale(study):
     for path in (study / "results/corpus").rglob("*"):
         os.utime(path, (3e9, 3e9))
@@ -209,12 +219,14 @@ def test_results_dated_in_the_future_are_still_known_to_be_stale(study):
     assert "new" in set(read_table(study / TOKENS).phone)
 
 
+@pytest.mark.slow
 def test_stale_results_go_even_if_the_target_is_current(study):
     write_config(study, CONFIG | {"roles": ROLES | {"min_tokens": 25}})
     assert "Nothing to be done" in snakemake(study, TOKENS)
     assert not list(study.glob("results/roles/anna/1d/*.tsv"))
 
 
+@pytest.mark.slow
 def test_what_read_an_earlier_result_goes_when_that_comes_out_differently(tmp_path):
     """The same address gives other recordings, and only the download is asked for."""
     (tmp_path / "served").mkdir()
@@ -234,6 +246,7 @@ def test_what_read_an_earlier_result_goes_when_that_comes_out_differently(tmp_pa
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="jobs start warm on Linux only")
+@pytest.mark.slow
 def test_a_job_is_a_copy_of_the_warm_python(slow_study):
     with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (_, job):
         open_files = {link.resolve() for link in Path(f"/proc/{job}/fd").iterdir()}
@@ -241,6 +254,7 @@ def test_a_job_is_a_copy_of_the_warm_python(slow_study):
         assert b"artiscope.workflow.warm_server" in Path(f"/proc/{job}/cmdline").read_bytes()
 
 
+@pytest.mark.slow
 def test_an_attribute_that_is_set_during_the_run_changes_nothing(slow_study):
     with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (run, _):
         for name in ("recordings/take1.csv", "fixes.tsv"):
@@ -251,6 +265,7 @@ def test_an_attribute_that_is_set_during_the_run_changes_nothing(slow_study):
     assert "index_corpus/anna/speakers" not in out_of_date(slow_study)
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_the_run_without_a_traceback(slow_study):
     with run_with_a_paused_job(slow_study, "index_corpus", TOKENS) as (run, _):
         os.killpg(run.pid, signal.SIGINT)

@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
 import yaml
 from browser import open_report
-from chains import snakemake, write_config
+from running import snakemake, write_config
 from writers import write_speaker
 
 from artiscope.tables import read_table
+
+pytestmark = pytest.mark.slow
 
 
 def upside_down(_, times, positions, segments):

@@ -10,13 +10,15 @@ import pandas as pd
 import pytest
 import yaml
 from browser import open_report
-from chains import out_of_date, snakemake, write_config
+from running import out_of_date, snakemake, write_config
 from writers import write_speaker
 
 from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.tables import read_table
 
 LEVELS = ["01", "<b>$x$</b>", "=1+1"]
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")

@@ -3,19 +3,20 @@
 The text is the model. A copy that is missing, damaged or made from other text is passed over.
 """
 
+import io
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 import numpy as np
 
 from artiscope.continuum.systems import BASELINE
 from artiscope.errors import FileError
 from artiscope.support.arrays import read_arrays, write_arrays
-from artiscope.support.files import sha256
+from artiscope.support.files import checksum_if_readable, sha256
 from artiscope.svm.model import Model
 from artiscope.svm.model_file import Parsed
 from artiscope.svm.problem import Solution
@@ -36,10 +37,19 @@ def save_model(model: Model, text: Path, copy: Path) -> None:
 
 def load_model(text: Path, parsed: Parsed | None = None) -> Loaded:
     """The same numbers, whether or not the copy serves."""
-    with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile), np.load(text.with_suffix(".npz")) as stored:
-        if stored["sha256"] == (checksum := sha256(text)):
+    checksum = checksum_if_readable(text)
+    # A damaged archive can raise almost any error.
+    with suppress(Exception):
+        stored = _read_whole(text.with_suffix(".npz"))
+        if stored["sha256"] == checksum:
             return Loaded(Model(**read_arrays(stored, Solution)), checksum)
-    return Loaded(_in_single_precision(Model.load(text, parsed)), sha256(text))
+    return Loaded(_in_single_precision(Model.load(text, parsed)), checksum)
+
+
+def _read_whole(copy: Path) -> dict[str, np.ndarray]:
+    """An array's checksum is tested only at its end, which `np.load` does not reach if the array's shape is damaged."""
+    with ZipFile(copy) as archive:
+        return {name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name))) for name in archive.namelist()}
 
 
 def _in_single_precision(model: Model) -> Model:

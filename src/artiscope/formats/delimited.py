@@ -14,14 +14,14 @@ import numpy as np
 from artiscope.english import listing, nearest
 from artiscope.errors import FileError
 from artiscope.formats.text import read_text
-from artiscope.formats.workbook import OTHER_SPREADSHEETS, WORKBOOK_SUFFIXES, sheets_as_text
-
-Row = tuple[int, list[str]]  # line number, cells
+from artiscope.formats.workbook import OTHER_SPREADSHEETS, UNCALCULATED, WORKBOOK_SUFFIXES, Row, sheets_as_text
 
 _SEPARATORS = "\t;,| "
 _TITLE_LINES = 100
 # A spreadsheet cell with a line break in it.
 _WRAPPED_CELL = re.compile(r'(?<=[\t;,])"[^"\t\n;,][^"\t]*+"(?=[\t;,\n]|$)')
+# As in #REF! and #NAME?, in any language, and LibreOffice's Err:502. #VALUE! is taken for a missing value.
+_BROKEN_FORMULA = re.compile(r"#(?!VALUE!)[¡¿]?[A-ZÀ-ÞА-Я]{3,} ?[!?]|Err:5\d\d")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
@@ -84,18 +84,37 @@ def read_records(path: Path, required: Sequence[str]) -> tuple[list[str], list[t
                 path, f"line {number} has more cells than the header", "Put quotes round cells that hold the separator."
             )
         padded = [cell.strip() for cell in cells] + [""] * len(keys)
-        records.append((number, dict(zip(keys, padded, strict=False))))
+        record = dict(zip(keys, padded, strict=False))
+        _require_values(path, number, record)
+        records.append((number, record))
     return [key for key in keys if key], records
+
+
+def _require_values(path: Path, line: int, record: dict[str, str]) -> None:
+    """Stop at a formula whose value is not known. It is no level of its own, and need not be a missing value."""
+    for column, cell in record.items():
+        if column and cell == UNCALCULATED:
+            raise _uncalculated(path, f"line {line} of the column {column}")
+        if column and _BROKEN_FORMULA.fullmatch(cell):
+            problem = f"line {line} of the column {column} has {cell}, which a spreadsheet shows for a broken formula"
+            raise FileError(path, problem, "Mend the formula, or write NA where there is no value.")
+
+
+def _uncalculated(path: Path, place: str) -> FileError:
+    problem = f"{place} is a formula whose value is not stored in the file"
+    return FileError(path, problem, "Open the file in Excel or LibreOffice, recalculate it, and save it.")
 
 
 def _split_workbook(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> tuple[list[str], Iterator[Row]]:
     """The header and rows of the one sheet that has such a header."""
     tables = {}
     for name, rows in sheets_as_text(path).items():
-        first = next((index for index, cells in enumerate(rows[:_TITLE_LINES]) if is_header(cells)), None)
+        first = next((index for index, (_, cells) in enumerate(rows[:_TITLE_LINES]) if is_header(cells)), None)
         if first is not None:
-            below = enumerate(rows[first + 1 :], first + 2)
-            tables[name] = rows[first], [row for row in below if any(map(str.strip, row[1])) and row[1] != rows[first]]
+            header = rows[first][1]
+            if UNCALCULATED in header:
+                raise _uncalculated(path, "a heading")
+            tables[name] = header, [(number, cells) for number, cells in rows[first + 1 :] if cells != header]
     if not tables:
         raise FileError(path, f"no sheet has a header row with {wanted}", "Add or correct the header.")
     if len(tables) > 1:

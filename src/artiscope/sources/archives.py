@@ -36,6 +36,7 @@ class _Destination:
         self.folder = folder
         self.shown_as = shown_as
         self.links: dict[Path, Path] = {}
+        self._written: set[str] = set()
 
     def place(self, name: str) -> Path:
         inside = PurePosixPath(posixpath.normpath(name))
@@ -48,6 +49,10 @@ class _Destination:
     def add_file(self, name: str, content: IO[bytes]) -> None:
         path = self.place(name)
         path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_file() and str(path) not in self._written:
+            problem = f"{name} differs from another of its files only in letter case, which this disk ignores"
+            raise FileError(self.shown_as, problem, "Rename one of the two, or unpack it on Linux.")
+        self._written.add(str(path))
         with content, path.open("wb") as stream:
             shutil.copyfileobj(content, stream)
 

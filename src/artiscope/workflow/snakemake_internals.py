@@ -128,7 +128,7 @@ class Internals:
     ) -> None:
         """Call `before` and `after` as the jobs of a run or a dry run are planned, also if there are none.
 
-        Under --delete-all-output, call `delete` in place of deleting, with the logs of the jobs whose outputs are to go.
+        Under --delete-all-output nothing is deleted, and `delete` is called with the logs of the jobs concerned.
         """
         prepare = self._workflow._prepare_dag
 

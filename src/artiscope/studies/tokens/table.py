@@ -1,6 +1,6 @@
 """One row for each analysed token: who said it, its context, the user's own columns, and the channels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ OWN_COLUMNS = [
 ]
 _NUMBERS = ("start", "end", "duration", "rate", "unit", "order")
 TRAJECTORY_POINTS = np.arange(11) / 10
+_TOKENS_AT_A_TIME = 5000
 
 
 class Tabulated(NamedTuple):
@@ -103,8 +104,10 @@ def gathered(tables: Sequence[pd.DataFrame], channels: Sequence[str]) -> pd.Data
     return table[[*table.columns.drop(last), *last]]
 
 
-def trajectories(signals: Signals, tokens: pd.DataFrame) -> pd.DataFrame:
-    """Each token's channels at even steps from its start to its end."""
-    positions = np.stack([signals.at(tokens, point) for point in TRAJECTORY_POINTS], axis=1)
-    rows = pd.MultiIndex.from_product([tokens.token, TRAJECTORY_POINTS], names=["token", "point"])
-    return pd.DataFrame(positions.reshape(len(rows), -1), rows, names_of(signals.channels)).reset_index()
+def trajectories(signals: Signals, tokens: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Each token's channels at even steps from its start to its end, for some of the tokens at a time."""
+    for first in range(0, len(tokens), _TOKENS_AT_A_TIME):
+        part = tokens.iloc[first : first + _TOKENS_AT_A_TIME]
+        positions = np.stack([signals.at(part, point) for point in TRAJECTORY_POINTS], axis=1)
+        rows = pd.MultiIndex.from_product([part.token, TRAJECTORY_POINTS], names=["token", "point"])
+        yield pd.DataFrame(positions.reshape(len(rows), -1), rows, names_of(signals.channels)).reset_index()

@@ -1,4 +1,4 @@
-"""Word lists cut from a speaker of sentences, and sensors that wander. The tests use this too."""
+"""Word lists cut from a speaker of sentences, and sensors that wander."""
 
 from dataclasses import replace
 
@@ -13,6 +13,7 @@ CARRIER_PHONES = 12
 # About how much two repetitions of a phrase differ.
 REPETITION_MM = 0.8
 _PAUSE_SECONDS = 0.4
+UNCORRECTED = {"drift_correction": False, "confirmed": ["placement"]}
 
 
 def _sentences(recorded: Recorded) -> list[pd.DataFrame]:
@@ -130,3 +131,9 @@ def wandering(takes: int, sensors: int, seed: int) -> np.ndarray:
 
 def share_unchanged(critical: dict[str, list[str]], reference: dict[str, list[str]]) -> float:
     return float(np.mean([set(critical.get(phone, ["none"])) == set(names) for phone, names in reference.items()]))
+
+
+def steadied(recorded: Recorded) -> Recorded:
+    """Without its own drift, which would be noise once the takes are cut up and put in another order."""
+    frames = recorded.checked().placement.applied(recorded.frames, corrects_drift=True)
+    return recorded.with_positions(lambda _: frames.positions)

@@ -1,4 +1,4 @@
-"""A speaker held in memory, and the accidents of a lab planted in it. The tests use this too."""
+"""A speaker held in memory, and the accidents of a lab planted in it."""
 
 import logging
 import tempfile
@@ -11,26 +11,20 @@ import numpy as np
 import pandas as pd
 from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
+from stages import SpeakerStages
 
 from artiscope.checks.verdicts import SessionError
 from artiscope.config import Speaker
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.stage import index_tracks
-from artiscope.ema.extraction import extract_frames
 from artiscope.ema.frames import Frames
 from artiscope.ema.midpoints import Midpoints, sample_midpoints
 from artiscope.ema.quality import Quality, check_quality
-from artiscope.ema.settings import Smoothing
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.roles.estimation import estimate
-from artiscope.roles.lists import critical_lists
-from artiscope.roles.model import greedy_orders
-from artiscope.roles.role_table import role_table
+from artiscope.roles.role_table import greedy_lists
 from artiscope.roles.settings import RoleSettings
-from artiscope.roles.shifts import shift_table
 from artiscope.sources.archives import unpack
 from artiscope.support.resources import WORKFLOW_DIR
-from artiscope.workflow.loading import load_config
 
 Takes = np.ndarray  # their numbers
 _JOINT_FRAMES = 3
@@ -46,10 +40,8 @@ class Recorded:
 
     @classmethod
     def read(cls, folder: Path, **settings: Any) -> Self:
-        speaker = load_config({"speakers": [{"name": "lab", "source": str(folder), **settings}]}).speakers[0]
-        ledger = Ledger("lab")
-        corpus = index_tracks(folder, speaker, ledger, None)
-        frames = extract_frames(folder, corpus.utterances, speaker, Smoothing(), ledger)
+        stages = SpeakerStages("speakers", folder, settings)
+        frames, corpus = stages.frames, stages.corpus
         return cls(frames, corpus.utterances, corpus.tokens, corpus.phones.assign(is_stated=False))
 
     def __len__(self) -> int:
@@ -73,8 +65,7 @@ class Recorded:
     def critical(self, **settings: Any) -> dict[str, list[str]]:
         """Each phone's critical articulators, in order, in 1D at 1.7."""
         statistics = estimate(self.sampled(**settings).samples, 1, RoleSettings())
-        table = role_table(statistics, greedy_orders(statistics.searched(), 1.7), 1.7, shift_table(statistics))
-        return {phone: names.split() for phone, names in critical_lists(table).items()}
+        return {phone: names.split() for phone, names in greedy_lists(statistics, 1.7).items()}
 
     def part(self, first: float, last: float = 1.0) -> Takes:
         """The takes between two shares of the session."""

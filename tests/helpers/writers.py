@@ -137,7 +137,7 @@ def write_long_recording(folder, count=30, edit=None):
 
 def speech(name):
     """One of the synthetic sentences in data/speech, at 16 kHz."""
-    return soundfile.read(Path(__file__).parent / f"data/speech/{name}.flac")[0]
+    return soundfile.read(Path(__file__).parents[1] / f"data/speech/{name}.flac")[0]
 
 
 def write_turns(audio, turns):
