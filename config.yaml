@@ -91,7 +91,13 @@ comparisons: # tests between the values of any column of summary/tokens.tsv
   - name: style
     by: style
     # levels: {careful: [clear], quick: [casual]}  # choose, order or group the values; default: each of them
-    # where: {word_position: initial}    # only these tokens
+    # slope: true                        # for a column of numbers; default: if it has over six values
+    # interaction: group                 # does the effect depend on this column?
+    # adjust_for: [rate]                 # allow for these columns
+    # where: {word_position: initial, duration: {min: 0.05}, next: {not: [r, l]}}  # only these tokens
+    # pool: true                         # one result for all the chosen phones
+    # scale: speaker                     # positions as each speaker's z-scores; default: mm
+    # sampling_point: 0                  # where positions are read; default: the speaker's
     # phones: [k, g]                     # only these phones, and
     # channels: [TDy]                    # these channels: fewer tests find smaller differences
     # shuffles: 2000

@@ -1,175 +1,152 @@
-"""Comparisons on one real speaker's table of tokens: false findings, planted differences, and cost."""
+"""Comparisons on planted designs: false findings, effects under drift, power and speed beside lmerTest, and cost."""
 
 import argparse
 import multiprocessing
 import re
 import time
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
+import drift_designs
 import numpy as np
 import pandas as pd
+import real_token_designs as real
+import word_list_designs as lists
 from measuring import peak_mb
-from token_designs import Random, by_utterance, dealt
+from mixed_models import lmer_fits
+from real_token_designs import ONSET, channels_of
+from threadpoolctl import threadpool_limits
+from token_designs import by_utterance
 
 from artiscope.studies import compare, roles_by_level
 from artiscope.tables import read_table
 
 CELL = ["phone", "channel", "measure"]
-ONSET = {
-    "vowel": ["vowel", "diphthong"],
-    "other": ["plosive", "fricative", "affricate", "nasal", "approximant", "pause"],
-}
-SPEAKERS = 10
-# How much a made-up speaker's own habits move each phone on each channel.
-HABIT_MM = 0.3
-
-
-def channels_of(tokens: pd.DataFrame) -> list[str]:
-    return list(tokens.filter(regex="^[A-Z]+[xyz]$"))
-
-
-def by_context(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
-    """Each token gets the context of one far away, so the levels alternate as real ones do but mean nothing."""
-    before_vowel = np.roll(tokens.next_class.isin(ONSET["vowel"]), random.integers(100, len(tokens) - 100))
-    return tokens.assign(level=np.where(before_vowel, "a", "b"))
-
-
-def with_habits(tokens: pd.DataFrame, keys: list[str], random: Random, mm: Any = HABIT_MM) -> pd.DataFrame:
-    """`mm` is one size, or one for each token."""
-    channels, groups = channels_of(tokens), tokens.groupby(keys).ngroup()
-    habits = random.normal(0, 1, (groups.max() + 1, len(channels)))
-    return tokens.assign(**(tokens[channels] + np.reshape(mm, (-1, 1)) * habits[groups]))
-
-
-def as_speakers(tokens: pd.DataFrame, random: Random, count: int = SPEAKERS) -> pd.DataFrame:
-    return tokens.assign(speaker=dealt(tokens.utterance, [f"made-up {number}" for number in range(count)], random))
-
-
-def within_speakers(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
-    return with_habits(by_utterance(as_speakers(tokens, random), random), ["speaker", "level", "phone"], random)
-
-
-def between_speakers(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
-    tokens = with_habits(as_speakers(tokens, random), ["speaker", "phone"], random)
-    return tokens.assign(level=dealt(tokens.speaker, ["a", "b"], random))
-
-
-DESIGNS: dict[str, Callable[[pd.DataFrame, Random], pd.DataFrame]] = {
-    "One speaker, by utterance": by_utterance,
-    "One speaker, by context": by_context,
-    "Across speakers, within": within_speakers,
-    "Across speakers, between": between_speakers,
+WITHIN = "y ~ term + (term | speaker) + (1 | word) + (1 | speaker:word)"
+WITH_GROUP = "y ~ side + in_p + term + (side | speaker) + (1 | word) + (1 | speaker:word)"
+BETWEEN = "y ~ term + (1 | speaker) + (1 | word) + (1 | speaker:word)"
+# The sizes are such that lmerTest finds the effect in about two runs of three.
+POWER_DESIGNS = {
+    "Paired, 8 speakers": (partial(lists.paired, speakers=8, effect=0.5), WITHIN),
+    "Paired, 12 speakers": (partial(lists.paired, speakers=12, effect=0.4), WITHIN),
+    "Paired, 12 speakers with 3 to 100 tokens": (partial(lists.paired, speakers=12, effect=0.45, unequal=True), WITHIN),
+    "Interaction, 10 speakers": (partial(lists.with_group, speakers=10, effect=0.9), WITH_GROUP),
+    "Interaction, 16 speakers": (partial(lists.with_group, speakers=16, effect=0.65), WITH_GROUP),
+    "Interaction, 12 speakers with 3 to 100 tokens": (
+        partial(lists.with_group, speakers=12, effect=0.95, unequal=True),
+        WITH_GROUP,
+    ),
+    "Slope over 12 speakers": (partial(lists.over_speakers, speakers=12, effect=1.15), BETWEEN),
 }
 
 
-def word_list(tokens: pd.DataFrame, random: Random, *, same: bool, words: int = 4) -> pd.DataFrame:
-    """Each level has so many words for each phone, with five tokens of each. Triphones stand in for words."""
-    tokens = tokens.sample(frac=1, random_state=random)
-    triphones = tokens.groupby(["phone", "previous", "next"], sort=False)
-    tokens = tokens.assign(word=triphones.ngroup(), said=triphones.cumcount(), common=triphones.phone.transform("size"))
-    each, wanted = (10, words) if same else (5, 2 * words)
-    tokens = tokens[(tokens.common >= each) & (tokens.said < each)]
-    # The order of first occurrence would favour the commonest.
-    numbers = tokens.word.map(pd.Series(random.random(tokens.word.max() + 1))).groupby(tokens.phone).rank("dense")
-    tokens = tokens[(numbers <= wanted) & (numbers.groupby(tokens.phone).transform("max") >= wanted)]
-    is_first = tokens.said % 2 == 0 if same else numbers[tokens.index] % 2 == 0
-    takes = np.arange(len(tokens))
-    # As in a word list, each token is a take of its own.
-    tokens = tokens.assign(
-        level=np.where(is_first, "a", "b"), utterance=takes, unit=takes, order=random.permutation(takes)
-    )
-    return tokens.drop(columns="common")
+@cache
+def first_speaker(path: str) -> pd.DataFrame:
+    tokens = read_table(path)
+    return tokens[tokens.speaker == tokens.speaker[0]].dropna(axis=1, how="all")
 
 
-def groups_of(tokens: pd.DataFrame, random: Random, first: int, second: int) -> pd.DataFrame:
-    tokens = as_speakers(tokens, random, first + second)
-    return tokens.assign(level=dealt(tokens.speaker, ["a"] * first + ["b"] * second, random))
+def chosen(names: Any, options: argparse.Namespace) -> list[str]:
+    return [name for name in names if re.search(options.only, name)]
 
 
-def moving_less(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
-    """Group a's targets lie 40% nearer the centre, with the same scatter."""
-    tokens = groups_of(tokens, random, 5, 5)
-    positions = tokens[channels_of(tokens)]
-    from_centre = positions.groupby(tokens.phone).transform("mean") - positions.mean()
-    return tokens.assign(**(positions - from_centre.mul(0.4 * (tokens.level == "a"), axis=0)))
+def in_parallel(line_of: Any, names: list[str], options: argparse.Namespace) -> None:
+    with ProcessPoolExecutor(options.jobs, initializer=threadpool_limits, initargs=(1,)) as pool:
+        for line in pool.map(partial(line_of, options=options), names):
+            print(line, flush=True)
 
 
-def unequal_habits(tokens: pd.DataFrame, random: Random, first: int, second: int) -> pd.DataFrame:
-    tokens = groups_of(tokens, random, first, second)
-    return with_habits(tokens, ["speaker", "phone"], random, np.where(tokens.level == "a", 1.0, HABIT_MM))
+def null_line(name: str, options: argparse.Namespace) -> str:
+    design = lists.NULL_DESIGNS.get(name) or partial(real.design_of, name, first_speaker(options.tokens))
+    runs = range(options.count)
+    outcomes = Counter(lists.null_outcome(design(np.random.default_rng(seed)), seed, options.shuffles) for seed in runs)
+    return f"{name}: {outcomes['finding']} of {options.count} have an unmarked finding; {outcomes['untested']} untested"
 
 
-def speakers_of_one_list(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
-    """Eight speakers say the same list, whose levels have different words. Each has noise and habits of their own."""
-    words = word_list(tokens, random, same=False)
-    everyone = pd.concat([words.assign(speaker=f"made-up {number}") for number in range(8)], ignore_index=True)
-    everyone = with_habits(everyone.assign(row=everyone.index), ["row"], random)
-    return with_habits(everyone, ["speaker", "phone"], random)
-
-
-def blocks_named_by_prompt(tokens: pd.DataFrame, random: Random) -> pd.DataFrame:
-    """The session's two halves, with nothing to tell their order. Use tokens without drift correction."""
-    tokens = tokens.assign(level=np.where(tokens.order > tokens.order.median(), "a", "b"))
-    by_prompt = dealt(tokens.utterance, list(range(tokens.utterance.nunique())), random)
-    return tokens.loc[by_prompt.sort_values(kind="stable").index].drop(columns="order")
-
-
-NULL_DESIGNS: dict[str, Callable[[pd.DataFrame, Random], pd.DataFrame]] = DESIGNS | {
-    "The same four words in both levels": partial(word_list, same=True),
-    "Four other words in each level": partial(word_list, same=False),
-    "Ten other words in each level": partial(word_list, same=False, words=10),
-    "Four other words, without word labels": lambda *both: word_list(*both, same=False).drop(columns="word"),
-    "Four other words, by eight speakers": speakers_of_one_list,
-    "Five who move less against five (spread)": moving_less,
-    "Unequal habits, four against four": partial(unequal_habits, first=4, second=4),
-    "Unequal habits, three against eight": partial(unequal_habits, first=3, second=8),
-    "Unequal habits, eight against three": partial(unequal_habits, first=8, second=3),
-    "Blocks, named by prompt": blocks_named_by_prompt,
-}
-
-
-def significant_cells(tokens: pd.DataFrame, seed: int) -> set[tuple[str, ...]]:
-    """Those that are not marked as confounded; of the group, if there are several speakers."""
-    differences = compare(tokens, channels_of(tokens), "level", seed=seed).differences
-    rows = differences[(differences.speaker == "") == (tokens.speaker.nunique() > 1)]
-    if rows.p_corrected.isna().all():
-        raise SystemExit("Nothing was tested.")
-    return set(rows.loc[rows.significant & ~rows.confounded, CELL].itertuples(index=False, name=None))
-
-
-def with_planted(tokens: pd.DataFrame, cell: tuple[str, str, str], size: float) -> pd.DataFrame:
-    """In level a, a position is lowered by so many mm, or a standard deviation is made so many times as large."""
-    phone, channel, measure = cell
-    values = tokens[channel]
-    means = values.groupby([tokens.speaker, tokens.phone, tokens.level]).transform("mean")
-    changed = values - size if measure == "position" else means + size * (values - means)
-    return tokens.assign(**{channel: changed.where((tokens.phone == phone) & (tokens.level == "a"), values)})
-
-
-def print_nulls(tokens: pd.DataFrame, count: int, only: str) -> None:
-    for name, design in NULL_DESIGNS.items():
-        if re.search(only, name):
-            found = [significant_cells(design(tokens, np.random.default_rng(seed)), seed) for seed in range(count)]
-            # Those who move less do differ in position.
-            measures = [
-                {cell[2] for cell in cells} - ({"position"} if "(spread)" in name else set()) for cells in found
-            ]
-            by_measure = dict(Counter(measure for own in measures for measure in own))
-            print(f"{name}: {sum(map(bool, measures))} of {count} have an unmarked finding {by_measure}", flush=True)
-
-
-def print_planted(tokens: pd.DataFrame, count: int, only: str) -> None:
+def planted_line(name: str, options: argparse.Namespace) -> str:
     lowered, widened = ("k", "TDy", "position"), ("s", "TTy", "spread")
-    for name, design in (each for each in DESIGNS.items() if re.search(only, each[0])):
-        for cell, size in ((lowered, 1), (lowered, 2), (lowered, 4), (widened, 2)):
-            tables = (with_planted(design(tokens, np.random.default_rng(seed)), cell, size) for seed in range(count))
-            found = [significant_cells(table, seed) for seed, table in enumerate(tables)]
-            hits, others = sum(cell in each for each in found), sum(bool(each - {cell}) for each in found)
-            print(f"{name}, {' '.join(cell)} {size}: found in {hits} of {count}, another cell in {others}", flush=True)
+    lines = []
+    for cell, size in ((lowered, 1), (lowered, 2), (lowered, 4), (widened, 2)):
+        found = []
+        for seed in range(options.count):
+            design = real.design_of(name, first_speaker(options.tokens), np.random.default_rng(seed))
+            design = design._replace(tokens=real.with_planted(design.tokens, cell, size))
+            rows = lists.differences_of(design, seed, options.shuffles).query("significant and not confounded")
+            found.append(set(rows[CELL].itertuples(index=False, name=None)))
+        hits = sum(cell in each for each in found)
+        others = sum(bool(each - {cell}) for each in found)
+        lines.append(f"{name}, {' '.join(cell)} {size}: found in {hits} of {options.count}, another cell in {others}")
+    return "\n".join(lines)
+
+
+def drift_line(name: str, options: argparse.Namespace) -> str:
+    """Eight speakers. lme4 fits the commonest phone of the first study, from the channel as it is in the table."""
+    tokens = first_speaker(options.tokens)
+    channels = sorted(channels_of(tokens), key=lambda channel: channel != "LIy")
+    course = drift_designs.COURSES[name]
+    lines = []
+    for has_drift in (False, True):
+        tables = []
+        for seed in range(options.count):
+            random = np.random.default_rng(seed)
+            study = drift_designs.planted_study(tokens, channels, course, random, speakers=8, has_drift=has_drift)
+            design = lists.Design(study, drift_designs.settings_of(course), tuple(channels))
+            rows = lists.differences_of(design, seed, options.shuffles)
+            is_planted = (rows.channel == channels[0]) & rows.phone.isin(study.phone[study.is_moved])
+            tables.append(rows.assign(seed=seed, is_planted=is_planted))
+        rows = pd.concat(tables)
+        false = rows[~rows.is_planted & rows.significant]
+        cell = study[study.phone == study.phone.mode()[0]]
+        mixed = lmer_fits([cell[["speaker", "term"]].assign(y=cell[channels[0]])], "y ~ term + (term | speaker)")
+        lines.append(
+            f"{name}, {'with' if has_drift else 'without'} drift: {rows.difference[rows.is_planted].mean():.2f} mm "
+            f"(lme4 {mixed.estimate[0]:.2f}); {rows.confounded.mean():.0%} of the rows confounded; an untouched "
+            f"cell is significant in {false.seed.nunique()} of {options.count}, "
+            f"unmarked in {false.seed[~false.confounded].nunique()}"
+        )
+    return "\n".join(lines)
+
+
+def power_line(name: str, options: argparse.Namespace) -> str:
+    design_of, formula = POWER_DESIGNS[name]
+    designs = [design_of(np.random.default_rng(seed)) for seed in range(options.count)]
+    rows = [lists.differences_of(design, seed, options.shuffles).iloc[-1] for seed, design in enumerate(designs)]
+    tables = []
+    for tokens, *_ in designs:
+        side = tokens.side - 0.5
+        in_p = (tokens.group == "p") - 0.5
+        term = {WITHIN: side, WITH_GROUP: side * in_p, BETWEEN: tokens.get("severity")}[formula]
+        tables.append(tokens[["speaker", "word", "y"]].assign(side=side, in_p=in_p, term=term))
+    ours = sum(row.significant for row in rows)
+    theirs = (lmer_fits(tables, formula).p <= 0.05).sum()
+    # The same runs, with the effect that each says it would find four times in five.
+    size = np.median([row.detectable for row in rows])
+    again = [design_of(np.random.default_rng(seed), effect=size) for seed in range(options.count)]
+    detected = sum(lists.differences_of(each, 0, options.shuffles).significant.iloc[-1] for each in again)
+    return (
+        f"{name}: found in {ours} of {options.count}, by lmerTest in {theirs} ({ours / theirs:.0%}); an effect of the "
+        f"median `detectable` is found in {detected}"
+    )
+
+
+def print_speed(tokens: pd.DataFrame) -> None:
+    """Every phone and channel's position in ten made-up speakers, each with a tenth of the speech, on one thread."""
+    tokens = real.within_speakers(tokens, np.random.default_rng(0))
+    channels = channels_of(tokens)
+    with threadpool_limits(1):
+        start = time.process_time()
+        differences = compare(tokens, channels, "level", measures=["position"]).differences
+        ours = time.process_time() - start
+    cells = differences[(differences.speaker == "") & differences.p_corrected.notna()]
+    tokens = tokens.assign(word=tokens.previous + " " + tokens.next, term=(tokens.level == "a") - 0.5)
+    by_phone = dict(list(tokens.groupby("phone")))
+    tables = [by_phone[row.phone][["speaker", "word", "term", row.channel]] for row in cells.itertuples()]
+    tables = [table.set_axis(["speaker", "word", "term", "y"], axis=1) for table in tables]
+    fits = lmer_fits(tables, "y ~ term + (term | speaker) + (1 | word)")
+    theirs = fits.seconds.sum()
+    print(f"{len(cells)} cells: {ours:.1f} CPU s; lmerTest {theirs:.0f} s, {theirs / ours:.0f} times as long")
 
 
 def cost(tokens: pd.DataFrame, copies: int, by: str, settings: dict[str, Any]) -> tuple[float, float]:
@@ -194,20 +171,25 @@ def print_cost(tokens: pd.DataFrame) -> None:
 
 
 def main() -> None:
+    lines = {
+        "nulls": (null_line, [*lists.NULL_DESIGNS, *real.NULL_DESIGNS]),
+        "planted": (planted_line, real.DESIGNS),
+        "drift": (drift_line, drift_designs.COURSES),
+        "power": (power_line, POWER_DESIGNS),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tokens", help="summary/tokens.tsv of a run with a MOCHA speaker; the first one is used")
-    parser.add_argument("measure", choices=["nulls", "planted", "cost"])
-    parser.add_argument("--count", type=int, default=200, help="seeded comparisons of each kind")
+    parser.add_argument("tokens", help="summary/tokens.tsv of a MOCHA speaker with drift correction")
+    parser.add_argument("measure", choices=[*lines, "speed", "cost"])
+    parser.add_argument("--count", type=int, default=1000, help="seeded runs of each design")
+    parser.add_argument("--shuffles", type=int, default=2000)
     parser.add_argument("--only", default="", help="a pattern for the designs' names")
+    parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    tokens = read_table(options.tokens)
-    tokens = tokens[tokens.speaker == tokens.speaker[0]]
-    if options.measure == "cost":
-        print_cost(tokens)
-    elif options.measure == "nulls":
-        print_nulls(tokens, options.count, options.only)
+    if options.measure in lines:
+        line_of, names = lines[options.measure]
+        in_parallel(line_of, chosen(names, options), options)
     else:
-        print_planted(tokens, options.count, options.only)
+        {"speed": print_speed, "cost": print_cost}[options.measure](first_speaker(options.tokens))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 from artiscope.ema import analysis as ema
 from artiscope.gestures import analysis as gestures
 from artiscope.roles import analysis as roles
-from artiscope.roles.analysis import role_settings
 from artiscope.sources.addresses import is_demo
 from artiscope.studies.comparisons import analysis as comparisons
 from artiscope.studies.tokens import analysis as tokens
@@ -17,12 +16,15 @@ rule compare_levels:
     """One comparison: the roles in each level, and tests of their differences."""
     input:
         every(tokens.SPEAKER_TOKENS, tokens.METADATA_NOTES, roles.STATISTICS, roles.SPLIT_HALF),
-        every(ema.SAMPLES, ema.ALL_SAMPLES, ema.SAMPLING, ema.SENSOR_MEANS, ema.SIGNALS),
+        every(ema.SAMPLES, ema.ALL_SAMPLES, ema.SAMPLING, ema.RECORDED_SIGNALS),
         every(gestures.GESTURES, gestures.LAGS),
     output:
         roles=at(comparisons.LEVEL_ROLES),
         agreement=at(comparisons.LEVEL_AGREEMENT),
         differences=at(comparisons.DIFFERENCES),
+        means=at(comparisons.MEANS),
+        model=at(comparisons.R_MODEL),
+        tested_tokens=at(comparisons.TESTED_TOKENS),
         curves=at(comparisons.CURVES),
         curve_means=at(comparisons.CURVE_MEANS),
         effects=at(comparisons.EFFECTS),
@@ -38,7 +40,7 @@ rule compare_levels:
         runtime=minutes(10),
     params:
         comparison=lambda w: COMPARISONS[w.comparison].model_dump(),
-        methods=constant([(speaker.name, role_settings(CONFIG, speaker)) for speaker in CONFIG.speakers]),
+        speakers=list(STUDY.speakers),
         dimensions=CONFIG.roles.dimensions,
         thresholds=CONFIG.roles.thresholds,
         seed=CONFIG.seed,
@@ -50,7 +52,7 @@ rule plot_comparison:
     """A comparison's differences, for the group and for each speaker, and its roles."""
     input:
         every(comparisons.DIFFERENCES, comparisons.EFFECTS, comparisons.LEVEL_ROLES, ema.PHONES),
-        every(comparisons.CURVES, comparisons.CURVE_MEANS),
+        every(comparisons.MEANS, comparisons.CURVES, comparisons.CURVE_MEANS),
     output:
         figures=report(
             directory(at(comparisons.COMPARISON_FIGURES)),
@@ -68,7 +70,6 @@ rule plot_comparison:
         runtime=minutes(2),
     params:
         speakers=list(STUDY.speakers),
-        by=lambda w: COMPARISONS[w.comparison].by,
         dimension=FIRST_DIMENSION,
         threshold=CONFIG.roles.headline_threshold(FIRST_DIMENSION),
         look=FIGURES,

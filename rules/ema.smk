@@ -80,6 +80,7 @@ rule sample_midpoints:
         samples=at(ema.SAMPLES),
         all_samples=at(ema.ALL_SAMPLES),
         signals=at(ema.SIGNALS),
+        recorded=at(ema.RECORDED_SIGNALS),
         portrait=at(ema.PORTRAIT),
         sampling=at(ema.SAMPLING),
         ledger=at(ema.SPEAKER_LEDGER),

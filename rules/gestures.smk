@@ -92,9 +92,9 @@ rule write_praat_files:
 
 
 rule write_tracks:
-    """Every frame of the channels, as they are analysed."""
+    """Every frame of the channels, cleaned but without drift correction."""
     input:
-        signals=rules.sample_midpoints.output.signals,
+        signals=rules.sample_midpoints.output.recorded,
     output:
         tracks=at(gestures.TRACKS),
     log:

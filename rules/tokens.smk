@@ -13,7 +13,7 @@ rule tabulate_tokens:
         segments=at(of_speaker(corpus.TOKENS)),
         utterances=at(of_speaker(corpus.UTTERANCES)),
         placement=rules.check_quality.output.placement,
-        signals=rules.sample_midpoints.output.signals,
+        signals=rules.sample_midpoints.output.recorded,
         samples=rules.sample_midpoints.output.all_samples,
         sampling=rules.sample_midpoints.output.sampling,
     output:
@@ -31,6 +31,7 @@ rule tabulate_tokens:
         runtime=minutes(2),
     params:
         settings=lambda w: STUDY.speakers[w.speaker].part(TokenSettings),
+        point=lambda w: STUDY.speakers[w.speaker].sampling_point,
         reads=lambda w: files_named(STUDY.speakers[w.speaker], "metadata"),
     script:
         "../scripts/tabulate_tokens.py"

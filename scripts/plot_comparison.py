@@ -4,8 +4,9 @@ import pandas as pd
 
 from artiscope.drawing.gallery import save_figures
 from artiscope.ema.analysis import PHONES
-from artiscope.studies.comparisons.analysis import CURVE_MEANS, CURVES, DIFFERENCES, EFFECTS, LEVEL_ROLES
+from artiscope.studies.comparisons.analysis import CURVE_MEANS, CURVES, DIFFERENCES, EFFECTS, LEVEL_ROLES, MEANS
 from artiscope.studies.comparisons.figures import difference_charts, group_charts, level_role_charts
+from artiscope.studies.comparisons.mean_figures import mean_figures
 from artiscope.studies.comparisons.measure_figures import curve_figures
 from artiscope.workflow.jobs import declared_results, job
 
@@ -14,13 +15,13 @@ params = snakemake.params
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
     phones = pd.concat(results.table(PHONES, speaker=name) for name in params.speakers).drop_duplicates("phone")
-    differences, effects, roles, curves, means = (
-        results.table(pattern, text=["level"]) for pattern in (DIFFERENCES, EFFECTS, LEVEL_ROLES, CURVES, CURVE_MEANS)
-    )
+    patterns = (DIFFERENCES, MEANS, EFFECTS, LEVEL_ROLES, CURVES, CURVE_MEANS)
+    differences, means, effects, roles, curves, curve_means = (results.table(each, text=["level"]) for each in patterns)
     figures = chain(
-        group_charts(differences, effects, phones, params.by),
-        difference_charts(differences, phones, params.by),
-        curve_figures(curves, means, phones),
+        mean_figures(differences, means, phones),
+        group_charts(differences, effects, phones),
+        difference_charts(differences, phones),
+        curve_figures(curves, curve_means, phones),
         level_role_charts(roles[(roles.dimension == params.dimension) & (roles.threshold == params.threshold)], phones),
     )
     save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

@@ -33,6 +33,7 @@ with job(snakemake) as outputs:
     midpoints.samples.save(outputs.samples)
     midpoints.all_samples.save(outputs.all_samples)
     midpoints.signals.save(outputs.signals)
+    midpoints.recorded.save(outputs.recorded)
     portray(midpoints.sensor_samples, params.grand).save(outputs.portrait)
     write_json(outputs.sampling, sampling_summary(midpoints, settings))
     ledger.save(outputs.ledger)

@@ -18,6 +18,9 @@ _TEXT_COLUMNS = (
     *("stress", "word_position", "previous", "next", "previous_class", "next_class", "previous_vowel", "next_vowel"),
     *(
         "change",
+        "term",
+        "interaction_level",
+        "interaction_other",
         "shuffled",
         "recording",
         "prompt",

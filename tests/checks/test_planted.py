@@ -149,6 +149,13 @@ def test_a_step_is_removed_or_else_stops_the_run(sound, sensors, by, start):
     assert verdict.fix.endswith("drift_correction: true")
 
 
+@pytest.mark.parametrize("take", [0, -1])
+def test_one_odd_take_at_an_end_is_no_step(sound, take):
+    moved = sound.with_moved(["V"], [0, 2.5], np.arange(len(sound))[[take]])
+    offsets = (moved.sampled().placement.offsets - sound.sampled().placement.offsets)[:, -1]
+    assert np.abs(np.diff(offsets)).max() < 0.5
+
+
 def test_sessions_are_centred_without_drift_correction(sound):
     takes = sound.part(0.5)
     moved = sound.with_moved(["TT"], [4, 4], takes)

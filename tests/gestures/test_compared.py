@@ -4,7 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from gesture_designs import ALL_MEASURES, as_speaker, compared, gestures_of, half_of, speech_of, with_bump
+from gesture_designs import (
+    ALL_MEASURES,
+    as_speaker,
+    compared,
+    gestures_of,
+    half_of,
+    speech_of,
+    study_of_speakers,
+    with_bump,
+)
 from planting import Recorded
 from scipy import stats
 
@@ -12,7 +21,7 @@ from artiscope.demo.articulation import write_speaker
 from artiscope.errors import ArtiscopeError
 from artiscope.gestures.measures import median_table
 from artiscope.studies import compare
-from artiscope.studies.comparisons.comparison import compare_levels, divide
+from artiscope.studies.comparisons.comparison import compare_levels
 from artiscope.studies.comparisons.settings import Comparison
 
 
@@ -29,6 +38,8 @@ def speaker(recorded):
 
 def test_a_measures_row_is_the_difference_of_its_known_values(recorded, speaker):
     half = half_of(recorded, 0)
+    # Without neighbours, which would stand in for words and get terms of their own.
+    speaker = speaker._replace(tokens=speaker.tokens.drop(columns=["previous", "next", "word"]))
     rows = compared(speaker, half, measures=["Peak velocity", "duration", "rate"], phones=["b"]).differences
     assert rows[["measure", "channel", "unit"]].to_numpy().tolist() == [
         ["peak_velocity", "LA", "mm/s"],
@@ -62,12 +73,19 @@ def test_few_null_comparisons_have_a_finding(recorded, speaker):
 
 def test_a_bump_is_found_where_it_is(recorded, speaker):
     half = half_of(recorded, 0)
-    result = compared(with_bump(speaker, half, 4, 0.08), half, over_time=True, phones=["k"], shuffles=500)
-    found = result.curves.query("significant")
+    settings = {"over_time": True, "phones": ["k"], "shuffles": 500}
+    result = compared(with_bump(speaker, half, 4, 0.08), half, **settings)
+    # The halves may differ by chance even without the bump.
+    found = result.curves[result.curves.significant & ~compared(speaker, half, **settings).curves.significant]
     assert set(found.channel) == {"TDy"}
     assert 0 < found.lag.min() < 0.08 < found.lag.max() < 0.16
     means = result.curve_means.query("channel == 'TDy' and lag == 0.08").set_index("level")["mean"]
-    assert means["a"] - means["b"] == pytest.approx(found.set_index("lag").difference[0.08])
+    [row] = found.query("lag == 0.08").itertuples()
+    assert row.low < 4 < row.high
+    tokens = speaker.tokens.query("phone == 'k'")
+    column = [channel.name for channel in speaker.signals.channels].index("TDy")
+    without_bump = speaker.signals.at(tokens[~tokens.utterance.isin(half)], 0.5, 0.08)[:, column]
+    assert means["b"] == pytest.approx(np.nanmean(without_bump))
 
 
 @pytest.mark.parametrize("is_within", [True, False])
@@ -81,9 +99,9 @@ def test_measures_and_trajectories_across_speakers(recorded, speaker, is_within)
         is_first = own.tokens.utterance.isin(first)
         durations = own.tokens.duration + 0.03 * is_first + random.normal(0, 0.01, len(is_first))
         tokens = own.tokens.assign(half=np.where(is_first, "a", "b"), duration=durations)
-        speakers.append(replace(own, name=str(number), tokens=tokens, signals=signals))
+        speakers.append(own._replace(tokens=tokens, signals=signals))
     comparison = Comparison(name="all", by="half", measures=["duration"], over_time=True, phones=["k"], channels=["TD"])
-    result = compare_levels(speakers, divide(speakers, comparison), comparison, 0)
+    result = compare_levels(study_of_speakers(speakers), comparison, 0)
     [row] = result.differences.query("speaker == ''").itertuples()
     assert (row.difference, row.unit, row.significant) == (pytest.approx(0.03, abs=0.003), "s", True)
     curve = result.curves.query("speaker == '' and channel == 'TDy'").set_index("lag")
@@ -108,7 +126,7 @@ def test_a_level_that_loses_many_more_tokens_is_pointed_out(recorded, speaker):
     [
         ({"measures": ["peak_velocty"]}, "Did you mean 'peak_velocity'"),
         ({"measures": ["phone"]}, "is no number"),
-        ({"over_time": True}, "in the workflow only"),
+        ({"over_time": True}, "Give `compare` the `trajectories`"),
     ],
 )
 def test_mistakes_are_named(speaker, settings, message):

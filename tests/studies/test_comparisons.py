@@ -10,7 +10,7 @@ from token_designs import by_utterance, dealt
 
 from artiscope.errors import ArtiscopeError
 from artiscope.studies import compare, roles_by_level
-from artiscope.studies.comparisons.confounding import lies_in_blocks
+from artiscope.studies.comparisons.confounding import changes_slowly
 
 CHANNELS = ["TTx", "TTy"]
 CELL = ["phone", "channel", "measure"]
@@ -90,25 +90,30 @@ def test_p_values_agree_with_every_arrangement_of_the_utterances():
     )
     tokens["TTx"] += 0.7 * (tokens.level == "a")
     raw = tokens[CHANNELS].to_numpy()
-    residuals = raw - tokens.groupby("level")[CHANNELS].transform("mean").to_numpy()
 
-    def statistics(takes):
+    def scores(takes):
         first = tokens["take"].isin(takes).to_numpy()
         t = stats.ttest_ind(raw[first], raw[~first], equal_var=False).statistic
-        return np.abs([*t, *np.log(residuals[first].var(axis=0) / residuals[~first].var(axis=0))])
+        return stats.norm.isf(stats.t.sf(np.abs(t), len(raw) - 2))
 
-    null = np.array([statistics(takes) for takes in combinations(range(10), 5)])
+    null = np.array([scores(takes) for takes in combinations(range(10), 5)])
     spread = np.sqrt((null**2).mean(axis=0))
-    expected = ((null / spread).max(axis=1)[:, None] >= statistics([1, 3, 5, 7, 9]) / spread - 1e-9).mean(axis=0)
-    assert list(rows_of(tokens, shuffles=20_000).p_corrected) == pytest.approx(expected, abs=0.02)
+    expected = ((null / spread).max(axis=1)[:, None] >= scores([1, 3, 5, 7, 9]) / spread - 1e-9).mean(axis=0)
+    assert list(rows_of(tokens, measures=["position"], shuffles=20_000).p_corrected) == pytest.approx(
+        expected, abs=0.02
+    )
 
 
-def test_the_groups_rows_are_means_of_effects_in_grand_standard_deviations():
+@pytest.mark.parametrize(("scale", "unit"), [("mm", "own units"), ("speaker", "grand SD")])
+def test_the_groups_rows_are_means_of_the_speakers_effects(scale, unit):
     tokens = DESIGNS["within speakers"](np.random.default_rng(0))
     means = tokens.query("phone == 'k'").groupby(["speaker", "level"]).TTy.mean().unstack()
-    effects = (means.a - means.b) / tokens.groupby("speaker").TTy.std(ddof=0)
-    row = rows_of(tokens).query("phone == 'k' and channel == 'TTy' and measure == 'position'").iloc[0]
-    assert (row.difference, row.n, row.unit) == (pytest.approx(effects.mean()), 9, "grand SD")
+    effects = (means.a - means.b) / (tokens.groupby("speaker").TTy.std(ddof=0) if scale == "speaker" else 1)
+    compared = compare(tokens, ["TTy"], "level", scale=scale, phones=["k"], measures=["position"], shuffles=20_000)
+    row = compared.differences.iloc[-1]
+    assert (row.difference, row.n, row.unit) == (pytest.approx(effects.mean()), 9, unit)
+    flipped = np.array(list(product([-1, 1], repeat=9))) @ effects.to_numpy()
+    assert row.p_corrected == pytest.approx(np.mean(np.abs(flipped) >= abs(effects.sum()) - 1e-9), abs=0.015)
 
 
 @pytest.mark.parametrize(
@@ -162,12 +167,12 @@ def test_copies_of_a_recording_add_no_certainty():
      ("ab" * 40 + "b" * 80, True), ("ab" * 50, False), ("aabb" * 25, False)],
 )  # fmt: skip
 def test_blocks_are_recognised(order, expected):
-    assert lies_in_blocks(np.array(list(order)) == "a") == expected
+    assert changes_slowly(1.0 * (np.array(list(order)) == "a")) == expected
 
 
 def test_random_orders_are_rarely_taken_for_blocks():
     random = np.random.default_rng(0)
-    assert sum(lies_in_blocks(random.permutation(np.arange(40) < 20)) for _ in range(1000)) < 10
+    assert sum(changes_slowly(1.0 * random.permutation(np.arange(40) < 20)) for _ in range(1000)) < 10
 
 
 @pytest.mark.parametrize(("first_for", "confounded"), [(range(8), True), (range(4), False)])
@@ -204,7 +209,17 @@ def styles():
             "144 tokens are left",
         ),
         ("block", {"levels": [2, 1]}, ["2 1"], None),
-        ("take", {}, ["high low"], "above each speaker's median"),
+        ("take", {}, [" "], None),
+        ("block", {"slope": True}, [" "], None),
+        ("take", {"levels": {"late": {"min": 20}, "early": {"max": 9}}}, ["late early"], "80 tokens are left out"),
+        (
+            "style",
+            {"where": {"take": {"min": 3, "max": 32}}},
+            ["casual clear", "casual loud", "clear loud"],
+            "48 tokens",
+        ),
+        ("style", {"where": {"style": {"not": "LOUD"}}}, ["casual clear"], "96 tokens are left out by `where`"),
+        ("phone", {}, ["a k"], None),
     ],
 )
 def test_levels(styles, by, settings, pairs, note):
@@ -223,6 +238,15 @@ def test_levels(styles, by, settings, pairs, note):
         ("style", {"where": {"style": "loud"}}, "needs two values"),
         ("style", {"phones": ["kk"]}, "Did you mean 'k'"),
         ("utterance", {}, "at most 12"),
+        ("style", {"slope": True}, "needs numbers, and style has 'clear'"),
+        ("style", {"where": {"style": {"min": 1}}}, "`min` needs numbers"),
+        ("style", {"where": {"take": {"min": 99}}}, "no token meets"),
+        ("style", {"where": {"take": {"least": 2}}}, "least"),
+        ("style", {"where": {"style": {"not": "lod"}}}, "Did you mean 'loud'"),
+        ("style", {"interaction": "blok"}, "`interaction` has 'blok'.*Did you mean 'block'"),
+        ("style", {"interaction": "style"}, "style and style cannot be told apart"),
+        ("style", {"adjust_for": ["repeat", "utterance"]}, "style is determined by utterance in `adjust_for`"),
+        ("take", {"measures": ["take"]}, "would explain itself"),
     ],
 )
 def test_mistakes_get_the_nearest_names(styles, by, settings, message):
@@ -232,9 +256,9 @@ def test_mistakes_get_the_nearest_names(styles, by, settings, message):
 
 def test_rare_phones_and_speakers_without_a_level_are_listed(styles):
     other = styles.assign(speaker=1, style="loud")
-    tokens = pd.concat([styles[(styles.phone == "k") | (styles["take"] < 6)], other])
+    tokens = pd.concat([styles[(styles.phone == "k") | (styles["take"] < 3)], other])
     [note] = compare(tokens, CHANNELS, "style", levels=["clear", "loud"], shuffles=100).notes[1:]
-    assert "under 15 tokens in a level: [a]" in note
+    assert "under 5 values in a level: [a]" in note
     assert "want of one level: 1." in note
 
 

@@ -224,3 +224,43 @@ def test_gathering_changes_no_cell(tmp_path):
         ["", "NA", "", "3"],
     ]
     assert np.isnan(pd.read_csv(tmp_path / "all", sep="\t").TTy[2])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "speaker,group,age\nben,patient,70\nanna,patient,61.5\ncleo,control,NA\n",
+        "Our speakers\n\nSpeaker;Group;Age\nben;patient;70\nAnna;Patient;61,5\n\ncleo;patient;\n",
+    ],
+)
+def test_a_row_for_each_speaker_holds_for_all_their_recordings(tmp_path, text):
+    table = read(tmp_path, text).table
+    assert table.to_dict("index") == {name: {"group": "patient", "age": "61.5"} for name in UTTERANCES.utterance}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("speaker,group\nanne,patient\n", "Did you mean 'anne'"),
+        ("speaker,group\nanna,patient\nanna,control\n", "second, different row for anna"),
+        ("speaker,order\nanna,2\n", "rename order"),
+        ("group,age\npatient,3\n", "utterance"),
+    ],
+)
+def test_mistakes_in_a_table_of_speakers_are_named(tmp_path, text, message):
+    with pytest.raises(ArtiscopeError, match=message):
+        read(tmp_path, text)
+
+
+def test_channels_are_as_recorded_with_the_drift_beside_them(tmp_path):
+    def drifting(number, times, positions, segments):
+        return times, positions + number / 10, segments
+
+    folder = write_speaker(tmp_path, count=40, edit=drifting)
+    corrected, plain = run_speaker(folder), run_speaker(folder, drift_correction=False)
+    drift = corrected.tokens.TTy_drift.astype(float)
+    assert list(corrected.tokens.TTy) == pytest.approx(list(plain.tokens.TTy))
+    assert list(corrected.trajectories.TTy) == pytest.approx(list(plain.trajectories.TTy), nan_ok=True)
+    assert list(corrected.tokens.TTy - drift) == pytest.approx(list(corrected.table.TTy), abs=1e-6)
+    assert np.ptp(drift) == pytest.approx(4, abs=1.2)
+    assert set(plain.tokens.TTy_drift) == {"0"}

@@ -5,8 +5,11 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
+from artiscope.phonetics.names import Names
 from artiscope.studies import compare, measure_coarticulation
+from artiscope.studies.comparisons.sentences import difference_sentences
 
 CHANNELS = ["TTx", "TTy"]
 
@@ -30,7 +33,7 @@ def rows_of(tokens, by="level", **settings):
 @pytest.mark.parametrize("known_by", ["word", "text", "next"])
 def test_other_words_are_no_finding(known_by):
     rows = [rows_of(word_list(seed).rename(columns={"word": known_by})) for seed in range(20)]
-    assert {kind for each in rows for kind in each.shuffled} == {"word"}
+    assert {kind for each in rows for kind in each.shuffled} == {"utterance and word"}
     assert sum(each.significant.any() for each in rows) <= 3
 
 
@@ -54,12 +57,35 @@ def test_a_real_difference_is_still_found(same, speakers, size):
     assert rows.shuffled.str.endswith("word").any() != same
 
 
-def test_too_few_words_give_no_p_unless_they_are_the_question():
-    tokens = word_list(0, words=2)
-    compared = compare(tokens, CHANNELS, "level", shuffles=300)
-    assert compared.differences.p_corrected.isna().all()
-    assert "the words are too few for a p-value" in compared.notes[-1]
-    assert rows_of(tokens, "word", levels=["k0a", "k0b"], min_tokens=8).p_corrected.notna().all()
+def test_two_words_in_each_level_are_tested_by_students_t():
+    tokens = word_list(0, words=2, phones="k")
+    means = tokens.groupby(["level", "word"]).TTy.mean()
+    wanted = stats.t.isf(0.01, 2) * np.sqrt(means.groupby("level").var().mean())
+    tokens["TTy"] += (wanted - means["a"].mean() + means["b"].mean()) * (tokens.level == "a")
+    [row] = compare(tokens, ["TTy"], "level", measures=["position"], shuffles=20_000).differences.itertuples()
+    assert (row.words, row.p_words) == (4, pytest.approx(0.02, abs=0.004))
+
+
+def test_one_word_in_each_level_is_about_those_words():
+    tokens = word_list(0, words=1, phones="k")
+    tokens["TTy"] += 5 * (tokens.level == "a")
+    rows = rows_of(tokens).query("significant and channel == 'TTy'")
+    [sentence] = difference_sentences(rows, Names.of(["TT"], {}), 0.05)
+    assert "about the words that were recorded" in sentence
+    assert rows_of(tokens, "word", levels=["k0a", "k0b"]).p_corrected.notna().all()
+
+
+@pytest.mark.parametrize(("by_word", "holds"), [([1] * 8, True), ([6, 0, 0, 0, 0, 0, 2, 0], False)])
+def test_p_words_tells_an_effect_of_all_words_from_one_of_a_few(by_word, holds):
+    tokens = word_list(0, words=8, speakers=8, same=True, phones="k")
+    tokens["TTy"] += np.array(by_word)[tokens.item] * (tokens.level == "a")
+    rows = rows_of(tokens, measures=["TTy"])
+    [sentence] = difference_sentences(rows, Names.of(["TT"], {}), 0.05)
+    assert (rows.significant.item(), rows.p_words.item() <= 0.05, "about the words" in sentence) == (
+        True,
+        holds,
+        not holds,
+    )
 
 
 def groups(seed, first, second, habits=(0.3, 0.3), reach=1.0):
@@ -78,6 +104,25 @@ def test_those_who_move_less_do_not_vary_more():
     spreads = [rows_of(groups(seed, 5, 5, reach=0.6)).query("measure == 'spread'") for seed in range(10)]
     assert sum(each.significant.any() for each in spreads) <= 1
     assert pd.concat(spreads).difference.mean() == pytest.approx(0, abs=0.05)
+
+
+@pytest.mark.parametrize(("size", "shift", "holds"), [(1.4, 0, False), (1, 4, True)])
+def test_a_difference_between_groups_says_whether_it_holds_on_both_scales(size, shift, holds):
+    tokens = groups(0, 7, 7, reach=size)
+    tokens["TTy"] += shift * ((tokens.level == "a") & (tokens.phone == 0))
+    clearest = rows_of(tokens, measures=["position"]).query("significant").nlargest(1, "difference")
+    [sentence] = difference_sentences(clearest, Names.of(["TT"], {}), 0.05)
+    assert (clearest.p_other_scale.item() <= 0.05) == holds
+    assert "relative to each speaker's other phones" in sentence
+    assert ("ranges of movement differ in the same comparison, and it does not hold" in sentence) != holds
+
+
+def test_a_shift_of_one_phone_keeps_its_size_and_leaves_the_others():
+    tokens = groups(0, 7, 7)
+    tokens[CHANNELS] += np.random.default_rng(1).normal(0, 10, (14, 2))[tokens.speaker]
+    tokens["TTy"] += 4 * ((tokens.level == "a") & (tokens.phone == 0))
+    [row] = rows_of(tokens, measures=["position"]).query("significant").itertuples()
+    assert (row.phone, row.difference) == ("0", pytest.approx(4, abs=0.4))
 
 
 @pytest.mark.slow

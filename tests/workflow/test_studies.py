@@ -49,7 +49,7 @@ def test_levels_stay_text_and_what_is_left_out_is_listed(study):
     assert set(differences.unit) == {"own units", "log ratio"}
     assert list(read_table(study / "results/ema/mri/without_metadata.tsv").utterance) == ["take40"]
     text = open_report(study / "results/report.html")
-    for expected in (*LEVELS, "no row for 1 of the utterances", "Nothing could be tested: no phone has 15 tokens"):
+    for expected in (*LEVELS, "no row for 1 of the utterances", "Nothing could be tested: no phone has 5 values"):
         assert expected in text
 
 

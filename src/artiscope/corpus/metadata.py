@@ -1,4 +1,4 @@
-"""The user's own columns: a table with a row for each utterance, and attributes of the speaker."""
+"""The user's own columns: a table with a row for each utterance or each speaker, and attributes of the speaker."""
 
 import re
 from collections import Counter, defaultdict
@@ -43,12 +43,15 @@ def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corp
 
     In a corpus, the column `speaker` names the recording's folder.
     """
-    keys, rows = read_records(path, ["utterance"])
+    keys, rows = _records(path, is_corpus=is_corpus)
     columns = {column_name(key): key for key in keys if key not in ("utterance", "speaker")}
     if len(columns) < len(set(keys) - {"utterance", "speaker"}):
         raise FileError(path, "two columns differ only in their punctuation", "Rename or remove one.")
     if "speaker" in keys and _looks_merged([row["speaker"] for _, row in rows]):
         raise merged_cells_error(path, "speaker")
+    everyone = pd.DataFrame(
+        [[row[key] for key in columns.values()] for _, row in rows], columns=list(columns), dtype=str
+    )
     if "speaker" in keys and is_corpus:
         rows = [(line, row | {"utterance": f"{row['speaker']}/{row['utterance']}"}) for line, row in rows]
     elif "speaker" in keys:
@@ -56,17 +59,20 @@ def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corp
     finder = _Finder(path, speaker, utterances)
     by_utterance: dict[str, dict[str, str]] = {}
     for line, row in rows:
-        name = finder.utterance(line, row["utterance"])
         values = {column: row[key] for column, key in columns.items()}
-        if by_utterance.setdefault(name, values) != values:
-            raise FileError(path, f"line {line} is a second, different row for {name}", "Keep one row for it.")
+        names = [finder.utterance(line, row["utterance"])] if "utterance" in keys else utterances.utterance
+        for name in names:
+            if by_utterance.setdefault(name, values) != values:
+                owner = name if "utterance" in keys else speaker
+                raise FileError(path, f"line {line} is a second, different row for {owner}", "Keep one row for it.")
 
     table = pd.DataFrame(list(by_utterance.values()), index=list(by_utterance), columns=list(columns), dtype=str)
-    merged = [column for column in table if _looks_merged(list(table[column]))]
+    as_saved = table if "utterance" in keys else everyone
+    merged = [column for column in table if _looks_merged(list(as_saved[column]))]
     notes = []
     for column in table:
         missing = set(_MISSING)
-        if _is_na_a_code(table[column]):
+        if _is_na_a_code(everyone[column]):
             missing.remove("NA")
             notes.append(f"In the column {column} of {path.name}, NA is taken for a value, as the others are like it.")
         table[column] = table[column].mask(table[column].isin(missing), "")
@@ -74,10 +80,30 @@ def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corp
             continue
         if (plain := table[column].str.translate(_FULL_WIDTH)).map(is_number).all():
             table[column] = _with_decimal_points(path, plain)
-        for spelling, usual in _other_spellings(table[column]):
-            table[column] = table[column].replace(spelling, usual)
-            notes.append(f"In the column {column} of {path.name}, '{spelling}' is taken for '{usual}'.")
+            continue
+        # Judged from all speakers' rows, or one's Patient and another's patient would be two groups.
+        for spelling, usual in _other_spellings(everyone[column]):
+            if (table[column] == spelling).any():
+                table[column] = table[column].replace(spelling, usual)
+                notes.append(f"In the column {column} of {path.name}, '{spelling}' is taken for '{usual}'.")
     return Metadata(table, notes, merged)
+
+
+def _records(path: Path, *, is_corpus: bool) -> tuple[list[str], Rows]:
+    """A table without the column `utterance` has a row for each speaker."""
+    try:
+        return read_records(path, ["utterance"])
+    except FileError as error:
+        if is_corpus:
+            raise
+        try:
+            keys, rows = read_records(path, ["speaker"])
+        except FileError:
+            raise error from None
+    if "order" in keys:
+        problem = "it has no column utterance, so its column order cannot give the order of recording"
+        raise FileError(path, problem, "Add the column utterance, or rename order, to block_order for instance.")
+    return keys, rows
 
 
 def merged_cells_error(path: StrPath, column: str) -> FileError:

@@ -97,11 +97,13 @@ def panels(
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
 
 
-def grid(count: int, columns: int, row_height: float, **sharing: Any) -> tuple[Figure, list[Axes]]:
+def grid(
+    count: int, columns: int, row_height: float, width: float = PAGE_WIDTH, **sharing: Any
+) -> tuple[Figure, list[Axes]]:
     """`count` panels in rows of at most `columns`, with room for a legend."""
     columns = min(columns, count)
     rows = -(-count // columns)
-    figure, axes = panels(rows, columns, rows * row_height + 0.6, **sharing)
+    figure, axes = panels(rows, columns, rows * row_height + 0.6, width, **sharing)
     for index in range(count, axes.size):
         axes.flat[index].remove()
         axes.flat[index - columns].tick_params(labelbottom=True)

@@ -25,6 +25,7 @@ PHONES = OUTPUTS.add(_EMA + "phones.tsv")
 OUTLIERS = OUTPUTS.add(_EMA + "outliers.tsv")
 SENSOR_MEANS = OUTPUTS.add(_EMA + "sensor_means.tsv")
 SIGNALS = _EMA + "work/signals.npz"
+RECORDED_SIGNALS = _EMA + "work/recorded_signals.npz"
 SAMPLES = _EMA + "work/samples.npz"
 ALL_SAMPLES = _EMA + "work/all_samples.npz"
 PORTRAIT = OUTPUTS.add(_EMA + "work/portrait.npz")

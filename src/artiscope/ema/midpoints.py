@@ -32,6 +32,7 @@ class Midpoints:
     sensor_means: pd.DataFrame
     outliers: pd.DataFrame
     signals: Signals
+    recorded: Signals  # the same, with the sensors' drift and each session's own place left in
     all_samples: Samples
     samples: Samples  # those for the roles: without a carrier phrase's spare repetitions
     sensor_samples: Samples  # with the sensors where they really are, even if the jaw is removed from `samples`
@@ -60,11 +61,13 @@ def sample_midpoints(
     before_checks, inside = frames.sample(frames.numbers(tokens.utterance), times)
     frames = without_faults(frames, findings.itertuples())
     means = sensor_means(placement.applied(frames, corrects_drift=False), placement)
+    recorded = Signals.of(frames, placement.unit_bounds)
     frames = placement.applied(frames, corrects_drift=settings.drift_correction)
     measured = Signals.of(frames, placement.unit_bounds)
     session = as_session(frames, segments, placement.unit_bounds)
     try:
         signals = with_derived(measured, settings)
+        recorded = with_derived(recorded, settings)
     except ArtiscopeError as error:
         raise ArtiscopeError(f"In the config, under '{ledger.subject}': {error}") from None
 
@@ -98,6 +101,7 @@ def sample_midpoints(
         sensor_means=means,
         outliers=_outliers(table, channels, times[used]),
         signals=signals,
+        recorded=recorded,
         all_samples=all_samples,
         samples=samples,
         sensor_samples=sensor_samples,

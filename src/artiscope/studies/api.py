@@ -1,6 +1,6 @@
 """A study from a DataFrame with a row for each token, for notebooks. docs/library.md has examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,9 +10,7 @@ from pydantic import ValidationError
 from artiscope.corpus.settings import SpellingSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.ema.samples import Samples
-from artiscope.english import suggestion
 from artiscope.errors import ArtiscopeError
-from artiscope.gestures.names import GESTURE_MEASURES
 from artiscope.phonetics.channels import Channel
 from artiscope.roles.estimation import estimate
 from artiscope.roles.settings import Roles
@@ -22,14 +20,14 @@ from artiscope.studies.coarticulation.slopes import (
     coarticulation_table,
     vowel_coarticulation_table,
 )
-from artiscope.studies.comparisons.comparison import Compared, compare_levels, divide
-from artiscope.studies.comparisons.level_roles import level_roles
+from artiscope.studies.comparisons.comparison import Compared, compare_levels, naming
+from artiscope.studies.comparisons.level_roles import joined_roles, level_roles, token_levels
 from artiscope.studies.comparisons.settings import Comparison
-from artiscope.studies.comparisons.speakers import SpeakerTokens
+from artiscope.studies.comparisons.study import Study
 from artiscope.studies.tokens.context import CONTEXT_COLUMNS, with_context
+from artiscope.studies.user_tables import require_columns, study_of
 from artiscope.support.settings import Settings
 
-_ONLY_SPEAKER = "speaker"
 Kind = TypeVar("Kind", bound=Settings)
 
 
@@ -39,7 +37,7 @@ def add_context(segments: pd.DataFrame, *, silence: Sequence[str] = ()) -> pd.Da
     `segments` has every labelled segment, with `utterance`, `phone`, `start`, `end`, and perhaps `speaker` and
     `class`. `silence` names more labels for pauses.
     """
-    _require(segments, ["utterance", "phone", "start", "end"])
+    require_columns(segments, ["utterance", "phone", "start", "end"])
     spelling = Spelling(SpellingSettings(silence=list(silence)))
     table = segments.reset_index(drop=True)
     phones = table.phone.fillna("").astype(str)
@@ -58,20 +56,43 @@ def measure_coarticulation(
     tokens: pd.DataFrame, channels: Sequence[str], *, vowels_only: bool = False, seed: int = 0, **roles: Any
 ) -> pd.DataFrame:
     """`coarticulation.tsv` or `vowel_coarticulation.tsv`, with the speaker. `tokens` needs `previous` and `next`."""
-    _require(tokens, ["previous", "next"])
+    require_columns(tokens, ["previous", "next"])
+    method = _checked(Roles, roles)
+    study = study_of(tokens, channels)
     tables = {}
-    for speaker in _speakers(tokens, channels, _checked(Roles, roles)):
-        means = analysed_means(speaker.samples)
-        around = Surroundings.of(speaker.samples, speaker.tokens, means, speaker.method, seed)
-        tables[speaker.name] = vowel_coarticulation_table(around) if vowels_only else coarticulation_table(around)
+    for speaker, samples, rows in _samples(study):
+        own = study.tokens.loc[rows].assign(unit=samples.units).reset_index(drop=True)
+        around = Surroundings.of(samples, own, analysed_means(samples), method, seed)
+        tables[speaker] = vowel_coarticulation_table(around) if vowels_only else coarticulation_table(around)
     return pd.concat(tables, names=["speaker"]).reset_index("speaker").reset_index(drop=True)
 
 
-def compare(tokens: pd.DataFrame, channels: Sequence[str], by: str, *, seed: int = 0, **settings: Any) -> Compared:
-    """A comparison's tests. `settings` are further keys of a comparison, or of the config's `roles` section."""
-    comparison, method = _comparison(by, settings)
-    speakers = _speakers(tokens, channels, method)
-    return compare_levels(speakers, divide(speakers, comparison), comparison, seed)
+def compare(
+    tokens: pd.DataFrame,
+    channels: Sequence[str],
+    by: str,
+    *,
+    trajectories: pd.DataFrame | None = None,
+    seed: int = 0,
+    **settings: Any,
+) -> Compared:
+    """Test the differences between the levels of a column, or the slope over it.
+
+    Args:
+        tokens: A row for each token, with `utterance`, `phone` and the channels, as in `summary/tokens.tsv`. The
+            columns `speaker`, `word`, `unit`, `order` and those of the drift are used if they are there.
+        channels: The columns that hold positions. There may be none, if `measures` names other columns.
+        by: The column to compare by.
+        trajectories: A row for each `token` and `point` from 0 to 1, with the channels, as in `trajectories.tsv`. With
+            several speakers it needs `speaker` too. `over_time` and `sampling_point` are read from it.
+        seed: Of the shuffles.
+        settings: Further keys of a comparison, such as `interaction`, `adjust_for` and `measures`.
+
+    Returns:
+        The tables that the workflow writes for a comparison, its notes, and its script for R.
+    """
+    comparison, _ = _comparison(by, settings)
+    return compare_levels(study_of(tokens, channels, trajectories), comparison, seed)
 
 
 def roles_by_level(
@@ -83,14 +104,17 @@ def roles_by_level(
     threshold: float = 1.7,
     **settings: Any,
 ) -> pd.DataFrame:
-    """A comparison's `roles.tsv`. `settings` are as for `compare`."""
+    """A comparison's `roles.tsv`. `settings` are keys of a comparison, or of the config's `roles` section."""
     comparison, method = _comparison(by, settings | {"dimensions": [dimension], "thresholds": [threshold]})
-    speakers = _speakers(tokens, channels, method)
-    divided = divide(speakers, comparison)
+    study = study_of(tokens, channels)
+    with naming(comparison):
+        levels = token_levels(study, comparison)
+        if levels.cat.categories.empty:
+            raise ArtiscopeError(f"{by} is a number, and roles need levels. Give `levels` with a `min` or `max` each.")
     tables = []
-    for speaker in speakers:
-        tables += level_roles(speaker, divided, estimate(speaker.samples, dimension, method), threshold)
-    return pd.concat(tables, ignore_index=True)
+    for speaker, samples, rows in _samples(study):
+        tables += level_roles(speaker, samples, levels[rows], estimate(samples, dimension, method), threshold)
+    return joined_roles(tables)
 
 
 def _comparison(by: str, settings: Mapping[str, Any]) -> tuple[Comparison, Roles]:
@@ -106,41 +130,11 @@ def _checked(kind: type[Kind], settings: Mapping[str, Any]) -> Kind:
         raise ArtiscopeError(str(error)) from None
 
 
-def _require(table: pd.DataFrame, columns: Sequence[str]) -> None:
-    for column in columns:
-        if column not in table:
-            hint = suggestion(column, [str(each) for each in table])
-            raise ArtiscopeError(f"The table has no column '{column}'. {hint}")
-
-
-def _speakers(tokens: pd.DataFrame, channels: Sequence[str], method: Roles) -> list[SpeakerTokens]:
-    """Without `unit`, `order` and `start`, each utterance is a unit and the rows are in the order of recording."""
-    _require(tokens, ["utterance", "phone", *channels])
-    tokens = tokens.reset_index(drop=True)
-    is_order_stated = "order" in tokens
-    defaults = {"speaker": _ONLY_SPEAKER, "unit": 0, "start": tokens.index, "order": pd.factorize(tokens.utterance)[0]}
-    tokens = tokens.assign(**{column: value for column, value in defaults.items() if column not in tokens})
-    for column in ("speaker", "utterance", "phone"):
-        if tokens[column].isna().any():
-            raise ArtiscopeError(f"Some rows have no {column}. If a label is NA, read the table with na_values=[''].")
-    speakers = []
-    for name, own in tokens.astype({"speaker": str, "phone": str}).groupby("speaker", sort=False):
-        present = [channel for channel in channels if own[channel].notna().any()]
-        units = own.groupby(["utterance", "unit"], sort=False).ngroup()
-        order = list(own.phone.unique())
-        named = [Channel.named(channel) for channel in present]
-        samples = Samples.of(own[present].to_numpy(float), own.phone, named, units.to_numpy(), order)
-        table = own.assign(unit=units).iloc[samples.tokens.astype(int)].reset_index(drop=True)
-        speakers.append(
-            SpeakerTokens(name, table, samples, method, present, is_order_stated, gestures=_gestures(table))
-        )
-    return speakers
-
-
-def _gestures(tokens: pd.DataFrame) -> pd.DataFrame:
-    """The gestures' measures under their articulators, if the table names those."""
-    measures = [measure for measure in GESTURE_MEASURES if measure in tokens]
-    if "articulator" not in tokens or not measures:
-        return pd.DataFrame()
-    named = tokens[tokens.articulator.fillna("") != ""]
-    return named.pivot(columns="articulator", values=measures).reindex(tokens.index).astype(float)
+def _samples(study: Study) -> Iterator[tuple[str, Samples, np.ndarray]]:
+    """Each speaker's positions without the drift, and the study's row of each."""
+    for speaker, own in study.tokens.groupby("speaker", sort=False):
+        positions = (study.positions - study.drift).loc[own.index].dropna(axis=1, how="all")
+        units = own.groupby(["utterance", "unit"], sort=False).ngroup().to_numpy()
+        channels = [Channel.named(channel) for channel in positions]
+        samples = Samples.of(positions.to_numpy(), own.phone, channels, units, list(own.phone.unique()))
+        yield speaker, samples, own.index.to_numpy()[samples.tokens.astype(int)]

@@ -60,7 +60,7 @@ def code_mark() -> str:
 
 @cache
 def _code_files() -> set[Path]:
-    files = {file for file in PACKAGE_DIR.rglob("[!.]*") if file.suffix in (".py", ".jinja", ".js")}
+    files = {file for file in PACKAGE_DIR.rglob("[!.]*") if file.suffix in (".py", ".jinja", ".js", ".R")}
     for pattern in ("scripts/[!.]*.py", "rules/[!.]*.smk", "envs/[!.]*.yaml", *(f"{each}/[!.]*" for each in _SHIPPED)):
         files.update(WORKFLOW_DIR.glob(pattern))
     return files

@@ -18,6 +18,7 @@ from artiscope.support.arrays import ArrayFile
 
 LEAST_STEP_MM = 1.5
 _LEAST_STEP_SD = 0.5  # for a channel that is not in mm
+_FEWEST_BESIDE_A_STEP = 3
 _SESSION_ROUNDS = 20
 
 
@@ -88,7 +89,11 @@ def _fit_without_strays(
     columns = list(range(len(sensors) * axes, len(frames.channels)))
     groups = [*sensors, *([column] for column in columns)]
     least_steps = [LEAST_STEP_MM] * len(sensors) + list(_LEAST_STEP_SD * witnesses.values[:, columns].std(axis=0))
-    may_step = np.arange(places) > 0 if inside_blocks is None else inside_blocks
+    # One odd take at either end of the session is no sign that a sensor has moved.
+    may_step = np.zeros(places, bool)
+    may_step[_FEWEST_BESIDE_A_STEP : places - _FEWEST_BESIDE_A_STEP + 1] = True
+    if inside_blocks is not None:
+        may_step &= inside_blocks
 
     def fitted_to(own: Witnesses) -> Fitted:
         model = Model(own, places, window, MIXED) if inside_blocks is None else Model(own, places, None, BLOCKED)

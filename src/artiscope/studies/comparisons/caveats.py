@@ -1,96 +1,153 @@
-"""What a comparison could not test, and why."""
+"""What a comparison left out, could not test or had to assume, and why."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
+import numpy as np
 import pandas as pd
 
 from artiscope.corpus.metadata import column_name
-from artiscope.english import listing
-from artiscope.studies.comparisons.across_speakers import fewest_speakers
-from artiscope.studies.comparisons.family import can_succeed
-from artiscope.studies.comparisons.quantities import POSITION, SPREAD
-from artiscope.studies.comparisons.settings import Comparison
+from artiscope.english import counted, listing
+from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, Contrast
+from artiscope.studies.comparisons.differences import Design
+from artiscope.studies.comparisons.measures import POSITION, SPREAD, Measurer, Values
+from artiscope.studies.comparisons.regression import Groups
+from artiscope.studies.comparisons.selection import Selection
+from artiscope.studies.comparisons.shuffles import arrangements
+from artiscope.studies.comparisons.speaker_tests import fewest_speakers, smallest_p
+from artiscope.studies.comparisons.within_speaker import FEWEST_TOKENS
+
+_UNEVEN_LOSS = 0.2
+_FEWEST_TO_SHOW_LOSS = 15
 
 
-def caveats(
-    differences: pd.DataFrame, counts: pd.DataFrame, speakers: list[str], comparison: Comparison, min_tokens: int
-) -> list[str]:
-    """A note for each pair of levels in which something was left out or not tested."""
-    present = counts[counts.tokens > 0]
-    has = set(zip(present.speaker, present.level, strict=True))
-    notes = []
-    for level, other in combinations(counts.level.unique(), 2):
-        rows = differences[(differences.level == level) & (differences.other == other)]
-        own = rows[rows.speaker != ""]
-        group = rows[rows.speaker == ""]
-        with_both = [name for name in speakers if (name, level) in has and (name, other) in has]
-        with_neither = [name for name in speakers if (name, level) not in has and (name, other) not in has]
-        tested = set(map(column_name, rows.measure.unique()))
-        sentences = []
-        if rows.empty:
-            sentences.append(f"Nothing could be tested: no phone has {min_tokens} tokens in both.")
-        elif too_few := [name for name in with_both if name not in set(own.speaker)]:
-            sentences.append(f"No phone has {min_tokens} tokens in both for {listing(too_few)}.")
-        if len(rows) and (rare := _rare_phones(counts, [level, other], has, min_tokens)):
-            sentences.append(f"Left out where they have under {min_tokens} tokens in a level: {listing(rare, 100)}.")
-        if len(rows) and (absent := [each for each in comparison.measures if column_name(each) not in tested]):
-            sentences.append(f"No phone has {min_tokens} values of {listing(absent)} in both.")
-        elif set(comparison.measures) - {POSITION, SPREAD}:
-            sentences.append(f"A measure is tested only for the phones that have {min_tokens} values of it in both.")
-        if lacking := [name for name in speakers if name not in with_both] if with_both else with_neither:
-            sentences.append(f"Left out, for want of {'one' if with_both else 'either'} level: {listing(lacking)}.")
-        sentences += _on_words(rows[rows.shuffled.str.endswith("word")])
-        if len(untested := own[own.p_corrected.isna() & (own.shuffled != "word")]):
+def caveats(differences: pd.DataFrame, measurer: Measurer, designs: Sequence[Design]) -> list[str]:
+    """A note for each contrast in which something was left out or not tested, after those on the whole comparison."""
+    selection = measurer.selection
+    notes = list(_on_positions(differences, measurer, designs))
+    by_contrast = dict(list(differences.groupby(NAME_COLUMNS)))
+    for contrast, _, timings in designs:
+        rows = by_contrast.get(tuple(contrast.names.values()), differences[:0])
+        sentences = [*_on_left_out(rows, contrast, selection), *_on_untested(rows, contrast, selection)]
+        if shifts := [timing.shift for timing in timings if timing.shift]:
             sentences.append(
-                f"For {listing(untested.speaker.unique())}, {len(untested)} of the differences have no p-value: the "
-                "recordings are too few to shuffle, or the channel does not vary."
+                f"Nearly all phones differ alike, by up to {listing(shifts, 100)}. Drift does that to levels that are "
+                "recorded in blocks, and the order of recording was only assumed, so these differences are marked as "
+                "confounded. To settle it, add `order` to the metadata."
             )
-        group = group[~group.shuffled.str.endswith("word")]
-        if group.p_corrected.isna().any():
-            sentences.append(_too_few_speakers(group, comparison.significance))
         if sentences:
-            notes.append(f"{level} against {other}. {' '.join(sentences)}")
+            notes.append(f"For {contrast.title}: {' '.join(sentences)}")
     return notes
 
 
-def _on_words(rows: pd.DataFrame) -> Iterator[str]:
-    """`rows` are those for which words were shuffled."""
-    if len(rows):
+def uneven_losses(selection: Selection, measures: Iterable[Values]) -> list[str]:
+    """A note on the cells whose share of known values differs much between the levels."""
+    if not selection.by.levels:
+        return []
+    rows = np.flatnonzero(selection.is_chosen)
+    keys = selection.keys.of(rows)
+    sets = Groups(keys.speaker, keys.cell, selection.by.values[rows].astype(int))
+    is_large = sets.sizes >= _FEWEST_TO_SHOW_LOSS
+    cells = [keys.speaker[sets.firsts][is_large], keys.cell[sets.firsts][is_large]]
+    losses: dict[tuple[int, int, str], str] = {}
+    for values in measures:
+        if values.ratios is not None:
+            continue
+        shares = pd.DataFrame(sets.means(~np.isnan(values.table[rows]))[is_large]).groupby(cells)
+        least, most = shares.min(), shares.max()
+        for row, place in zip(*np.nonzero((most - least).to_numpy() > _UNEVEN_LOSS), strict=True):
+            speaker, cell = least.index[row]
+            measure, channel, _ = values.columns[place]
+            what = " ".join(filter(None, [_phones([selection.cells[cell]]), channel, measure]))
+            text = f"{least.iat[row, place]:.0%} and {most.iat[row, place]:.0%} for {what}"
+            losses.setdefault((speaker, cell, channel), f"{text} of {selection.speakers[speaker]}")
+    note = (
+        "One level has lost many more tokens than another, so those that are left may not be typical. Measured in "
+        f"those levels: {listing(losses.values(), 8)}."
+    )
+    return [note] if losses else []
+
+
+def _on_positions(differences: pd.DataFrame, measurer: Measurer, designs: Sequence[Design]) -> Iterator[str]:
+    has_drift = measurer.study.drift.to_numpy(float).any()
+    if has_drift and not measurer.is_corrected and differences.measure.isin([POSITION, SPREAD]).any():
         yield (
-            f"The levels have different words or neighbours for {_phones(rows)}, so those were shuffled whole: a "
-            "difference must hold beyond them."
+            "Positions are tested as recorded, without drift correction. It could take away a real effect where "
+            "levels come in blocks, and add a false one where phones are pooled."
         )
-    if len(untested := rows[rows.p_corrected.isna()]):
+    measures = map(column_name, measurer.selection.comparison.measures)
+    if POSITION in measures and not all(design.contrast.is_within for design in designs):
         yield (
-            f"For {_phones(untested)} the words are too few for a p-value. If just these words are the "
-            "question, compare by `word`."
+            "Sensors are never glued alike, so between speakers a position is measured from the centre of that "
+            "speaker's phones. That takes at least two phones. With few, a shift of one makes the others seem to "
+            "differ."
         )
 
 
-def _phones(rows: pd.DataFrame) -> str:
-    return listing((f"[{phone}]" for phone in rows.phone.unique()), 12)
+def _on_left_out(rows: pd.DataFrame, contrast: Contrast, selection: Selection) -> Iterator[str]:
+    if rows.empty:
+        yield (
+            f"Nothing could be tested: no phone has {FEWEST_TOKENS} values in both levels in one speaker, or any in "
+            "two speakers. Check `where`, or pool the phones."
+        )
+        return
+    tested = set(map(column_name, rows.measure.unique()))
+    if absent := [each for each in selection.comparison.measures if column_name(each) not in tested]:
+        yield f"No phone has enough values of {listing(absent)}."
+    term = contrast.within.tested
+    speakers = np.array(selection.speakers)[contrast.keys.speaker[contrast.speakers.firsts]]
+    if contrast.is_within:
+        speakers = speakers[contrast.speakers.means(contrast.speakers.centred(term) ** 2) > 1e-12 * np.var(term)]
+    if lacking := [name for name in selection.speakers if name not in speakers]:
+        yield f"Left out, for want of {'one' if contrast.is_within else 'either'} level: {listing(lacking)}."
+    if contrast.is_between:
+        return
+    names = np.array(selection.speakers)[contrast.keys.speaker[contrast.sets.firsts]]
+    phones = np.array(selection.cells)[contrast.keys.cell[contrast.sets.firsts]]
+    lacking_rows = set(zip(names, phones, strict=True)) - set(zip(rows.speaker, rows.phone, strict=True))
+    if rare := sorted({phone for name, phone in lacking_rows if name in speakers}):
+        what = _phones(rare, 100) or "the pooled phones"
+        yield f"A speaker has no row of their own where they have under {FEWEST_TOKENS} values in a level: {what}."
+        if len(speakers) > 1:
+            yield "Their tokens still count across speakers."
 
 
-def _rare_phones(counts: pd.DataFrame, levels: list[str], has: set[tuple[str, str]], min_tokens: int) -> list[str]:
-    rare = counts[counts.level.isin(levels) & (counts.tokens < min_tokens)]
-    return sorted({f"[{row.phone}]" for row in rare.itertuples() if (row.speaker, row.level) in has})
+def _on_untested(rows: pd.DataFrame, contrast: Contrast, selection: Selection) -> Iterator[str]:
+    needs_words = rows.shuffled.str.endswith("word")
+    if needs_words.any():
+        where = f" for {phones}" if (phones := _phones(rows.phone[needs_words].unique())) else ""
+        yield f"The levels have different words or neighbours{where}, so a difference must hold beyond them."
+    untested = rows[rows.p_corrected.isna()]
+    if len(own := untested[untested.speaker != ""]):
+        yield (
+            f"There is no p-value for {counted(len(own), 'difference')} of {listing(own.speaker.unique())}: the "
+            "recordings or words are too few to shuffle, or the channel does not vary."
+        )
+    if len(group := untested[untested.speaker == ""]):
+        yield _too_few_speakers(group, rows[rows.speaker == ""], selection.comparison.significance)
 
 
-def _too_few_speakers(group: pd.DataFrame, significance: float) -> str:
-    if (group.shuffled == "sign").all():
-        need = f"{fewest_speakers(significance)} speakers with both levels"
+def _too_few_speakers(untested: pd.DataFrame, group: pd.DataFrame, significance: float) -> str:
+    if not group.shuffled.str.startswith("speaker").any():
+        need = f"{fewest_speakers(significance)} speakers"
         have = f"{group.n.max()}"
     else:
-        need = f"{next(n for n in range(2, 99) if can_succeed(n, n, significance))} speakers in each level"
+        fewest = next(size for size in count(2) if arrangements(np.repeat([0, 1], size)) >= 1 / significance)
+        need = f"{fewest} speakers in each level"
         have = f"{group.n.max()} and {group.other_n.max()}"
-    untested = group[group.p_corrected.isna()]
-    if len(untested) < len(group):
+    if group.p_corrected.notna().any() or 0 < smallest_p(group).min() <= significance:
+        where = f" They are in {phones}." if (phones := _phones(untested.phone.unique(), 40)) else ""
         return (
-            f"Across speakers, {len(untested)} differences have no p-value, because too few of the speakers have "
-            f"enough tokens or the channel. They are in the phones {listing(untested.phone.unique())}."
+            f"Across speakers, there is no p-value for {counted(len(untested), 'difference')}, because too few "
+            f"speakers have the phone or the channel, or the terms leave too few speakers or words to vary.{where}"
         )
     return (
         f"Across speakers the differences have no p-value: with too few speakers ({have}), no test could be "
         f"significant. That takes {need}."
     )
+
+
+def _phones(phones: Iterable[str], most: int = 12) -> str:
+    """Empty if the phones are pooled."""
+    named = [f"[{phone}]" for phone in phones if phone]
+    return listing(named, most) if named else ""

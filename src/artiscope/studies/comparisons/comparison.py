@@ -1,189 +1,123 @@
-"""One comparison: every pair of its levels, in each speaker and across the speakers."""
+"""One comparison from start to end: the tokens asked for, each speaker's effects, the tests, and the tables."""
 
-from collections.abc import Sequence
-from itertools import combinations, product
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from artiscope.corpus.metadata import column_name, merged_cells_error
 from artiscope.errors import ArtiscopeError
-from artiscope.studies.comparisons.across_speakers import CELL
-from artiscope.studies.comparisons.caveats import caveats
-from artiscope.studies.comparisons.family import Tests, corrected
-from artiscope.studies.comparisons.levels import assign_levels
-from artiscope.studies.comparisons.mean_curves import mean_curves
-from artiscope.studies.comparisons.pair import Pair, Quantity
-from artiscope.studies.comparisons.quantities import (
-    LAG_OF_MEASURE,
-    grand_frame,
-    measures_of,
-    require_known,
-    trajectories_of,
-)
+from artiscope.studies.comparisons.caveats import caveats, uneven_losses
+from artiscope.studies.comparisons.confounding import may_be_corrected, timings_of
+from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, contrasts_of
+from artiscope.studies.comparisons.differences import CELL, Design, Tested, Tester
+from artiscope.studies.comparisons.means import count_table, mean_table
+from artiscope.studies.comparisons.measures import LAG_OF_MEASURE, POSITION, Measurer, Values
+from artiscope.studies.comparisons.r_model import TESTED_TOKENS_FILE, r_model, token_table
+from artiscope.studies.comparisons.ranges import ranges_differ
+from artiscope.studies.comparisons.selection import select
 from artiscope.studies.comparisons.settings import Comparison
-from artiscope.studies.comparisons.speakers import SpeakerTokens
+from artiscope.studies.comparisons.shuffles import Shuffling
+from artiscope.studies.comparisons.steps import record_steps
+from artiscope.studies.comparisons.study import Study
 from artiscope.studies.comparisons.words import words_of
-from artiscope.support.provenance import Step
+from artiscope.support.files import StrPath, write_text
+from artiscope.tables import write_table
 
-_DIFFERENCE_COLUMNS = ["speaker", "level", "other", *CELL, "difference", "low", "high", "p_corrected", "significant"]
-_DIFFERENCE_COLUMNS += ["confounded", "unit", "n", "other_n", "shuffled"]
-_EFFECT_COLUMNS = ["speaker", "level", "other", *CELL, "effect"]
-# By what is shuffled.
-TESTS_IN_A_SPEAKER = Step("shuffles within a speaker")
-TESTS_ACROSS_SPEAKERS = Step("shuffles of the signs of speakers' effects")
-TESTS_BETWEEN_GROUPS = Step("shuffles of speakers")
-TESTS_OVER_WORDS = Step("shuffles of words")
+_CURVE_MEAN_COLUMNS = ["speaker", "level", "phone", "channel", "lag", "mean", "low", "high", "interaction_level", "at"]
 
 
 class Compared(NamedTuple):
+    """The results of a comparison. The tables are those of the workflow, which docs/outputs.md describes."""
+
     differences: pd.DataFrame  # `speaker` is empty for the group
     effects: pd.DataFrame  # each speaker's part in the group's rows
     counts: pd.DataFrame  # of tokens, by speaker, level and phone
     notes: list[str]
     curves: pd.DataFrame  # the differences in time; empty without `over_time`
     curve_means: pd.DataFrame
+    means: pd.DataFrame
+    tested_tokens: pd.DataFrame
+    model: str  # a script for R
+
+    def save_model(self, folder: StrPath) -> None:
+        """Write `model.R`, and the tokens that it reads, into the folder."""
+        write_text(Path(folder, "model.R"), self.model)
+        write_table(Path(folder, TESTED_TOKENS_FILE), self.tested_tokens)
 
 
-class Divided(NamedTuple):
-    """The speakers' tokens, divided into levels."""
-
-    names: list[str]
-    levels: dict[str, pd.Series]  # for each speaker, each token's level, or empty
-    notes: list[str]
-
-
-def divide(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> Divided:
-    """Give each token of each speaker its level."""
-    tables = [speaker.tokens.assign(speaker=speaker.name) for speaker in speakers]
-    everyone = pd.concat(tables, ignore_index=True)
+@contextmanager
+def naming(comparison: Comparison) -> Iterator[None]:
+    """Add the comparison's name to any stop."""
     try:
-        _refuse_merged_cells(speakers, comparison)
-        levels = assign_levels(everyone, comparison)
-        require_known(speakers, comparison)
+        yield
     except ArtiscopeError as error:
         raise ArtiscopeError(f"In the comparison '{comparison.name}', {error}") from None
-    by_speaker = {name: own.reset_index(drop=True) for name, own in levels.of_tokens.groupby(everyone.speaker)}
-    return Divided(levels.names, by_speaker, levels.notes)
 
 
-def compare_levels(speakers: Sequence[SpeakerTokens], divided: Divided, comparison: Comparison, seed: int) -> Compared:
+def prepared(study: Study, comparison: Comparison, seed: int) -> tuple[Measurer, Tester]:
+    """What reads the values that the comparison asks for, and what tests them."""
+    selection = select(study, comparison)
+    contrasts = list(contrasts_of(selection))
+    designs = [Design(each, words_of(each), timings_of(each, selection, study)) for each in contrasts]
+    is_corrected = bool(study.drift.to_numpy(float).any()) and may_be_corrected(selection, contrasts)
+    measurer = Measurer(study, selection, is_corrected, is_scaled=comparison.scale == "speaker")
+    return measurer, Tester(selection, designs, Shuffling(comparison.shuffles, comparison.significance, seed))
+
+
+def compare_levels(study: Study, comparison: Comparison, seed: int) -> Compared:
     """The measures, and then the whole trajectories, which are corrected apart from them."""
-    tokens = {speaker.name: _compared_tokens(speaker, divided.levels[speaker.name], comparison) for speaker in speakers}
-    differences, effects, on_pairs = _tested(speakers, tokens, divided.names, comparison, seed, measures_of)
-    counts = _counts(tokens, divided.names)
-    notes = divided.notes + caveats(differences, counts, list(tokens), comparison, speakers[0].method.min_tokens)
-    notes += on_pairs
-    if copies := sum((own != "").sum() for own in divided.levels.values()) - counts.tokens.sum():
-        notes.append(f"{copies:,} tokens are copies of others in their level, and are not tested a second time.")
+    with naming(comparison):
+        measurer, tester = prepared(study, comparison, seed)
+        selection = measurer.selection
+        differences, effects = tested_on_both_scales(measurer, tester, Measurer.measures)
+        measures = list(measurer.measures())
+        curves = differences[:0]
+        curve_means = mean_table(selection, [])
+        if comparison.over_time:
+            curves, _ = tested_on_both_scales(measurer, tester, Measurer.trajectories)
+            curve_means = mean_table(selection, measurer.trajectories())
 
-    in_time = differences[:0]
-    if comparison.over_time:
-        in_time, _, on_pairs = _tested(speakers, tokens, divided.names, comparison, seed, trajectories_of)
-        notes += [note for note in on_pairs if note not in notes]
-    curves = in_time.assign(measure=in_time.measure.map(LAG_OF_MEASURE)).rename(columns={"measure": "lag"})
-    curves = curves.sort_values(["speaker", "level", "other", "phone", "channel", "lag"])
-    means = mean_curves(speakers if comparison.over_time else [], tokens, comparison)
-    return Compared(differences, effects, counts, notes, curves, means)
-
-
-def _tested(
-    speakers: Sequence[SpeakerTokens],
-    tokens: dict[str, pd.DataFrame],
-    levels: list[str],
-    comparison: Comparison,
-    seed: int,
-    read: Quantity,
-) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
-    """Differences, effects and notes. The speakers' own rows are one family, and the group's another."""
-    columns = [column for speaker in speakers for column in speaker.columns]
-    own_family: list[Tests] = []
-    group_family: list[Tests] = []
-    word_family: list[Tests] = []
-    effects = []
-    notes = []
-    for names in combinations(levels, 2):
-        pair = Pair(*names, comparison, seed, read)
-        in_pair = {name: own[own.level.isin(names)] for name, own in tokens.items()}
-        with_both = [speaker for speaker in speakers if in_pair[speaker.name].level.nunique() == 2]
-        parts = []
-        for speaker in with_both:
-            tests = pair.own_tests(speaker, in_pair[speaker.name])
-            own_family += tests
-            parts += [_effects_of_difference(speaker, each.cells) for each in tests]
-        if not with_both:
-            parts = [pair.effects_of_level(speaker, in_pair[speaker.name]) for speaker in speakers]
-        if parts and (group := pair.group_tests(table := pd.concat(parts), columns, is_within=bool(with_both))):
-            group_family += group
-            word_family += pair.word_tests(with_both or speakers, in_pair)
-            effects.append(table)
-        notes += pair.notes()
-
-    families = [corrected(family, comparison.significance) for family in (own_family, group_family) if family]
-    if word_family:
-        families[-1] = _holding_in_both(families[-1], corrected(word_family, comparison.significance))
-    differences = _joined(families, _DIFFERENCE_COLUMNS).astype({"significant": bool, "confounded": bool})
-    _record_steps(differences[differences.p_corrected.notna()])
-    return differences, _joined(effects, _EFFECT_COLUMNS).drop_duplicates(), notes
-
-
-def _record_steps(tested: pd.DataFrame) -> None:
-    shuffled = {kind for kinds in tested.shuffled for kind in kinds.split(" and ")}
-    if (tested.speaker != "").any():
-        TESTS_IN_A_SPEAKER.take()
-    for kind, step in {
-        "sign": TESTS_ACROSS_SPEAKERS,
-        "speaker": TESTS_BETWEEN_GROUPS,
-        "word": TESTS_OVER_WORDS,
-    }.items():
-        if kind in shuffled:
-            step.take()
-
-
-def _refuse_merged_cells(speakers: Sequence[SpeakerTokens], comparison: Comparison) -> None:
-    for speaker, column in product(speakers, map(column_name, [comparison.by, *comparison.where])):
-        if column in speaker.merged_columns:
-            raise merged_cells_error(f"the metadata of '{speaker.name}'", column)
-
-
-def _compared_tokens(speaker: SpeakerTokens, levels: pd.Series, comparison: Comparison) -> pd.DataFrame:
-    """In the order of recording. A recording that is there twice would make a difference look surer than it is."""
-    tokens = speaker.tokens[["phone", "utterance", "unit", "order", "start"]]
-    tokens = tokens.assign(level=levels, word=words_of(speaker.tokens, comparison), original=speaker.samples.originals)
-    tokens = tokens[levels != ""]
-    return tokens.sort_values(["order", "unit", "start"]).drop_duplicates(["level", "original", "start"])
-
-
-def _effects_of_difference(speaker: SpeakerTokens, cells: pd.DataFrame) -> pd.DataFrame:
-    """A difference of position in grand standard deviations. Any other stays in its own unit."""
-    return cells.assign(effect=cells.difference / grand_frame(speaker, cells)[1])
-
-
-def _holding_in_both(over_speakers: pd.DataFrame, over_words: pd.DataFrame) -> pd.DataFrame:
-    """Where a cell was also tested over words, it takes the larger p-value and the wider interval."""
-    keys = ["level", "other", *CELL]
-    words = over_speakers[keys].merge(over_words, how="left")
-    margin = np.maximum(over_speakers.high - over_speakers.difference, words.high - words.difference)
-    both = over_speakers.assign(
-        low=over_speakers.difference - margin,
-        high=over_speakers.difference + margin,
-        p_corrected=np.maximum(over_speakers.p_corrected, words.p_corrected),
-        significant=over_speakers.significant & words.significant.eq(True),
-        shuffled=over_speakers.shuffled + " and word",
+    record_steps(pd.concat([differences, curves]), measurer, tester.designs)
+    notes = selection.notes + caveats(differences, measurer, tester.designs) + uneven_losses(selection, measures)
+    return Compared(
+        differences=differences,
+        effects=effects,
+        counts=count_table(study.tokens.phone, selection),
+        notes=notes,
+        curves=_by_lag(curves, ["speaker", *NAME_COLUMNS]),
+        curve_means=_by_lag(curve_means, ["speaker", "level", "interaction_level", "at"])[_CURVE_MEAN_COLUMNS],
+        means=mean_table(selection, measures),
+        tested_tokens=token_table(study.tokens, tester.designs[-1].contrast, selection, measures),
+        model=r_model(differences, tester.designs, selection),
     )
-    is_tested_twice = words.shuffled.notna() & over_speakers.p_corrected.notna()
-    return pd.concat([both[is_tested_twice], over_speakers[~is_tested_twice]]).sort_index()
 
 
-def _joined(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    return pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)
+def tested_on_both_scales(
+    measurer: Measurer, tester: Tester, read: Callable[[Measurer], Iterable[Values]], *, each_speaker: bool = True
+) -> Tested:
+    """No one scale suits all groups, so positions that differ between speakers are tested on the other scale too."""
+    differences, effects = tester.test(read(measurer), each_speaker=each_speaker)
+    between = [design.contrast for design in tester.designs if design.contrast.is_between]
+    is_between = differences.term.isin([contrast.names["term"] for contrast in between])
+    has_scale = is_between & differences.measure.isin([POSITION, *LAG_OF_MEASURE])
+    differences = differences.assign(p_other_scale=np.nan, ranges_differ=False)
+    if (has_scale & differences.significant).any():
+        keys = ["speaker", *NAME_COLUMNS, *CELL]
+        again, _ = tester.test(read(replace(measurer, is_scaled=not measurer.is_scaled)), each_speaker=False)
+        again = differences[keys].merge(again, how="left")
+        is_reversed = again.difference * differences.difference < 0
+        differences["p_other_scale"] = again.p_corrected.mask(is_reversed, 1).where(has_scale)
+        differing = {(*each.names.values(), channel) for each in between for channel in ranges_differ(each, measurer)}
+        differences["ranges_differ"] = has_scale & differences.set_index([*NAME_COLUMNS, "channel"]).index.isin(
+            differing
+        )
+    return Tested(differences, effects)
 
 
-def _counts(tokens: dict[str, pd.DataFrame], levels: list[str]) -> pd.DataFrame:
-    """With a row for every level of each phone that a speaker has in any."""
-    rows = []
-    for speaker, own in tokens.items():
-        counts = own.groupby(["level", "phone"]).size()
-        rows += [(speaker, *cell, counts.get(cell, 0)) for cell in product(levels, own.phone.unique())]
-    return pd.DataFrame(rows, columns=["speaker", "level", "phone", "tokens"])
+def _by_lag(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    table = table.assign(measure=table.measure.map(LAG_OF_MEASURE)).rename(columns={"measure": "lag"})
+    return table.sort_values([*keys, "phone", "channel", "lag"], ignore_index=True)

@@ -2,77 +2,113 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
+from artiscope.studies.comparisons.regression import ratio
+from artiscope.studies.comparisons.shuffles import normal_score, t_of_score
+
 # A shuffle that gives the real grouping again must count as being as large, whatever the rounding.
-_TIE = 1e-9
-_LARGEST_COUNTED = 10
+_TIE = 1e-6
+_LARGEST_COUNTED = 5  # standard deviations
+# The normal score that four in five lie below.
+_POWER_SCORE = 0.8416
+STATISTICS = ("difference", "error", "freedom", "null_spread")
+SECOND = "second_"
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One kind of test for some sets of tokens. The first four are (sets, columns), and are filled set by set."""
+
+    difference: np.ndarray
+    error: np.ndarray
+    freedom: np.ndarray
+    null_spread: np.ndarray  # what the normal score is divided by; NaN for a cell that is not tested
+    null_maxima: np.ndarray  # (sets, shuffles): the largest score over the columns
+
+    @classmethod
+    def untested(cls, difference: np.ndarray, error: np.ndarray, freedom: np.ndarray, shuffles: int) -> Self:
+        """The real statistics, before any set is shuffled."""
+        shape = difference.shape
+        error, freedom = (np.array(np.broadcast_to(each, shape), float) for each in (error, freedom))
+        return cls(difference.copy(), error, freedom, np.full(shape, np.nan), np.zeros((len(difference), shuffles)))
+
+    def add(self, place: int, null_scores: np.ndarray, is_testable: np.ndarray, *, rescale: bool = False) -> None:
+        """Take one set's scores in each shuffle. With `rescale`, each is divided by its spread over the shuffles."""
+        is_testable = is_testable & (self.error[place] > 0)
+        is_known = np.isfinite(null_scores)
+        null_scores = np.where(is_known & is_testable, null_scores, 0)
+        spread = np.ones(null_scores.shape[1])
+        if rescale:
+            squares = (null_scores**2).sum(axis=0)
+            counts = is_known.sum(axis=0)
+            # The real grouping counts like any shuffle, or it would be favoured. A large effect must not tell, though.
+            real = normal_score(ratio(self.difference[place], self.error[place]), self.freedom[place])
+            real_squares = np.fmin(real**2, _LARGEST_COUNTED**2 * squares / counts.clip(1))
+            spread = np.sqrt((squares + real_squares) / (counts + 1))
+        is_testable = is_testable & (spread > 0)
+        self.null_spread[place] = np.where(is_testable, spread, np.nan)
+        self.null_maxima[place] = (null_scores / np.where(is_testable, spread, 1)).max(axis=1)
 
 
 class Tests(NamedTuple):
-    cells: pd.DataFrame  # with `difference`, `error`, `freedom`, `null_spread` and `score`, which is NaN if untested
-    null_maxima: np.ndarray  # (shuffles,): the largest score of these cells in each
-
-    @classmethod
-    def of(
-        cls,
-        cells: pd.DataFrame,
-        differences: np.ndarray,
-        errors: np.ndarray,
-        freedom: np.ndarray | float,
-        is_testable: np.ndarray | bool,
-        *,
-        rescale: bool = True,
-    ) -> Self:
-        """`differences` and their standard `errors` are (1 + shuffles, cells), the real grouping first.
-
-        With `rescale`, each statistic is divided by its standard deviation over the shuffles.
-        """
-        statistics = np.abs(_bounded(differences / errors, freedom))
-        shuffled = np.where(is_testable, statistics[1:], np.nan)
-        # The real grouping counts like any shuffle, or it would be favoured. The cap keeps a large effect from telling.
-        capped = np.where(is_testable, statistics.clip(max=_LARGEST_COUNTED), np.nan)
-        null_spread = np.sqrt(np.nansum(capped**2, axis=0) / np.isfinite(capped).sum(axis=0).clip(1))
-        null_spread = np.where(null_spread > 0, null_spread if rescale else 1, np.nan)
-        cells = cells.assign(difference=differences[0], error=errors[0], freedom=freedom, null_spread=null_spread)
-        null_maxima = np.nan_to_num(shuffled / null_spread).max(axis=1, initial=0)
-        return cls(cells.assign(score=statistics[0] / null_spread), null_maxima)
+    # Has `STATISTICS`, the same again for the second test, which is over words or runs, and `needs_second`.
+    cells: pd.DataFrame
+    null_maxima: np.ndarray  # (shuffles,)
+    # The same, with the second test in place of the first wherever it is needed.
+    null_maxima_with_second: np.ndarray
 
 
-def can_succeed(first: int, second: int, significance: float) -> bool:
-    """Whether so many on each side can be rearranged in enough ways for any result to be significant."""
-    mirror_images = 2 if first == second else 1
-    return min(first, second) > 1 and math.comb(first + second, first) >= mirror_images / significance
+class _Verdicts(NamedTuple):
+    p: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    detectable: np.ndarray
 
 
-def corrected(family: Sequence[Tests], significance: float) -> pd.DataFrame:
-    """The cells with corrected p-values, and intervals that hold for all of them at once."""
+def corrected(family: Sequence[Tests], significance: float, factor: int = 1) -> pd.DataFrame:
+    """The cells with corrected p-values, and intervals that hold for all of them at once.
+
+    The p-values are multiplied by `factor`. A cell with two tests must pass both, in one direction.
+    """
     cells = pd.concat([tests.cells for tests in family], ignore_index=True)
-    maxima = np.sort(np.max([tests.null_maxima for tests in family], axis=0))
-    as_large = len(maxima) - np.searchsorted(maxima, cells.score - _TIE)
-    p = ((1 + as_large) / (1 + len(maxima)) + 0 * cells.score).to_numpy()
+    needs_words = cells.needs_words.to_numpy()
+    plain = [cells[name].to_numpy() for name in STATISTICS]
+    with_second = [np.where(cells.needs_second, cells[SECOND + name], cells[name]) for name in STATISTICS]
+    first = _judged(plain, [tests.null_maxima for tests in family], significance / factor)
+    second = _judged(with_second, [tests.null_maxima_with_second for tests in family], significance / factor)
+
+    p = (factor * np.maximum(first.p, second.p)).clip(max=1)
+    p = np.where((plain[0] * with_second[0] < 0) & ~np.isnan(p), 1, p)
+    # Bonferroni's correction, for the cells whose levels share their words.
+    shared = cells.p_words.to_numpy() * cells.p_words[~needs_words].count()
+    return cells.assign(
+        low=np.minimum(first.low, second.low),
+        high=np.maximum(first.high, second.high),
+        p_corrected=p,
+        significant=p <= significance,
+        detectable=np.maximum(first.detectable, second.detectable),
+        p_words=(factor * np.where(needs_words, second.p, shared)).clip(max=1),
+    )
+
+
+def _judged(statistics: Sequence[np.ndarray], null_maxima: Sequence[np.ndarray], significance: float) -> _Verdicts:
+    difference, error, freedom, null_spread = statistics
+    maxima = np.sort(np.max(null_maxima, axis=0))
+    is_tested = ~np.isnan(null_spread)
+    error = np.where(is_tested, error, np.nan)
+    freedom = np.where(is_tested, freedom, np.nan)
+    score = normal_score(difference / error, freedom) / null_spread
+    as_large = len(maxima) - np.searchsorted(maxima, score * (1 - _TIE))
+    p = np.where(is_tested, (1 + as_large) / (1 + len(maxima)), np.nan)
 
     # The score that a cell must exceed to be significant, turned back into the units of its difference.
-    critical = maxima[-math.floor(significance * (1 + len(maxima)))]
-    margin = cells.error * _unbounded(critical * cells.null_spread.to_numpy(), cells.freedom.to_numpy())
-    margin = margin.where(cells.score.notna())
-    results = {"low": cells.difference - margin, "high": cells.difference + margin}
-    results |= {"p_corrected": p, "significant": p <= significance}
-    return cells.drop(columns=["error", "freedom", "null_spread", "score"]).assign(**results)
-
-
-def _bounded(t: np.ndarray, freedom: np.ndarray | float) -> np.ndarray:
-    """Student's t without its long tails, which would let cells of a few speakers give every shuffle's maximum.
-
-    With infinite `freedom` it is t itself.
-    """
-    return t / np.sqrt((1 + t**2 / freedom) / (1 + 1 / freedom))
-
-
-def _unbounded(statistic: np.ndarray, freedom: np.ndarray) -> np.ndarray:
-    """The inverse. NaN for a statistic that no t reaches."""
-    room = 1 + (1 - statistic**2) / freedom
-    return statistic / np.sqrt(np.where(room > 0, room, np.nan))
+    critical = maxima[-math.floor(significance * (1 + len(maxima)))] * (1 + _TIE)
+    critical_t = t_of_score(critical * null_spread, freedom)
+    # A t with a true effect scatters by more than 1, since its error is estimated.
+    detectable_t = critical_t + _POWER_SCORE * np.sqrt(1 + critical_t**2 / (2 * freedom))
+    return _Verdicts(p, difference - error * critical_t, difference + error * critical_t, error * detectable_t)

@@ -1,60 +1,81 @@
 """A comparison: each speaker's differences, those of the group, and the roles in each level."""
 
 from collections.abc import Iterator
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
 from artiscope.drawing import style
 from artiscope.drawing.grids import LIGHT_GREY, Cell, Panel, Scale, phone_charts
-from artiscope.drawing.style import BLUE, GREY, VERMILION, CaptionedFigure
+from artiscope.drawing.style import GREY, CaptionedFigure
 from artiscope.roles.figures.charts import plain_cell, plain_key
-from artiscope.studies.comparisons.measure_figures import measure_chart
+from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, title_of
+from artiscope.studies.comparisons.measure_figures import cell_name, measure_chart
+from artiscope.studies.comparisons.sentences import shown_unit
 
 MOST_CHARTS = 24
 _LEVELS_PER_CHART = 3
 _CELLS_DOTTED = 10
+_DOTS_APART = 0.2
 _CELL = ["phone", "channel", "measure"]
 _RATIO = "Natural log of the variance ratio"
 
 
-def difference_charts(differences: pd.DataFrame, phones: pd.DataFrame, by: str) -> Iterator[CaptionedFigure]:
-    """For each speaker and pair of levels. If those are many, for the ones with most significant cells."""
+def difference_charts(differences: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """For each speaker and contrast. If those are many, for the ones with most significant cells."""
     own = differences[differences.speaker != ""]
-    charts = list(own.groupby(["speaker", "level", "other"], sort=False))
-    by_findings = sorted(range(len(charts)), key=lambda index: -charts[index][1].significant.sum())
+    charts = [rows for _, rows in own.groupby(["speaker", *NAME_COLUMNS], sort=False)]
     omitted = f" Only {MOST_CHARTS} of {len(charts)} such charts are drawn." if len(charts) > MOST_CHARTS else ""
-    for index in sorted(by_findings[:MOST_CHARTS]):
-        (speaker, level, other), rows = charts[index]
-        title = f"{style.text(speaker)}, by {style.text(by)}: {style.text(level)} minus {style.text(other)}"
-        caption = f"{speaker}: {level} minus {other}. A positive x is further back, and a positive y higher."
-        yield from _chart(f"differences-{index + 1}", rows, phones, title, caption + omitted)
+    for number, rows in _most_telling(charts):
+        row = rows.iloc[0]
+        title = _title(style.text(row.speaker), row)
+        caption = (
+            f"{row.speaker}: {title_of(*row[NAME_COLUMNS])}. A positive x is further back, and a positive y higher."
+        )
+        yield from _chart(f"differences-{number}", rows, phones, title, caption + omitted)
 
 
-def group_charts(
-    differences: pd.DataFrame, effects: pd.DataFrame, phones: pd.DataFrame, by: str
-) -> Iterator[CaptionedFigure]:
-    """For each pair of levels: the group's differences, and the strongest with a dot for each speaker."""
-    pairs = list(differences[differences.speaker == ""].groupby(["level", "other"], sort=False))
-    most_telling = sorted(range(len(pairs)), key=lambda index: -pairs[index][1].significant.sum())[:MOST_CHARTS]
-    for index in sorted(most_telling):
-        (level, other), rows = pairs[index]
-        title = f"All speakers, by {style.text(by)}: {style.text(level)} minus {style.text(other)}"
-        caption = f"{level} minus {other}, over the speakers. Positions are in each one's grand standard deviations."
-        yield from _chart(f"group-{index + 1}", rows, phones, title, caption)
-        is_paired = rows.shuffled.str.startswith("sign").all()
-        own = effects[(effects.level == level) & (effects.other == other) if is_paired else effects.other == ""]
-        # Only these two have units that one axis can share.
-        if len(of_channels := rows[rows.measure.isin(["position", "spread"])]):
-            yield _speaker_dots(f"group-{index + 1}-speakers", of_channels, own, phones, title)
+def group_charts(differences: pd.DataFrame, effects: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """For each contrast: the group's differences, and the strongest with a dot for each speaker."""
+    charts = [rows for _, rows in differences[differences.speaker == ""].groupby(NAME_COLUMNS, sort=False)]
+    for number, rows in _most_telling(charts):
+        row = rows.iloc[0]
+        title = _title("All speakers", row)
+        yield from _chart(f"group-{number}", rows, phones, title, f"Over the speakers: {title_of(*row[NAME_COLUMNS])}.")
+        yield _speaker_dots(f"group-{number}-speakers", rows, _effects_of(row, effects), phones, title)
+
+
+def _most_telling(charts: list[pd.DataFrame]) -> list[tuple[int, pd.DataFrame]]:
+    """The charts with most significant cells, in their first order, each with its number."""
+    by_findings = sorted(range(len(charts)), key=lambda index: -charts[index].significant.sum())
+    return [(index + 1, charts[index]) for index in sorted(by_findings[:MOST_CHARTS])]
+
+
+def _title(whose: str, row: pd.Series) -> str:
+    term = ":".join(map(style.text, row.term.split(":")))
+    names = [style.text(row[name]) for name in NAME_COLUMNS[1:]]
+    return f"{whose}, by {term}: {title_of(term, *names)}"
+
+
+def _effects_of(row: pd.Series, effects: pd.DataFrame) -> pd.DataFrame:
+    """The speakers' parts in a contrast, each with the `group` that they are in, if groups are compared."""
+    effects = effects[effects.term == row.term].assign(group="")
+    for level, other in (NAME_COLUMNS[1:3], NAME_COLUMNS[3:]):
+        is_own_level = (effects[other] == "") & effects[level].isin([row[level], row[other]])
+        is_the_pair = (effects[level] == row[level]) & (effects[other] == row[other])
+        group = effects.group.mask(is_own_level, (effects.group + " " + effects[level]).str.strip())
+        effects = effects.assign(group=group)[is_own_level | is_the_pair]
+    return effects.drop_duplicates(["speaker", *_CELL])
 
 
 def _chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str, caption: str) -> Iterator[CaptionedFigure]:
-    is_of_channel = rows.measure.isin(["position", "spread"])
-    if is_of_channel.any():
-        yield from _channel_chart(name, rows[is_of_channel], phones, title, caption)
-    if not is_of_channel.all():
-        yield measure_chart(f"{name}-measures", rows[~is_of_channel], phones, title)
+    is_in_grid = rows.measure.isin(["position", "spread"]) & (rows.phone != "")
+    if is_in_grid.any():
+        yield from _channel_chart(name, rows[is_in_grid], phones, title, caption)
+    if not is_in_grid.all():
+        yield measure_chart(f"{name}-measures", rows[~is_in_grid], phones, title)
 
 
 def _channel_chart(
@@ -97,52 +118,50 @@ def _speaker_dots(
     """The cells with the smallest p, or else the largest differences, with a dot for each speaker."""
     ranked = rows.assign(size=-rows.difference.abs()).sort_values(["p_corrected", "size"])
     shown = ranked.head(int(np.clip(rows.significant.sum(), _CELLS_DOTTED, 4 * _CELLS_DOTTED)))
-    level = rows.level.iloc[0]
-    other = rows.other.iloc[0]
+    # Only cells of one unit can share an axis.
+    by_unit = list(shown.groupby("unit", sort=False))
+    heights = [1 + len(own) for _, own in by_unit]
+    height = 0.8 + 0.4 * len(by_unit) + 0.22 * sum(heights)
+    figure, panels = style.panels(len(by_unit), 2, height, sharey="row", height_ratios=heights)
     symbols = style.symbols(phones)
-    figure, ((dots, means),) = style.panels(1, 2, 1.4 + 0.24 * len(shown), sharey=True)
+    groups = list(effects.group.unique())
+    for (dots, means), (unit, own) in zip(panels, by_unit, strict=True):
+        factor = 1000 if unit == "s" else 1
+        placed = effects.merge(own[_CELL].assign(row=range(len(own))))
+        for place, group in enumerate(groups):
+            theirs = placed[placed.group == group]
+            offset = _DOTS_APART * (place - (len(groups) - 1) / 2)
+            label = style.text(group or "A speaker") if dots is panels[0, 0] else ""
+            look: dict[str, Any] = {"color": style.COLOURS[place], "markersize": 3.5, "alpha": 0.7, "label": label}
+            dots.plot(factor * theirs.effect, theirs.row + offset, "o^sv"[place], **look)
+        _draw_differences(means, own, factor)
+        dots.set_xlabel(f"Each speaker's own value or effect ({shown_unit(unit)})")
+        means.set_xlabel(f"Difference or slope, with its interval ({shown_unit(unit)})")
+        names = [f"{cell_name(row, symbols)} {style.text(row.measure)}" for row in own.itertuples()]
+        dots.set_yticks(range(len(own)), names)
+        dots.set_ylim(len(own) - 0.5, -0.5)
+        for axes in (dots, means):
+            axes.axvline(0, color=GREY, linewidth=0.5)
+    figure.suptitle(title, fontsize=style.scaled(9))
+    figure.legend(loc="outside lower center", ncols=len(groups))
+    caption = (
+        f"The {len(shown)} strongest of the {len(rows)} cells. The p-values and intervals allow for all the cells; a "
+        "filled square is significant."
+    )
+    return CaptionedFigure(name, figure, caption)
 
-    placed = effects.merge(shown[_CELL].assign(row=range(len(shown))))
-    sides = [(level, "o", BLUE, -0.12), (other, "^", VERMILION, 0.12)]
-    is_paired = rows.shuffled.str.startswith("sign").all()
-    for side, marker, colour, offset in [(level, "o", BLUE, 0.0)] if is_paired else sides:
-        own = placed[placed.level == side]
-        label = "A speaker" if is_paired else style.text(side)
-        dots.plot(own.effect, own.row + offset, marker, color=colour, markersize=3.5, alpha=0.7, label=label)
-    dots.set_xlabel("Each speaker's difference" if is_paired else "Each speaker's own value")
 
-    for index, row in enumerate(shown.itertuples()):
+def _draw_differences(axes: Axes, rows: pd.DataFrame, factor: float) -> None:
+    for index, row in enumerate(rows.itertuples()):
         colour = "black" if row.significant and not row.confounded else GREY
-        means.plot([row.low, row.high], [index, index], color=colour)
-        means.plot(
-            row.difference, index, "s", color=colour, markersize=4, fillstyle="full" if row.significant else "none"
-        )
+        axes.plot([factor * row.low, factor * row.high], [index, index], color=colour)
+        fill: Literal["full", "none"] = "full" if row.significant else "none"
+        axes.plot(factor * row.difference, index, "s", color=colour, markersize=4, fillstyle=fill)
         verdict = "not tested" if np.isnan(row.p_corrected) else f"p = {row.p_corrected:.2g}"
         if row.confounded:
             verdict += ", confounded"
-        means.text(
-            1.02,
-            index,
-            verdict,
-            transform=means.get_yaxis_transform(),
-            va="center",
-            color=colour,
-            fontsize=style.scaled(7),
-        )
-    means.set_xlabel("Difference, with its interval")
-    names = [f"[{symbols[row.phone]}] {style.text(row.channel)} {row.measure}" for row in shown.itertuples()]
-    dots.set_yticks(range(len(shown)), names)
-    dots.set_ylim(len(shown) - 0.5, -0.5)
-    for axes in (dots, means):
-        axes.axvline(0, color=GREY, linewidth=0.5)
-    figure.suptitle(title, fontsize=style.scaled(9))
-    figure.legend(loc="outside lower center", ncols=2)
-    caption = (
-        f"The {len(shown)} strongest of the {len(rows)} cells. Position is in grand standard deviations, and spread is "
-        "the natural log of a ratio of variances. The p-values and intervals allow for all the cells; a filled square "
-        "is significant. With few speakers, an interval may be too wide to have ends."
-    )
-    return CaptionedFigure(name, figure, caption)
+        beside = axes.get_yaxis_transform()
+        axes.text(1.02, index, verdict, transform=beside, va="center", color=colour, fontsize=style.scaled(7))
 
 
 def level_role_charts(roles: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:

@@ -10,13 +10,20 @@ from matplotlib.patches import Patch
 
 from artiscope.drawing import style
 from artiscope.drawing.style import GREY, VERMILION, CaptionedFigure
+from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
 
 _MOST_MEASURES = 12
 _MOST_ROWS = 45
 _MOST_CURVES = 12
 _FEWEST_CURVES = 4
-_CURVE = ["speaker", "level", "other", "phone", "channel"]
+_CURVE = ["speaker", *NAME_COLUMNS, "phone", "channel"]
 _SHADE = "#E3E3E3"
+
+
+def cell_name(row: Any, symbols: dict[str, str]) -> str:
+    """The phone, unless the phones are pooled, and the channel, if the measure has one."""
+    phone = f"[{symbols[row.phone]}]" if row.phone else ""
+    return f"{phone} {style.text(row.channel)}".strip()
 
 
 def measure_chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str) -> CaptionedFigure:
@@ -33,7 +40,7 @@ def measure_chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: st
         axes.hlines(places, scale * own.low, scale * own.high, list(np.where(is_found, "black", GREY)), linewidth=0.8)
         faces = np.where(is_found, "black", np.where(own.significant, VERMILION, "white"))
         axes.scatter(scale * own.difference, places, 12, faces, marker="s", edgecolors=GREY, linewidths=0.6, zorder=3)
-        axes.set_yticks(places, [f"[{symbols[row.phone]}] {style.text(row.channel)}" for row in own.itertuples()])
+        axes.set_yticks(places, [cell_name(row, symbols) for row in own.itertuples()])
         axes.set_ylim(len(own) - 0.5, -0.5)
         axes.set_xlabel(f"{style.text(measure)} ({shown_unit})")
     figure.suptitle(title, fontsize=style.scaled(9))
@@ -58,30 +65,44 @@ def _curves(name: str, rows: pd.DataFrame, means: pd.DataFrame, symbols: dict[st
     differing = len(rows[rows.significant].groupby(_CURVE))
     shown = ranked.index[: np.clip(differing, _FEWEST_CURVES, _MOST_CURVES)]
     by_curve = rows.groupby(_CURVE)
-    by_level = means.groupby(["speaker", "level", "phone", "channel"])
-    levels = list(dict.fromkeys(level for key in shown for level in key[1:3]))
-    looks: dict[str, dict[str, Any]] = {
-        level: {"color": style.COLOURS[index % len(style.COLOURS)], "linestyle": style.LINES[index % len(style.LINES)]}
-        for index, level in enumerate(levels)
-    }
+    by_cell = means.groupby(["speaker", "phone", "channel"])
+    looks: dict[str, dict[str, Any]] = {}
     figure, panels = style.grid(len(shown), 4, 1.7, sharex=True)
-    for axes, (speaker, level, other, phone, channel) in zip(panels, shown, strict=True):
-        own = by_curve.get_group((speaker, level, other, phone, channel))
+    for axes, key in zip(panels, shown, strict=True):
+        own = by_curve.get_group(key)
+        row = own.iloc[0]
         for lag in 1000 * own.lag[own.significant]:
             axes.axvspan(lag - 5, lag + 5, color=_SHADE, linewidth=0)
-        for each in (level, other):
-            curve = by_level.get_group((speaker, each, phone, channel))
-            axes.fill_between(1000 * curve.lag, curve.low, curve.high, color=looks[each]["color"], alpha=0.25, lw=0)
-            axes.plot(1000 * curve.lag, curve["mean"], **looks[each])
-        remark = ", confounded" if own.confounded.any() else ""
-        axes.set_title(f"[{symbols[phone]}] {style.text(channel)}{remark}\n{style.text(speaker or 'all speakers')}")
-    figure.supxlabel("Time from the phone's midpoint (ms)")
-    figure.supylabel(f"Position ({' or '.join(rows.unit.unique())})")
-    keys: list[Any] = [Line2D([], [], label=style.text(level), **look) for level, look in looks.items()]
+        lines = [("Difference of slopes" if ":" in row.term else "Slope", own.assign(mean=own.difference))]
+        if row.level:
+            lines = _level_curves(by_cell.get_group((row.speaker, row.phone, row.channel)), row)
+        for label, curve in lines:
+            look = looks.setdefault(label, _look(len(looks)))
+            axes.fill_between(1000 * curve.lag, curve.low, curve.high, color=look["color"], alpha=0.25, lw=0)
+            axes.plot(1000 * curve.lag, curve["mean"], **look)
+        remarks = ", interaction" * (":" in row.term) + ", confounded" * bool(own.confounded.any())
+        axes.set_title(f"{cell_name(row, symbols)}{remarks}\n{style.text(row.speaker or 'all speakers')}")
+    is_slope = not rows.level.iloc[0]
+    figure.supxlabel("Time from the phone's midpoint, or the comparison's sampling point (ms)")
+    figure.supylabel(f"{'Slope of position' if is_slope else 'Position'} ({' or '.join(rows.unit.unique())})")
+    keys: list[Any] = [Line2D([], [], label=style.text(label), **look) for label, look in looks.items()]
     keys.append(Patch(color=_SHADE, label="Differs significantly"))
     figure.legend(handles=keys, loc="outside upper center", ncols=min(len(keys), 5))
+    drawn = "The slope at each time, with its interval" if is_slope else "Each level's mean, with its 95% interval"
     caption = (
-        f"Each level's mean trajectory, with a band of two standard errors. Of {len(ranked)} trajectories, {differing} "
-        f"differ somewhere, after correction for all times and cells. These are the {len(shown)} clearest."
+        f"{drawn}. Of {len(ranked)} trajectories, {differing} differ somewhere, after correction for all times and "
+        f"cells. These are the {len(shown)} clearest."
     )
     return CaptionedFigure(name, figure, caption)
+
+
+def _level_curves(means: pd.DataFrame, row: pd.Series) -> list[tuple[str, pd.DataFrame]]:
+    """The mean trajectories that a row compares, each with its name."""
+    means = means[means.level.isin([row.level, row.other])]
+    if row.interaction_level:
+        means = means[means.interaction_level.isin([row.interaction_level, row.interaction_other])]
+    return [(", ".join(filter(None, names)), curve) for names, curve in means.groupby(["level", "interaction_level"])]
+
+
+def _look(place: int) -> dict[str, Any]:
+    return {"color": style.COLOURS[place % len(style.COLOURS)], "linestyle": style.LINES[place % len(style.LINES)]}

@@ -7,41 +7,79 @@ import pandas as pd
 
 from artiscope.phonetics.channels import COMPARATIVES
 from artiscope.phonetics.names import Names
+from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
 
-CELL = ["level", "other", "phone", "channel", "measure"]
+CELL = [*NAME_COLUMNS, "phone", "channel", "measure"]
 _MOST_NAMED = 5
 
 
-def difference_sentences(cell: pd.DataFrame, names: Names) -> Iterator[str]:
+def difference_sentences(cell: pd.DataFrame, names: Names, significance: float) -> Iterator[str]:
     """One for the speakers in whom the difference is positive, and one for the others."""
-    for is_positive, rows in cell.groupby(cell.difference > 0):
+    for _, rows in cell.groupby(cell.difference > 0):
         row = rows.iloc[0]
-        channel = names.channel(row.channel)
-        if row.measure == "spread":
-            claim = f"{names.articulator(row.channel)} varies {'more' if is_positive else 'less'}"
-        elif row.measure != "position":
-            claim = f"{row.measure.replace('_', ' ')} is {'larger' if is_positive else 'smaller'}"
-        else:
-            way = COMPARATIVES[channel.direction(row.difference)]
-            claim = f"{names.articulator(channel.sensor or row.channel)} is {way}"
         sizes = [_size(each) for each in rows.itertuples()]
         if len(rows) > _MOST_NAMED:
-            least, most = (_amount(each, row.unit) for each in (rows.difference.min(), rows.difference.max()))
+            least, most = (amount(each, row.unit) for each in (rows.difference.min(), rows.difference.max()))
             sizes = [f"{len(rows)} speakers, from {least} to {most} {shown_unit(row.unit)}"]
-        claim += f" ({row.channel})" if row.channel else ""
-        yield f"In [{row.phone}], {claim} in {row.level} than in {row.other}: {'; '.join(sizes)}."
+        claim = f"{_claim(row, names)} {_against(row)}"
+        claim = f"In [{row.phone}], {claim}" if row.phone else claim[0].upper() + claim[1:]
+        yield " ".join([f"{claim}: {'; '.join(sizes)}.", *_limits(rows, significance)])
 
 
-def _size(row: Any) -> str:
-    interval = f"{_amount(row.low, row.unit)} to {_amount(row.high, row.unit)}, " if pd.notna(row.low) else ""
-    size = f"{_amount(row.difference, row.unit)} {shown_unit(row.unit)}"
-    return f"{row.speaker} {size} ({interval}p = {row.p_corrected:.2g})".strip()
-
-
-def _amount(value: float, unit: str) -> str:
-    return f"{1000 * value:+.1f}" if unit == "s" else f"{value:+.2f}"
+def amount(value: float, unit: str) -> str:
+    """A number in the unit that is shown, with its sign."""
+    value *= 1000 if unit == "s" else 1
+    decimals = 1 if unit == "s" else 2
+    # A slope over a large number, such as an age in days, may be tiny.
+    return f"{value:+.{decimals}f}" if abs(value) >= 10**-decimals or not value else f"{value:+.2g}"
 
 
 def shown_unit(unit: str) -> str:
     """Times are shown in milliseconds."""
     return "ms" if unit == "s" else unit
+
+
+def _claim(row: Any, names: Names) -> str:
+    is_positive = row.difference > 0
+    channel = names.channel(row.channel)
+    of_channel = f" ({row.channel})" if row.channel else ""
+    measure = row.measure.replace("_", " ")
+    if row.term.count(":"):
+        by = row.term.partition(":")[0]
+        effect = f"{row.level} minus {row.other}" if row.level else f"the slope over {by}"
+        return f"for {measure}{of_channel}, {effect} is more {'positive' if is_positive else 'negative'}"
+    if row.measure == "spread":
+        return f"{names.articulator(row.channel)} varies {'more' if is_positive else 'less'}{of_channel}"
+    if row.measure != "position":
+        return f"{measure} is {'larger' if is_positive else 'smaller'}{of_channel}"
+    way = COMPARATIVES[channel.direction(row.difference)]
+    return f"{names.articulator(channel.sensor or row.channel)} is {way}{of_channel}"
+
+
+def _against(row: Any) -> str:
+    """The levels of the last term, or its slope."""
+    level, other = (row.interaction_level, row.interaction_other) if ":" in row.term else (row.level, row.other)
+    return f"in {level} than in {other}" if level else f"with each unit more of {row.term.rpartition(':')[2]}"
+
+
+def _size(row: Any) -> str:
+    interval = f"{amount(row.low, row.unit)} to {amount(row.high, row.unit)}, " if pd.notna(row.low) else ""
+    size = f"{amount(row.difference, row.unit)} {shown_unit(row.unit)}"
+    return f"{row.speaker} {size} ({interval}p = {row.p_corrected:.2g})".strip()
+
+
+def _limits(rows: pd.DataFrame, significance: float) -> Iterator[str]:
+    """What the finding does not show."""
+    row = rows.iloc[0]
+    if rows.words.any() and not (rows.p_words <= significance).any():
+        yield "That is about the words that were recorded; it has not been shown to hold for others."
+    if pd.isna(row.p_other_scale):
+        return
+    if ":" not in row.term and row.measure == "position":
+        yield "It is relative to each speaker's other phones."
+    other_scale = "in mm" if row.unit == "grand SD" else "in each speaker's z-scores"
+    verdict = "also holds" if row.p_other_scale <= significance else "does not hold"
+    if row.ranges_differ:
+        yield f"The speakers' ranges of movement differ in the same comparison, and it {verdict} {other_scale}."
+    elif row.p_other_scale > significance:
+        yield f"It {verdict} {other_scale}, so it may come from the sizes of their mouths or movements."

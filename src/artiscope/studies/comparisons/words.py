@@ -1,49 +1,111 @@
-"""Where two levels have different words, a difference between them may be only that of the words."""
+"""How a contrast lies among the words. Tokens of one word are alike, so words must be allowed for."""
+
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+from scipy.sparse import csr_array, diags_array, hstack
+from scipy.sparse.linalg import splu
 from scipy.special import chdtrc
 
-from artiscope.corpus.metadata import column_name
-from artiscope.studies.comparisons.settings import Comparison
+from artiscope.studies.comparisons.contrasts import Contrast
+from artiscope.studies.comparisons.regression import Groups, ratio
+from artiscope.studies.comparisons.selection import Keys
 
-_PROMPTS = ("text", "prompt")
-# To compare single values of these is to ask about just those words or sounds.
-_WHAT_WAS_SAID = ("word", *_PROMPTS, "utterance", "previous", "next", "previous_vowel", "next_vowel")
 _UNEVEN = 0.01
+# A term is a property of the words if it varies within them by less than this share of what chance would give.
+_LEAST_WITHIN = 0.2
+# This settles what the data leave open, where speakers share no words: the difference stays with the speakers.
+_RIDGE = 1e-7
 
 
-def words_of(tokens: pd.DataFrame, comparison: Comparison) -> pd.Series:
-    """Each token's word. Without one, its two neighbours stand in, or its prompt if those never change."""
-
-    def text(column: str) -> pd.Series:
-        return tokens.get(column, pd.Series("", tokens.index)).astype(object).fillna("").astype(str)
-
-    if column_name(comparison.by) in _WHAT_WAS_SAID and all(len(own) == 1 for own in comparison.levels.values()):
-        return pd.Series("", tokens.index)
-    neighbours = text("previous") + " _ " + text("next")
-    prompts = text(next((column for column in _PROMPTS if column in tokens), ""))
-    stand_ins = neighbours.where(neighbours.groupby(tokens.phone).transform("nunique") > 1, prompts)
-    return text("word").str.casefold().where(text("word") != "", stand_ins)
+class Words(NamedTuple):
+    kinds: np.ndarray  # for each token, the word or phone whose own effect is taken out
+    phones: np.ndarray  # the same without the words
+    # For each token: whether in its cell the contrast is a property of the words.
+    differ_in_speakers: np.ndarray
+    differ_in_study: np.ndarray
 
 
-def words_differ(tokens: pd.DataFrame) -> bool:
-    """Whether one phone's repeated words keep to one level more than chance allows, by Pearson's chi-squared test.
+def words_of(contrast: Contrast) -> Words:
+    """Words get effects of their own wherever the contrast varies within them, and so do pooled phones."""
+    keys = contrast.keys
+    nobody = 0 * keys.speaker
+    is_uneven, differ_in_study = _keeps_to(keys.word, contrast.whole.tested, keys, nobody)
+    term = contrast.whole.tested
+    differ_in_speakers = differ_in_study
+    scope = nobody
+    if contrast.is_within:
+        term = contrast.within.tested
+        scope = keys.speaker
+        if contrast.is_between:
+            is_uneven, differ_in_speakers = _keeps_to(keys.word, term, keys, nobody)
+        differ_in_speakers = differ_in_speakers | _keeps_to(keys.word, term, keys, scope)[1]
 
-    `tokens` have `word`, `unit` and `is_first`. A word that is said once is shuffled with its unit anyway.
+    # A word that is said once tells nothing beside an effect of its own, so such words share one. But where words
+    # keep to levels, a word that each speaker says once would bring its effect into every speaker's difference.
+    is_repeated = np.where(is_uneven, _is_repeated(keys.word), _is_repeated(scope, keys.word))
+    words = np.where(is_repeated & ~differ_in_speakers, keys.word + 1, 0)
+    phones = keys.phone
+    if keys.phone.any() and not keys.cell.any():
+        phones = np.where(_keeps_to(keys.phone, term, keys, scope)[1], 0, phones)
+    by_phone = Groups(keys.cell, phones).codes
+    return Words(Groups(by_phone, words).codes, by_phone, differ_in_speakers, differ_in_study)
+
+
+def repeated_words(phones: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """A number for each word of each phone. The words that are said once share one."""
+    return Groups(phones, np.where(_is_repeated(words), words + 1, 0)).codes
+
+
+def without_words(values: np.ndarray, kinds: np.ndarray, sets: Groups, cells: Groups) -> np.ndarray:
+    """The values less their words' effects, which are fitted over all speakers with a term for each of the `sets`."""
+    if kinds.max() + 1 == len(cells):
+        return values
+    rows = np.arange(len(values))
+    of_sets, of_words = (csr_array((np.ones(len(rows)), (rows, codes))) for codes in (sets.codes, kinds))
+    regressors = hstack([of_sets, of_words], format="csr")
+    ridge = diags_array(np.r_[np.full(len(sets), _RIDGE**2), np.full(of_words.shape[1], _RIDGE)])
+    is_known = ~np.isnan(values)
+    columns_by_rows: dict[bytes, list[int]] = {}
+    for column in range(values.shape[1]):
+        columns_by_rows.setdefault(is_known[:, column].tobytes(), []).append(column)
+
+    effects = np.empty(values.shape)
+    centred = sets.centred(values)
+    for columns in columns_by_rows.values():
+        known = is_known[:, columns[0]]
+        own = regressors[known]
+        solver = splu((own.T @ own + ridge).tocsc(), permc_spec="MMD_AT_PLUS_A")
+        effects[:, columns] = solver.solve(own.T @ centred[known][:, columns])[len(sets) + kinds]
+    return values - cells.centred(np.where(is_known, effects, np.nan))
+
+
+def _is_repeated(*keys: np.ndarray) -> np.ndarray:
+    groups = Groups(*keys)
+    return groups.sizes[groups.codes] > 1
+
+
+def _keeps_to(kinds: np.ndarray, term: np.ndarray, keys: Keys, scope: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each token's cell: whether repeated kinds keep to values of the term, and whether they do so almost wholly.
+
+    Kinds are counted apart in each `scope`. For two levels, the first answer is Pearson's chi-squared test.
     """
-    said = tokens[["word", "unit", "is_first"]].drop_duplicates()
-    share = said.is_first.mean()
-    words = pd.factorize(said.word)[0]
-    counts = np.bincount(words)
-    in_first = np.bincount(words, said.is_first)
-    is_repeated = counts > 1
-    if is_repeated.sum() < 2 or share in (0, 1):
-        return False
-    misfits = (in_first - share * counts) ** 2 / (counts * share * (1 - share))
-    return bool(chdtrc(is_repeated.sum(), misfits[is_repeated].sum()) < _UNEVEN)
+    said = Groups(kinds, keys.unit, np.unique(term, return_inverse=True)[1]).firsts
+    cells = keys.cell[said]
+    sets = Groups(scope[said], cells)
+    centred = sets.centred(term[said])
+    variances = sets.means(centred**2)[sets.codes]
+    does_vary = variances > 1e-12 * np.mean(term**2)
+    scores = np.where(does_vary, ratio(centred, np.sqrt(variances)), 0)
+    groups = Groups(sets.codes, kinds[said])
+    is_counted = (groups.sizes > 1) & does_vary[groups.firsts]
 
+    def total(of_kinds: np.ndarray) -> np.ndarray:
+        return np.bincount(cells[groups.firsts], of_kinds * is_counted)
 
-def word_blocks(tokens: pd.DataFrame) -> pd.Series:
-    """A number for each word in each level."""
-    return tokens.groupby(["word", "is_first"]).ngroup().rename("word")
+    between = total(groups.sums(scores) ** 2 / groups.sizes)
+    within = total(groups.sums(scores**2)) - between
+    repeated = total(np.ones(len(groups)))
+    is_uneven = (repeated > 1) & ((chdtrc(repeated, between) < _UNEVEN) | np.isclose(within, 0))
+    is_property = is_uneven & (within < _LEAST_WITHIN * total(groups.sizes - 1))
+    return is_uneven[keys.cell], is_property[keys.cell]

@@ -20,7 +20,9 @@ from artiscope.roles.analysis import SHIFTS
 from artiscope.roles.sections.chart import by_threshold, first_threshold, for_dimension, shift_phrases, view_address
 from artiscope.roles.sections.stops import Mark, resampled_marks, sureness
 from artiscope.studies.comparisons.analysis import CURVES, DIFFERENCES
+from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, title_of
 from artiscope.studies.comparisons.sentences import CELL, difference_sentences
+from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.phones import words
 from artiscope.studies.phones.analysis import PULLS
 from artiscope.studies.phones.drawing import LANDMARKS, Drawing, Drawings, components, first_channel, time_courses
@@ -60,7 +62,7 @@ class Views:
         }
         self._compared: dict[str, list[str]] = defaultdict(list)
         for comparison in config.comparisons:
-            self._add_comparison(comparison.name)
+            self._add_comparison(comparison)
 
     def blocks(self) -> list[Block]:
         """The list to choose from, and every view."""
@@ -154,7 +156,8 @@ class Views:
         table = Table(caption, ["Channel", "Unit", "The strongest pulls"], rows, [False] * 3, 0)
         return [Group([table], {"class": "pulls"})]
 
-    def _add_comparison(self, name: str) -> None:
+    def _add_comparison(self, comparison: Comparison) -> None:
+        name = comparison.name
         differences, curves = (
             rows[rows.speaker.isin(["", self._speaker.name]) & rows.p_corrected.notna()]
             for rows in (self._results.table(each, text=["level"], comparison=name) for each in (DIFFERENCES, CURVES))
@@ -162,13 +165,16 @@ class Views:
         found = defaultdict(list)
         significant = differences[differences.significant.astype(bool)].sort_values("p_corrected", kind="stable")
         for _, cell in significant.groupby("phone").head(_MOST_DIFFERENCES).groupby(["speaker", *CELL], sort=False):
-            [sentence] = difference_sentences(in_symbols(cell, self._symbols), self._names)
+            [sentence] = difference_sentences(in_symbols(cell, self._symbols), self._names, comparison.significance)
             found[cell.phone.iloc[0]].append(_scoped(sentence, cell))
         for _, own in curves[curves.significant.astype(bool)].groupby(["speaker", *CELL[:-1]], sort=False):
             row = own.iloc[0]
             span = f"between {1000 * own.lag.min():+z.0f} and {1000 * own.lag.max():+z.0f} ms"
-            sentence = f"The trajectory of {row.channel} differs between {row.level} and {row.other}, {span}."
+            sentence = f"The trajectory of {row.channel} differs, for {title_of(*row[NAME_COLUMNS])}, {span}."
             found[row.phone].append(_scoped(sentence, own))
+        if (differences.phone == "").any():
+            # Pooled phones have no results of their own.
+            return
         tests = differences.phone.value_counts()
         hits = significant.phone.value_counts()
         for phone in self._symbols:

@@ -14,6 +14,7 @@ from artiscope.ema.signals import Signals
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.phonetics.channels import names_of
 from artiscope.studies.tokens.context import CONTEXT_COLUMNS, with_context
+from artiscope.studies.tokens.drift import drift_columns, new_drift_column
 from artiscope.studies.tokens.settings import TokenSettings
 from artiscope.support.files import StrPath
 from artiscope.support.resources import table_path
@@ -26,6 +27,7 @@ OWN_COLUMNS = [
 _NUMBERS = ("start", "end", "duration", "rate", "unit", "order")
 TRAJECTORY_POINTS = np.arange(11) / 10
 _TOKENS_AT_A_TIME = 5000
+_DRIFT_DECIMALS = 9
 
 
 class Tabulated(NamedTuple):
@@ -43,16 +45,21 @@ def tabulate_tokens(
     samples: Samples,
     settings: TokenSettings,
     *,
+    point: float,
     is_labelled_throughout: bool,
 ) -> Tabulated:
-    """`segments` and `utterances` are the corpus stage's tables. `ranks` has each take's place in the recording."""
+    """`segments` and `utterances` are the corpus stage's tables. `ranks` has each take's place in the recording.
+
+    `signals` are as recorded. `samples` were read at that `point` of each token, after drift correction.
+    """
     segments = segments[segments.utterance.isin(signals.utterances)]
     segments = segments.assign(
         unit=signals.units_of(segments) + 1, order=ranks[signals.numbers(segments.utterance)] + 1
     )
     tokens = with_context(segments, is_labelled_throughout=is_labelled_throughout).assign(speaker=speaker)
     tokens = tokens.loc[tokens.token.isin(samples.tokens.tolist()), OWN_COLUMNS]
-    channels = pd.DataFrame(samples.positions, index=samples.tokens, columns=names_of(samples.channels))
+    channels = pd.DataFrame(signals.at(tokens, point), tokens.token, names_of(samples.channels))
+    drift = channels - pd.DataFrame(samples.positions, samples.tokens, channels.columns).loc[channels.index]
     require_free_names(channels.columns, OWN_COLUMNS, speaker)
 
     unlisted: list[str] = []
@@ -70,8 +77,9 @@ def tabulate_tokens(
                 "already. Rename or remove it."
             )
         tokens[column] = value
+    drift.columns = [new_drift_column(channel, [*tokens, *channels]) for channel in channels]
     return Tabulated(
-        tokens.join(channels, on="token"),
+        tokens.join(channels.join(drift.round(_DRIFT_DECIMALS) + 0.0), on="token"),
         pd.DataFrame({"utterance": unlisted}),
         {"notes": notes, "merged_columns": merged},
     )
@@ -98,9 +106,9 @@ def read_token_table(path: StrPath) -> pd.DataFrame:
 
 
 def gathered(tables: Sequence[pd.DataFrame], channels: Sequence[str]) -> pd.DataFrame:
-    """All speakers' tables as one, with the channels last. What a speaker lacks is empty."""
+    """All speakers' tables as one, with the channels and their drift last. What a speaker lacks is empty."""
     table = pd.concat(tables, ignore_index=True)
-    last = list(dict.fromkeys(channels))
+    last = list(dict.fromkeys([*channels, *drift_columns(table, channels).values()]))
     return table[[*table.columns.drop(last), *last]]
 
 
