@@ -217,6 +217,12 @@ def pooled_with_uneven_phones(random: Random) -> Design:
     )
 
 
+def latin_square(random: Random) -> Design:
+    """Each speaker says a word in one level only, and every other speaker has the words the other way round."""
+    tokens = word_list(random, 12)
+    return asked(tokens[(tokens.word + tokens.speaker) % 2 == tokens.side])
+
+
 def groups_of_unequal_age(random: Random) -> Design:
     tokens = word_list(random, 14)
     age = drawn(tokens, ["speaker"], 10, random) + 10 * (tokens.group == "p")
@@ -264,6 +270,7 @@ NULL_DESIGNS: dict[str, Callable[[Random], Design]] = {
     "A slope with scatter that grows, eight speakers": partial(slope_with_growing_scatter, speakers=8),
     "One phone against another": one_phone_against_another,
     "Pooled phones of uneven frequency": pooled_with_uneven_phones,
+    "A Latin square": latin_square,
     "Groups of unequal age": groups_of_unequal_age,
     "Two groupings of the speakers": two_groupings,
 }

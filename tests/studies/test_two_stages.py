@@ -103,6 +103,19 @@ def test_an_effect_is_measured_beside_a_covariate_that_goes_with_it():
     assert group_rows(tokens, "rate", adjust_for=["level"]).difference.item() == pytest.approx(2, abs=0.1)
 
 
+def test_words_that_are_counterbalanced_over_speakers_are_taken_out():
+    tokens = lists.latin_square(np.random.default_rng(0)).tokens.query("speaker not in [0, 2]")
+    [row] = group_rows(tokens.assign(y=tokens.y + tokens.side + 5 * (tokens.word % 2))).itertuples()
+    assert (row.difference, row.significant) == (pytest.approx(1, abs=0.3), True)
+
+
+def test_a_speaker_whose_covariate_determines_the_term_is_listed():
+    tokens = lists.paired(random := np.random.default_rng(0)).tokens
+    tokens["rate"] = np.where(tokens.speaker == 3, tokens.side, random.normal(size=len(tokens)))
+    compared = compare(tokens, [], "level", measures=["y"], adjust_for=["rate"])
+    assert (compared.differences.n.iloc[-1], "leave nothing of this one: 3." in compared.notes[0]) == (7, True)
+
+
 def test_terms_that_determine_another_are_named():
     tokens = lists.word_list(np.random.default_rng(0), 8)
     tokens = tokens.assign(clinic=tokens.group.str.upper(), before=tokens.noise, after=tokens.side - tokens.noise)

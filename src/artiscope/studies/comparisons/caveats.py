@@ -21,14 +21,16 @@ _UNEVEN_LOSS = 0.2
 _FEWEST_TO_SHOW_LOSS = 15
 
 
-def caveats(differences: pd.DataFrame, measurer: Measurer, designs: Sequence[Design]) -> list[str]:
+def caveats(
+    differences: pd.DataFrame, effects: pd.DataFrame, measurer: Measurer, designs: Sequence[Design]
+) -> list[str]:
     """A note for each contrast in which something was left out or not tested, after those on the whole comparison."""
     selection = measurer.selection
     notes = list(_on_positions(differences, measurer, designs))
     by_contrast = dict(list(differences.groupby(NAME_COLUMNS)))
     for contrast, _, timings in designs:
         rows = by_contrast.get(tuple(contrast.names.values()), differences[:0])
-        sentences = [*_on_left_out(rows, contrast, selection), *_on_untested(rows, contrast, selection)]
+        sentences = [*_on_left_out(rows, effects, contrast, selection), *_on_untested(rows, contrast, selection)]
         if shifts := [timing.shift for timing in timings if timing.shift]:
             sentences.append(
                 f"Nearly all phones differ alike, by up to {listing(shifts, 100)}. Drift does that to levels that are "
@@ -84,7 +86,7 @@ def _on_positions(differences: pd.DataFrame, measurer: Measurer, designs: Sequen
         )
 
 
-def _on_left_out(rows: pd.DataFrame, contrast: Contrast, selection: Selection) -> Iterator[str]:
+def _on_left_out(rows: pd.DataFrame, effects: pd.DataFrame, contrast: Contrast, selection: Selection) -> Iterator[str]:
     if rows.empty:
         yield (
             f"Nothing could be tested: no phone has {FEWEST_TOKENS} values in both levels in one speaker, or any in "
@@ -99,7 +101,13 @@ def _on_left_out(rows: pd.DataFrame, contrast: Contrast, selection: Selection) -
     if contrast.is_within:
         speakers = speakers[contrast.speakers.means(contrast.speakers.centred(term) ** 2) > 1e-12 * np.var(term)]
     if lacking := [name for name in selection.speakers if name not in speakers]:
-        yield f"Left out, for want of {'one' if contrast.is_within else 'either'} level: {listing(lacking)}."
+        yield f"Left out, for want of {'either' if contrast.is_between else 'one'} level: {listing(lacking)}."
+    in_group = set(effects.speaker[effects.term == contrast.names["term"]])
+    if in_group and (lost := [name for name in speakers if name not in in_group]):
+        yield (
+            "Left out of the group, since they have no values, or the words and other terms leave nothing of this "
+            f"one: {listing(lost)}."
+        )
     if contrast.is_between:
         return
     names = np.array(selection.speakers)[contrast.keys.speaker[contrast.sets.firsts]]
@@ -120,8 +128,8 @@ def _on_untested(rows: pd.DataFrame, contrast: Contrast, selection: Selection) -
     untested = rows[rows.p_corrected.isna()]
     if len(own := untested[untested.speaker != ""]):
         yield (
-            f"There is no p-value for {counted(len(own), 'difference')} of {listing(own.speaker.unique())}: the "
-            "recordings or words are too few to shuffle, or the channel does not vary."
+            f"There is no p-value for {counted(len(own), 'difference')} (speakers: {listing(own.speaker.unique())}): "
+            "the recordings or words are too few to shuffle, or the channel does not vary."
         )
     if len(group := untested[untested.speaker == ""]):
         yield _too_few_speakers(group, rows[rows.speaker == ""], selection.comparison.significance)
@@ -139,7 +147,7 @@ def _too_few_speakers(untested: pd.DataFrame, group: pd.DataFrame, significance:
         where = f" They are in {phones}." if (phones := _phones(untested.phone.unique(), 40)) else ""
         return (
             f"Across speakers, there is no p-value for {counted(len(untested), 'difference')}, because too few "
-            f"speakers have the phone or the channel, or the terms leave too few speakers or words to vary.{where}"
+            f"speakers have the phone or the channel, or too little is left to vary.{where}"
         )
     return (
         f"Across speakers the differences have no p-value: with too few speakers ({have}), no test could be "

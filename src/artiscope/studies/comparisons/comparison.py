@@ -82,7 +82,9 @@ def compare_levels(study: Study, comparison: Comparison, seed: int) -> Compared:
             curve_means = mean_table(selection, measurer.trajectories())
 
     record_steps(pd.concat([differences, curves]), measurer, tester.designs)
-    notes = selection.notes + caveats(differences, measurer, tester.designs) + uneven_losses(selection, measures)
+    notes = (
+        selection.notes + caveats(differences, effects, measurer, tester.designs) + uneven_losses(selection, measures)
+    )
     return Compared(
         differences=differences,
         effects=effects,

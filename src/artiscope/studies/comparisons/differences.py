@@ -88,9 +88,11 @@ class Tester:
         table = values.table[contrast.rows]
         if not contrast.is_within:
             table = table - values.centres[contrast.keys.speaker]
-        # Spread has had its words taken out already.
-        kinds = design.words.kinds if values.ratios is None else design.words.phones
-        return speaker_effects(contrast, table, kinds)
+        words = design.words
+        if values.ratios is not None:
+            # Spread has had its words taken out already.
+            words = words._replace(kinds=words.phones)
+        return speaker_effects(contrast, table, words)
 
     def _own(self, number: int, values: Values, effects: Effects) -> Tests:
         contrast, words, timings = self.designs[number]

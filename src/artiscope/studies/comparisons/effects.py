@@ -9,9 +9,10 @@ import pandas as pd
 from artiscope.studies.comparisons.contrasts import Contrast
 from artiscope.studies.comparisons.regression import Fit, Groups, fit
 from artiscope.studies.comparisons.selection import Selection
-from artiscope.studies.comparisons.words import repeated_words, without_words
+from artiscope.studies.comparisons.words import Words, repeated_words, without_words
 
 _POLISHES = 4
+_RARE_WEIGHT = 1e-6  # of a phone that one speaker alone has
 # Less of a covariate's standard deviation than this is left by rounding alone.
 _NEGLIGIBLE = 1e-4
 
@@ -21,20 +22,27 @@ class Effects(NamedTuple):
     fit: Fit  # for each of the contrast's sets
 
 
-def speaker_effects(contrast: Contrast, values: np.ndarray, kinds: np.ndarray) -> Effects:
-    """`kinds` are the words or phones whose own effects are taken out."""
+def speaker_effects(contrast: Contrast, values: np.ndarray, words: Words) -> Effects:
+    """The regression in each speaker's cells."""
     tested, others = contrast.within
     covariates = contrast.covariate_columns(is_within=True)
+    keys, sets = contrast.keys, contrast.sets
     if not contrast.is_within:
-        return Effects(values, _levels(values, others, covariates, contrast.keys.cell, kinds, contrast.sets))
-    intercepts = Groups(contrast.keys.speaker, kinds)
-    return Effects(values, fit(values, tested, [*others, *covariates], contrast.sets, intercepts))
+        return Effects(values, _levels(values, others, covariates, keys.cell, words.kinds, sets))
+    adjusted = values
+    regressors = [tested, *others, *covariates]
+    cells = Groups(keys.cell)
+    if words.counterbalanced.max() >= len(cells):
+        adjusted = without_words(values, words.counterbalanced, sets, cells)
+        regressors = _left_by_words(regressors, words.counterbalanced, sets, cells)
+    return Effects(values, fit(adjusted, regressors[0], regressors[1:], sets, Groups(keys.speaker, words.kinds)))
 
 
 def speaker_centres(positions: np.ndarray, phones: np.ndarray, selection: Selection) -> np.ndarray:
     """(speakers, channels): where each speaker's phones lie as a whole, since sensors are never glued alike.
 
-    It is the speaker's median departure from the phones' usual places, so that a shift of one phone hardly moves it.
+    It is the speaker's mean departure from the phones' usual places. A phone that varies much between speakers counts
+    little, so that a shift of one phone hardly moves it.
     All the speech counts, whether it is chosen or not. A speaker with one phone has no centre.
     """
     within = [term for term in selection.covariates if selection.varies_within_speakers(term.values)]
@@ -53,8 +61,15 @@ def speaker_centres(positions: np.ndarray, phones: np.ndarray, selection: Select
     for _ in range(_POLISHES):
         usual = (table - centres).groupby(of_phone).transform("mean")
         centres = (table - usual).groupby(of_speaker).transform("median")
+    # The median is moved a little by a phone that shifts, and is noisy. A mean of the steady phones is neither.
+    usual = (table - centres).groupby(of_phone).transform("mean")
+    departures = table - usual
+    variances = (departures - centres).groupby(of_phone).var()
+    weights = ((variances.median() / variances).clip(upper=1) ** 2).reindex(of_phone).set_axis(table.index)
+    weights = weights.fillna(_RARE_WEIGHT).clip(lower=_RARE_WEIGHT).where(table.notna())
+    means = (weights * departures).groupby(of_speaker).sum() / weights.groupby(of_speaker).sum()
     has_several = table.groupby(of_speaker).count() > 1
-    return centres.groupby(of_speaker).first().where(has_several).reindex(range(len(selection.speakers))).to_numpy()
+    return means.where(has_several).reindex(range(len(selection.speakers))).to_numpy()
 
 
 def _levels(
@@ -68,9 +83,12 @@ def _levels(
     """Each set's own prediction for the usual words, at its cell's mean of the covariates, with `others` at zero."""
     by_cell = Groups(cells)
     values = without_words(values, kinds, sets, by_cell)
-    regressors = list(others)
-    if covariates:
-        whole = np.column_stack(covariates)
-        left = by_cell.centred(without_words(whole, kinds, sets, by_cell))
-        regressors += list(np.where(np.abs(left) > _NEGLIGIBLE * whole.std(axis=0), left, 0).T)
-    return fit(values, np.ones(len(values)), regressors, sets)
+    covariates = _left_by_words(covariates, kinds, sets, by_cell) if covariates else []
+    return fit(values, np.ones(len(values)), [*others, *covariates], sets)
+
+
+def _left_by_words(columns: Sequence[np.ndarray], kinds: np.ndarray, sets: Groups, cells: Groups) -> list[np.ndarray]:
+    """Regressors, centred in each cell. Values that lose their words' effects need regressors that have lost theirs."""
+    whole = np.column_stack(columns)
+    left = cells.centred(without_words(whole, kinds, sets, cells))
+    return list(np.where(np.abs(left) > _NEGLIGIBLE * whole.std(axis=0), left, 0).T)

@@ -34,6 +34,7 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
     shown = cells.head(int(np.clip(cells.significant.sum(), _FEWEST_PANELS, _MOST_PANELS)))
     symbols = style.symbols(phones)
     by_cell = means.groupby(_CELL)
+    tests_by_cell = rows.groupby(["speaker", *_CELL])
     conditions = list(means.interaction_level.unique())
     width = min(style.PAGE_WIDTH, 1.2 + 2.2 * len(shown))
     figure, panels = style.grid(len(shown), 4, 2.2, width=width)
@@ -43,7 +44,7 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
         factor = 1000 if row.unit == "s" else 1
         # Speakers are drawn together from their own centres, as the group's mean is.
         own = own.assign(**{name: factor * (own[name] - is_group * own.centre) for name in ("mean", "low", "high")})
-        of_cell = rows[(rows[["speaker", *_CELL]] == (row.speaker, row.phone, row.channel, row.measure)).all(axis=1)]
+        of_cell = tests_by_cell.get_group((row.speaker, row.phone, row.channel, row.measure))
         if row.level:
             _draw_levels(axes, own, list(means.level.unique()), conditions, row.speaker)
         else:

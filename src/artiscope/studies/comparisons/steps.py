@@ -37,7 +37,7 @@ SENTENCES = {
         f"Between groups, the speakers' values, {_WEIGHTS}, were tested by Welch's t, and speakers were shuffled with "
         "the groups' unequal scatter allowed for."
     ),
-    _FROM_CENTRES: "Between speakers, a position was measured from the median centre of the speaker's phones.",
+    _FROM_CENTRES: "Between speakers, a position was measured from the centre of the speaker's phones.",
     _SPREAD: (
         "Spread was the log variance that is left after the word or context, corrected for the number of tokens."
     ),

@@ -48,9 +48,12 @@ def own_tests(
     first_counts, other_counts = (sets.sums(is_known & side[:, None]) for side in sides)
     is_enough = np.minimum(first_counts, other_counts) >= FEWEST_TOKENS * (1 if has_two_levels else 2)
     is_log_ratio = ratios is not None and has_two_levels
-    error, freedom = (
-        (np.sqrt(ratio(2, fit.information)), np.array(_NORMAL)) if is_log_ratio else (fit.error, fit.freedom)
-    )
+    error, freedom = fit.error, fit.freedom
+    if is_log_ratio:
+        error, freedom = np.sqrt(ratio(2, fit.information)), np.array(_NORMAL)
+    elif not has_two_levels:
+        # A few tokens with extreme values may decide a slope, so its error is the more careful HC3.
+        error = np.sqrt(ratio(sets.sums((fit.basis[-1] * fit.residuals / fit.room) ** 2), fit.information)) + 0 * error
     scores = Scores.untested(np.where(is_enough, fit.effect, np.nan), error, freedom, shuffling.shuffles)
     is_testable = ~np.isnan(scores.difference) & (fit.freedom >= _LEAST_FREEDOM)
     if (is_known == is_known[:, :1]).all():

@@ -19,9 +19,13 @@ _RIDGE = 1e-7
 
 
 class Words(NamedTuple):
-    kinds: np.ndarray  # for each token, the word or phone whose own effect is taken out
+    """Each has a value for each of a contrast's tokens."""
+
+    kinds: np.ndarray  # the word or phone whose effect is taken out
     phones: np.ndarray  # the same without the words
-    # For each token: whether in its cell the contrast is a property of the words.
+    # The word whose effect must be fitted over all speakers, since each has it in one level only; else the cell.
+    counterbalanced: np.ndarray
+    # Whether in the token's cell the contrast is a property of the words.
     differ_in_speakers: np.ndarray
     differ_in_study: np.ndarray
 
@@ -29,17 +33,15 @@ class Words(NamedTuple):
 def words_of(contrast: Contrast) -> Words:
     """Words get effects of their own wherever the contrast varies within them, and so do pooled phones."""
     keys = contrast.keys
-    nobody = 0 * keys.speaker
-    is_uneven, differ_in_study = _keeps_to(keys.word, contrast.whole.tested, keys, nobody)
-    term = contrast.whole.tested
-    differ_in_speakers = differ_in_study
-    scope = nobody
-    if contrast.is_within:
-        term = contrast.within.tested
-        scope = keys.speaker
-        if contrast.is_between:
-            is_uneven, differ_in_speakers = _keeps_to(keys.word, term, keys, nobody)
-        differ_in_speakers = differ_in_speakers | _keeps_to(keys.word, term, keys, scope)[1]
+    everyone = 0 * keys.speaker
+    is_uneven, differ_in_study = _keeps_to(keys.word, contrast.whole.tested, keys, everyone)
+    # The first stage sees only the part of the contrast that varies within speakers.
+    term = contrast.within.tested if contrast.is_within else contrast.whole.tested
+    differ_for_all = differ_in_study
+    if contrast.is_within and contrast.is_between:
+        is_uneven, differ_for_all = _keeps_to(keys.word, term, keys, everyone)
+    scope = keys.speaker if contrast.is_within else everyone
+    differ_in_speakers = differ_for_all | _keeps_to(keys.word, term, keys, scope)[1]
 
     # A word that is said once tells nothing beside an effect of its own, so such words share one. But where words
     # keep to levels, a word that each speaker says once would bring its effect into every speaker's difference.
@@ -49,7 +51,8 @@ def words_of(contrast: Contrast) -> Words:
     if keys.phone.any() and not keys.cell.any():
         phones = np.where(_keeps_to(keys.phone, term, keys, scope)[1], 0, phones)
     by_phone = Groups(keys.cell, phones).codes
-    return Words(Groups(by_phone, words).codes, by_phone, differ_in_speakers, differ_in_study)
+    counterbalanced = repeated_words(keys.cell, np.where(differ_in_speakers & ~differ_for_all, keys.word + 1, 0))
+    return Words(Groups(by_phone, words).codes, by_phone, counterbalanced, differ_in_speakers, differ_in_study)
 
 
 def repeated_words(phones: np.ndarray, words: np.ndarray) -> np.ndarray:
