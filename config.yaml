@@ -94,7 +94,8 @@ comparisons: # tests between the values of any column of summary/tokens.tsv
     # slope: true                        # for a column of numbers; default: if it has over six values
     # interaction: group                 # does the effect depend on this column?
     # adjust_for: [rate]                 # allow for these columns
-    # where: {word_position: initial, duration: {min: 0.05}, next: {not: [r, l]}}  # only these tokens
+    # where: {word_position: initial}    # only these tokens; or, with ranges and exclusions:
+    # where: {duration: {min: 0.05, max: 0.3}, next: {not: [r, l]}, stress: {one_of: [1, 2]}}
     # pool: true                         # one result for all the chosen phones
     # scale: speaker                     # positions as each speaker's z-scores; default: mm
     # sampling_point: 0                  # where positions are read; default: the speaker's

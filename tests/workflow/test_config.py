@@ -11,6 +11,7 @@ from artiscope.continuum.plan import features_by_corpus, fit_parameters, grid_po
 from artiscope.errors import ArtiscopeError
 from artiscope.papers.analysis import published_subjects
 from artiscope.sources.plan import Sources
+from artiscope.studies.comparisons.settings import Comparison
 from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.workflow.loading import load_config
 from artiscope.workflow.plan import Study
@@ -25,7 +26,7 @@ def load(tmp_path, text):
 
 
 def keys(model=Config):
-    found = set(model.model_fields)
+    found = {field.serialization_alias or name for name, field in model.model_fields.items()}
     for field in model.model_fields.values():
         for inner in (field.annotation, *get_args(field.annotation)):
             if isinstance(inner, type) and issubclass(inner, BaseModel):
@@ -123,6 +124,17 @@ def test_remarks_in_a_feature_table_are_skipped_but_misspelt_features_are_not(tm
     (tmp_path / "f.csv").write_text("phone,hi_low,place\niy,high,nil\n")
     with pytest.raises(ArtiscopeError, match="Did you mean 'high-low'"):
         Study(load(tmp_path, corpus))
+
+
+@pytest.mark.parametrize("given", ["group", ["group"], {"group": None}])
+def test_an_interaction_may_name_just_its_column(given):
+    assert Comparison(name="both", by="style", interaction=given).interaction == {"group": {}}
+
+
+@pytest.mark.parametrize("keys", ["where: {next: {nott: r}}", "interaction: {group: {a: {nott: p}, b: p}}"])
+def test_a_misspelt_condition_gets_the_right_key(tmp_path, keys):
+    with pytest.raises(ArtiscopeError, match="Did you mean 'not'"):
+        load(tmp_path, CORPUS + f"comparisons: [{{name: n, by: style, {keys}}}]")
 
 
 def test_the_grid_has_one_point_for_each_combination(tmp_path):

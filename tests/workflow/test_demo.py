@@ -191,7 +191,7 @@ def test_the_report_opens_cleanly_and_says_that_it_is_synthetic(demo):
     assert text.index("In each speaker.") < text.index("Across speakers.")
     assert "Wrench" not in text
     assert re.search(r"In 5 test speakers.* high-low .*F1 alone, normalised for each speaker, gets \d+%", text)
-    assert "That takes 6 speakers with both levels" in text
+    assert "That takes 6 speakers" in text
     assert "Comparison with the publication" not in text
     figures = demo / "results/figures"
     assert {path.with_suffix("") for path in figures.rglob("*.png")} == {

@@ -1,7 +1,7 @@
 """From the mapping in a YAML file to a checked `Config`, with presets filled in."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -169,10 +169,16 @@ def _keys_at(location: Sequence[int | str]) -> list[str]:
     model: type[BaseModel] = Config
     for part in location:
         if isinstance(part, str) and part in model.model_fields:
-            annotation = model.model_fields[part].annotation
-            inner = (annotation, *get_args(annotation))
-            model = next(kind for kind in inner if isinstance(kind, type) and issubclass(kind, BaseModel))
-    return list(model.model_fields) + ([] if location else [_SHARED])
+            model = next(_models_in(model.model_fields[part].annotation), model)
+    keys = [field.serialization_alias or name for name, field in model.model_fields.items()]
+    return keys + ([] if location else [_SHARED])
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for inner in get_args(annotation):
+        yield from _models_in(inner)
 
 
 def _path_problems(config: Config) -> list[str]:

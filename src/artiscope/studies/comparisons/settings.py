@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from artiscope.support import limits
-from artiscope.support.settings import Name, Settings, Text, Texts, Value, Values, as_text, lowered
+from artiscope.support.settings import Name, Settings, Text, Texts, Value, Values, as_text, listed, lowered
 
 
 class Condition(Settings):
@@ -47,7 +47,11 @@ def _each_value_a_level(given: Any) -> Any:
 
 
 def _with_every_level(given: Any) -> Any:
-    return {given: {}} if isinstance(given, str) else given
+    """A column that is named without levels has all of them."""
+    columns = listed(given)
+    if isinstance(columns, list) and all(isinstance(column, str) for column in columns):
+        return {column: {} for column in columns}
+    return {column: levels or {} for column, levels in given.items()} if isinstance(given, dict) else given
 
 
 Levels = Annotated[dict[Value, Condition], BeforeValidator(_each_value_a_level)]
