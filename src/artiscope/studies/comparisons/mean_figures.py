@@ -35,7 +35,10 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
     symbols = style.symbols(phones)
     by_cell = means.groupby(_CELL)
     tests_by_cell = rows.groupby(["speaker", *_CELL])
-    conditions = list(means.interaction_level.unique())
+    # In the order of the comparison, so that a difference reads as the first less the second.
+    levels = list(dict.fromkeys([*differences.level, *differences.other, *means.level]))
+    named = [*differences.interaction_level, *differences.interaction_other, *means.interaction_level]
+    conditions = list(dict.fromkeys(filter(None, named))) or [""]
     width = min(style.PAGE_WIDTH, 1.2 + 2.2 * len(shown))
     figure, panels = style.grid(len(shown), 4, 2.2, width=width)
     for axes, row in zip(panels, shown.itertuples(), strict=True):
@@ -46,7 +49,7 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
         own = own.assign(**{name: factor * (own[name] - is_group * own.centre) for name in ("mean", "low", "high")})
         of_cell = tests_by_cell.get_group((row.speaker, row.phone, row.channel, row.measure))
         if row.level:
-            _draw_levels(axes, own, list(means.level.unique()), conditions, row.speaker)
+            _draw_levels(axes, own, levels, conditions, row.speaker)
         else:
             _draw_slope(axes, own, of_cell.assign(difference=factor * of_cell.difference), conditions, row.speaker)
         lines = [style.text(row.speaker), cell_name(row, symbols), "interaction" * (":" in row.term), _verdict(row)]
