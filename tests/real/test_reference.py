@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 import yaml
 from browser import open_report, opened
@@ -25,7 +26,7 @@ def results(real_data, tmp_path_factory):
         folder,
         {
             "speakers": [speaker | {"corrections": str(WORKFLOW_DIR / "data/corrections/msak0.tsv")}],
-            "comparisons": [*papers["comparisons"], {"name": "halves", "by": "order"}],
+            "comparisons": [*papers["comparisons"], {"name": "time", "by": "order"}],
             "corpora": [corpus],
         },
     )
@@ -82,10 +83,16 @@ def test_the_papers_tongue_tip_for_t_and_d_appears_before_vowels(results):
     assert list(rows.tokens[:2]) == [468, 408]
 
 
-def test_the_halves_of_the_session_differ_but_are_confounded(results):
-    differences = read_table(results / "comparisons/halves/differences.tsv")
-    assert differences.significant.sum() == pytest.approx(216, rel=0.05)
+def test_the_slope_over_the_session_is_the_drift_and_is_confounded(results):
+    differences = read_table(results / "comparisons/time/differences.tsv")
     assert differences.confounded.all()
+    tokens = read_table(results / "summary/tokens.tsv")
+    slopes = differences.query("channel == 'TDy' and measure == 'position' and n > 400").set_index("phone")
+    plain = [
+        np.polyfit(*tokens.loc[tokens.phone == phone, ["order", "TDy"]].to_numpy().T, 1)[0] for phone in slopes.index
+    ]
+    assert (len(slopes) > 5, slopes.significant.all()) == (True, True)
+    assert slopes.difference.mean() == pytest.approx(np.mean(plain), rel=0.05)
 
 
 def test_coarticulation(results):

@@ -243,6 +243,8 @@ def test_a_row_for_each_speaker_holds_for_all_their_recordings(tmp_path, text):
     [
         ("speaker,group\nanne,patient\n", "Did you mean 'anne'"),
         ("speaker,group\nanna,patient\nanna,control\n", "second, different row for anna"),
+        ("speaker,file,style\nanna,take2,slow\nanna,007,fast\n", "head their names `utterance`"),
+        ("speaker,age\nben,70\ncleo,60\n,65\n", "line 4 names no speaker"),
         ("speaker,order\nanna,2\n", "rename order"),
         ("group,age\npatient,3\n", "utterance"),
     ],

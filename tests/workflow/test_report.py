@@ -30,7 +30,7 @@ CONFIG = {
     ],
     "roles": {"resamples": 10, "folds": 2, "max_level": 0},
     "gestures": {"articulators": {AWKWARD["k"]: "TD"}},
-    "comparisons": [{"name": "words", "by": "word", "shuffles": 200}],
+    "comparisons": [{"name": "words", "by": "word", "where": {"phone": {"not": AWKWARD["k"]}}, "shuffles": 200}],
     "figures": {"formats": ["svg", "png"], "width_mm": 127, "font_size": 7, "phones": ["NA", "'$x$&", "typo"]},
 }
 SHOWN = """chart => [...chart.querySelectorAll("tbody tr")].map(row =>

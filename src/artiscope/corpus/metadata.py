@@ -64,7 +64,10 @@ def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corp
         for name in names:
             if by_utterance.setdefault(name, values) != values:
                 owner = name if "utterance" in keys else speaker
-                raise FileError(path, f"line {line} is a second, different row for {owner}", "Keep one row for it.")
+                other = "" if "utterance" in keys else " If the rows are recordings, head their names `utterance`."
+                raise FileError(
+                    path, f"line {line} is a second, different row for {owner}", "Keep one row for it." + other
+                )
 
     table = pd.DataFrame(list(by_utterance.values()), index=list(by_utterance), columns=list(columns), dtype=str)
     as_saved = table if "utterance" in keys else everyone
@@ -100,6 +103,8 @@ def _records(path: Path, *, is_corpus: bool) -> tuple[list[str], Rows]:
             keys, rows = read_records(path, ["speaker"])
         except FileError:
             raise error from None
+    if nameless := [line for line, row in rows if not row["speaker"]]:
+        raise FileError(path, f"line {nameless[0]} names no speaker", "Fill in the column speaker, or remove the row.")
     if "order" in keys:
         problem = "it has no column utterance, so its column order cannot give the order of recording"
         raise FileError(path, problem, "Add the column utterance, or rename order, to block_order for instance.")
