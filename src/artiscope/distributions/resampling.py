@@ -1,17 +1,10 @@
 """Statistics of many resamples of the units at once, from sums over the tokens of each."""
 
 import numpy as np
-import pandas as pd
 
 RESAMPLES = 1000
 INTERVAL_PERCENT = 95
 INTERVAL_TAIL = (100 - INTERVAL_PERCENT) / 200  # the share that lies beyond each end
-
-
-def sums_by_block(values: np.ndarray, blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The blocks that occur, in rising order, and the sum of each one's rows."""
-    sums = pd.DataFrame(values, copy=False).groupby(blocks).sum()
-    return sums.index.to_numpy(), sums.to_numpy()
 
 
 def unit_repeats(units: np.ndarray, seed: int) -> np.ndarray:
