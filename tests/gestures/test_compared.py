@@ -134,6 +134,11 @@ def test_mistakes_are_named(speaker, settings, message):
         compare(speaker.tokens, ["TDy", "TTy"], "rate", **settings)
 
 
+def test_a_misspelt_channel_is_named_even_if_no_position_is_compared(recorded, speaker):
+    with pytest.raises(ArtiscopeError, match="`channels` has 'TDyy'"):
+        compared(speaker, half_of(recorded, 0), measures=["peak_velocity"], channels=["TDyy"])
+
+
 def test_msak0s_medians_and_lags(msak0_recorded):
     _, _, gestures, lags = gestures_of(speech_of(msak0_recorded))
     medians = median_table(gestures).query("kind == 'oral'").set_index("phone").loc[list("pfk")]

@@ -50,6 +50,15 @@ class Measurer:
     is_corrected: bool  # whether the drift is subtracted
     is_scaled: bool  # whether positions are each speaker's z-scores
 
+    def __post_init__(self) -> None:
+        """Stop at a channel that no speaker has, whichever measures are asked for."""
+        known = [name for channel in self.study.positions for name in (channel, Channel.named(channel).sensor)]
+        known += [articulator for _, articulator in self.study.gestures]
+        for channel in self.selection.comparison.channels:
+            if channel.casefold() not in map(str.casefold, known):
+                hint = suggestion(channel, list(filter(None, dict.fromkeys(known))))
+                raise ArtiscopeError(f"`channels` has '{channel}', which no speaker has. {hint}")
+
     def measures(self) -> Iterator[Values]:
         """The comparison's `measures`, one at a time."""
         tokens = self.study.tokens
@@ -80,12 +89,6 @@ class Measurer:
     @cached_property
     def channels(self) -> list[str]:
         """Those that the comparison chooses, by their own names or their sensors'."""
-        known = [name for channel in self.study.positions for name in (channel, Channel.named(channel).sensor)]
-        known += [articulator for _, articulator in self.study.gestures]
-        for channel in self.selection.comparison.channels:
-            if channel.casefold() not in map(str.casefold, known):
-                hint = suggestion(channel, list(filter(None, dict.fromkeys(known))))
-                raise ArtiscopeError(f"`channels` has '{channel}', which no speaker has. {hint}")
         wanted = {channel.casefold() for channel in self.selection.comparison.channels or self.study.positions}
         return [
             name for name in self.study.positions if {name.casefold(), Channel.named(name).sensor.casefold()} & wanted
