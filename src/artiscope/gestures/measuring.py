@@ -91,7 +91,7 @@ def example_traces(measured: Measured, signals: Signals, seed: int) -> pd.DataFr
 
 
 def track_tables(signals: Signals) -> Iterator[pd.DataFrame]:
-    """Each recording's frames, as they are analysed."""
+    """A table of each recording's frames."""
     for take, name in enumerate(signals.utterances):
         table = pd.DataFrame(signals.values[signals.span(take)], columns=[each.name for each in signals.channels])
         table.insert(0, "time", (signals.first_frames[take] + table.index) / FRAME_RATE, allow_duplicates=True)
