@@ -42,7 +42,7 @@ def group_tests(contrast: Contrast, first_stage: Fit, shuffling: Shuffling) -> G
     elif values > 2:
         weights = weights * _less_for_extremes(regressors.tested)[:, None]
     fitted = fit(effects, *regressors, everyone, weights=weights)
-    test = kind(fitted, regressors, weights, shape, shuffling)
+    test = kind(fitted, regressors, weights, noise, shuffling)
     difference, error, freedom = (each.reshape(shape[1:]) for each in (fitted.effect, test.error, test.freedom))
     scores = Scores.untested(difference, error, freedom, shuffling.shuffles)
     for place, columns in enumerate(np.arange(effects.shape[1]).reshape(cell_count, column_count)):

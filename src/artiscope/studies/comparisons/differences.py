@@ -12,7 +12,7 @@ from artiscope.studies.comparisons.across_words import WordTests, with_shared_ru
 from artiscope.studies.comparisons.confounding import Timing, is_group_confounded, run_numbers
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, Contrast
 from artiscope.studies.comparisons.effects import Effects, speaker_effects
-from artiscope.studies.comparisons.family import SECOND, STATISTICS, Scores, Tests, corrected
+from artiscope.studies.comparisons.family import SECOND, STATISTICS, Scores, Tests, corrected, handicaps_of
 from artiscope.studies.comparisons.measures import Column, Values
 from artiscope.studies.comparisons.regression import Groups
 from artiscope.studies.comparisons.selection import Selection
@@ -145,6 +145,7 @@ class Tester:
             "contrast": number,
             "speaker_number": 0 if is_group else keys.speaker,
             "cell": keys.cell,
+            "handicap": handicaps_of(contrast.keys.cell)[firsts],
         }
 
     def _tests(
@@ -155,6 +156,8 @@ class Tester:
         counts: tuple[np.ndarray, np.ndarray],
         over_words: WordTests,
     ) -> Tests:
+        scores = scores.divided(labels["handicap"])
+        over_words = over_words._replace(scores=over_words.scores.divided(labels["handicap"]))
         is_needed = over_words.needs_words | over_words.needs_runs
         second = np.select([over_words.needs_words, over_words.needs_runs], [" and word", " and run"], "")
         labels = labels | {

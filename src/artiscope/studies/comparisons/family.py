@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,6 +18,9 @@ _LARGEST_COUNTED = 5  # standard deviations
 _POWER_SCORE = 0.8416
 STATISTICS = ("difference", "error", "freedom", "null_spread")
 SECOND = "second_"
+# A phone with half the typical number of tokens needs a score that is a tenth larger, and none needs over a quarter.
+_HANDICAP_POWER = 1 / 8
+_LARGEST_HANDICAP = 1.25
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,21 @@ class Scores:
         is_testable = is_testable & (spread > 0)
         self.null_spread[place] = np.where(is_testable, spread, np.nan)
         self.null_maxima[place] = (null_scores / np.where(is_testable, spread, 1)).max(axis=1)
+
+    def divided(self, handicaps: np.ndarray) -> Self:
+        """The same tests, with each set's scores divided by its handicap, in the real data and in every shuffle."""
+        by_set = handicaps[:, None]
+        return replace(self, null_spread=self.null_spread * by_set, null_maxima=self.null_maxima / by_set)
+
+
+def handicaps_of(cells: np.ndarray) -> np.ndarray:
+    """For each token, by how much the scores of its cell are divided.
+
+    A rare phone could show little, but would raise every shuffle's maximum as much as a common one does.
+    """
+    counts = np.bincount(cells)[cells]
+    rarity = np.median(counts) / counts
+    return (rarity**_HANDICAP_POWER).clip(1, _LARGEST_HANDICAP)
 
 
 class Tests(NamedTuple):

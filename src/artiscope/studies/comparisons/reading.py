@@ -9,7 +9,7 @@ from artiscope.ema.analysis import ALL_SAMPLES, RECORDED_SIGNALS, SAMPLING
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
 from artiscope.gestures.analysis import GESTURES, LAGS
-from artiscope.gestures.measures import measures_by_articulator, token_measures, with_gestures
+from artiscope.gestures.by_token import measures_by_articulator, token_measures, with_gestures
 from artiscope.phonetics.channels import names_of
 from artiscope.studies.comparisons.study import Study, Tracks
 from artiscope.studies.tokens.analysis import METADATA_NOTES, SPEAKER_TOKENS

@@ -1,4 +1,7 @@
-"""The tests of the second stage. Each has the real standard errors, and gives the scores under the null."""
+"""The tests of the second stage. Each has the real standard errors, and gives the scores under the null.
+
+`noise` is the error variance of each speaker's effect, as (speakers, cells, columns).
+"""
 
 import math
 from itertools import product
@@ -41,7 +44,7 @@ class FlippedSigns:
     shuffled = "sign"
 
     def __init__(
-        self, fitted: Fit, regressors: Regressors, weights: np.ndarray, shape: tuple[int, ...], shuffling: Shuffling
+        self, fitted: Fit, regressors: Regressors, weights: np.ndarray, noise: np.ndarray, shuffling: Shuffling
     ) -> None:
         self._fitted = fitted
         self._shares = (fitted.basis[-1] / fitted.room) ** 2
@@ -78,9 +81,9 @@ class EvenSlope(FlippedSigns):
     shuffled = "none"
 
     def __init__(
-        self, fitted: Fit, regressors: Regressors, weights: np.ndarray, shape: tuple[int, ...], shuffling: Shuffling
+        self, fitted: Fit, regressors: Regressors, weights: np.ndarray, noise: np.ndarray, shuffling: Shuffling
     ) -> None:
-        super().__init__(fitted, regressors, weights, shape, shuffling)
+        super().__init__(fitted, regressors, weights, noise, shuffling)
         usual_variance = ratio(fitted.squares[0], self.freedom * fitted.information[0])
         self.error = np.sqrt((fitted.error[0] ** 2 + usual_variance) / 2)
         self._draws = StudentDraws(len(weights), shuffling.shuffles, shuffling.random("slope"))
@@ -96,7 +99,7 @@ class ShuffledSpeakers:
     shuffled = "speaker"
 
     def __init__(
-        self, fitted: Fit, regressors: Regressors, weights: np.ndarray, shape: tuple[int, ...], shuffling: Shuffling
+        self, fitted: Fit, regressors: Regressors, weights: np.ndarray, noise: np.ndarray, shuffling: Shuffling
     ) -> None:
         term = regressors.tested
         is_first = term == term.max()
@@ -109,7 +112,7 @@ class ShuffledSpeakers:
         # The speakers' effects with the covariates taken out.
         residuals = ratio(fitted.residuals, np.sqrt(weights))
         adjusted = np.nan_to_num(residuals + fitted.effect * term[:, None])
-        self._ratios = _scatter_ratios(residuals.reshape(shape), is_first).ravel()
+        self._ratios = _scatter_ratios(residuals.reshape(noise.shape), noise, is_first).ravel()
         scales = np.where(is_first[:, None], self._ratios, 1)
         shares = weights / scales**2
         centre = np.nan_to_num(ratio((shares * adjusted).sum(axis=0), shares.sum(axis=0)))
@@ -138,14 +141,16 @@ class ShuffledSpeakers:
         return ratios * first - second, ratios**2 * first_variance + second_variance
 
 
-def _scatter_ratios(residuals: np.ndarray, is_first: np.ndarray) -> np.ndarray:
+def _scatter_ratios(residuals: np.ndarray, noise: np.ndarray, is_first: np.ndarray) -> np.ndarray:
     """(cells, columns): the first group's standard deviation over the second's, from all the phones of a column."""
     variances = [
         ratio(np.nansum(residuals[side] ** 2, axis=0), (~np.isnan(residuals[side])).sum(axis=0) - 1)
         for side in (is_first, ~is_first)
     ]
     has_both = ~np.isnan(variances[0] + variances[1])
-    first, second = (np.where(has_both, each, 0).sum(axis=0) for each in variances)
+    # In a rare phone, noise hides how much the speakers' habits differ.
+    shares = np.nan_to_num(ratio((~np.isnan(noise)).sum(axis=0), np.nansum(noise, axis=0)), nan=1)
+    first, second = (np.where(has_both, shares * each, 0).sum(axis=0) for each in variances)
     logs = np.nan_to_num(np.log(ratio(np.where(first > 0, first, np.nan), second))) / 2
     # A few phones say little, so their ratio is drawn towards 1.
     freedoms = np.maximum([is_first.sum() - 1, (~is_first).sum() - 1], 1)

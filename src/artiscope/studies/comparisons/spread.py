@@ -60,15 +60,20 @@ def spreads_of(positions: np.ndarray, pulls: list[np.ndarray], selection: Select
 
 
 def neighbours_pulls(positions: np.ndarray, tokens: pd.DataFrame, speakers: Groups) -> list[np.ndarray]:
-    """For each side that the table has: where the neighbour's phone lies, from the speaker's mean. Zero if unknown."""
+    """For each side that the table has: where the neighbour's phone lies, from the speaker's mean. Zero if unknown.
+
+    Its usual place counts beside the speaker's own. That alone would explain less in those whose own is uncertain.
+    """
     phones, names = pd.factorize(tokens.phone)
     own_phones = Groups(speakers.codes, phones)
+    centred = speakers.centred(positions)
     # An unknown neighbour has the code -1, which picks the last.
-    places = np.zeros((len(speakers), len(names) + 1, positions.shape[1]))
-    means = own_phones.means(speakers.centred(positions))
-    places[speakers.codes[own_phones.firsts], phones[own_phones.firsts]] = np.nan_to_num(means)
-    sides = [as_text(tokens[side]) for side in ("previous", "next") if side in tokens]
-    return [places[speakers.codes, names.get_indexer(side)] for side in sides]
+    usual = np.vstack([np.nan_to_num(Groups(phones).means(centred)), np.zeros(positions.shape[1])])
+    own = np.zeros((len(speakers), *usual.shape))
+    own[speakers.codes[own_phones.firsts], phones[own_phones.firsts]] = np.nan_to_num(own_phones.means(centred))
+    sides = [names.get_indexer(as_text(tokens[side])) for side in ("previous", "next") if side in tokens]
+    pulls = [own[speakers.codes, side] for side in sides]
+    return pulls + [usual[side] for side in sides if len(speakers) > 1]
 
 
 def _contexts(phones: np.ndarray, words: np.ndarray, levels: np.ndarray) -> Groups:
