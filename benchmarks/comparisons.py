@@ -13,6 +13,7 @@ import drift_designs
 import numpy as np
 import pandas as pd
 import real_token_designs as real
+import speaker_designs
 import word_list_designs as lists
 from measuring import peak_mb
 from mixed_models import lmer_fits
@@ -24,6 +25,7 @@ from artiscope.studies import compare, roles_by_level
 from artiscope.tables import read_table
 
 CELL = ["phone", "channel", "measure"]
+SYNTHETIC_NULLS = lists.NULL_DESIGNS | speaker_designs.NULL_DESIGNS
 WITHIN = "y ~ term + (term | speaker) + (1 | word) + (1 | speaker:word)"
 WITH_GROUP = "y ~ side + in_p + term + (side | speaker) + (1 | word) + (1 | speaker:word)"
 BETWEEN = "y ~ term + (1 | speaker) + (1 | word) + (1 | speaker:word)"
@@ -59,7 +61,7 @@ def in_parallel(line_of: Any, names: list[str], options: argparse.Namespace) -> 
 
 
 def null_line(name: str, options: argparse.Namespace) -> str:
-    design = lists.NULL_DESIGNS.get(name) or partial(real.design_of, name, first_speaker(options.tokens))
+    design = SYNTHETIC_NULLS.get(name) or partial(real.design_of, name, first_speaker(options.tokens))
     runs = range(options.count)
     outcomes = Counter(lists.null_outcome(design(np.random.default_rng(seed)), seed, options.shuffles) for seed in runs)
     return f"{name}: {outcomes['finding']} of {options.count} have an unmarked finding; {outcomes['untested']} untested"
@@ -172,7 +174,7 @@ def print_cost(tokens: pd.DataFrame) -> None:
 
 def main() -> None:
     lines = {
-        "nulls": (null_line, [*lists.NULL_DESIGNS, *real.NULL_DESIGNS]),
+        "nulls": (null_line, [*SYNTHETIC_NULLS, *real.NULL_DESIGNS]),
         "planted": (planted_line, real.DESIGNS),
         "drift": (drift_line, drift_designs.COURSES),
         "power": (power_line, POWER_DESIGNS),

@@ -2,11 +2,22 @@
 
 import argparse
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from gesture_designs import ALL_MEASURES, as_speaker, compared, gestures_of, half_of, speech_of, with_bump
+from gesture_designs import (
+    ALL_MEASURES,
+    as_speaker,
+    compared,
+    gestures_of,
+    half_of,
+    speech_of,
+    with_a_third_lost,
+    with_bump,
+    with_jittered_labels,
+)
 from planting import Recorded, read_msak0
 
 from artiscope.gestures.measures import median_table
@@ -16,7 +27,7 @@ from artiscope.phonetics.vowels import VOWEL_CLASSES
 
 def print_reference(sound: Recorded, _: int) -> None:
     speech = speech_of(sound)
-    _, _, gestures, lags = gestures_of(speech)
+    _, _, gestures, lags, _ = gestures_of(speech)
     context = as_speaker(speech).tokens.set_index("token")[["previous_class", "next_class"]].isin(VOWEL_CLASSES)
     oral = gestures.query("kind == 'oral' and articulator != ''").join(context, on="token")
     usable = oral[["closing_reason", "opening_reason"]] == ""
@@ -63,6 +74,47 @@ def print_nulls(sound: Recorded, count: int) -> None:
     print(f"Of {count} random halvings, {in_measures} have a finding in the measures, and {in_curves} in the curves")
 
 
+def print_losses(sound: Recorded, count: int) -> None:
+    speech = speech_of(sound)
+    gestures = gestures_of(speech).gestures
+    changes = {
+        "A third flattened at random": lambda half, seed: with_a_third_lost(
+            speech, gestures, half, seed, weakest=False
+        ),
+        "The weakest third flattened": lambda half, seed: with_a_third_lost(speech, gestures, half, seed, weakest=True),
+        "Labels jittered by 40 ms": lambda half, seed: with_jittered_labels(speech, half, seed),
+    }
+    for name, changed in changes.items():
+        outcomes: Counter[str] = Counter()
+        for seed in range(count):
+            half = half_of(sound, seed)
+            settings = {"measures": ["displacement"], "phones": ["t", "d"], "shuffles": 500}
+            found = compared(as_speaker(changed(half, seed)), half, seed, **settings).differences.query("significant")
+            outcomes.update(set(found.measure + np.where(found.difference > 0, " larger", " smaller")))
+        print(f"{name}, of {count} runs: {dict(outcomes)}", flush=True)
+
+
+def print_definitions(sound: Recorded, _: int) -> None:
+    speech = speech_of(sound)
+    ours, theirs = (gestures_of(speech, definition=definition) for definition in ("projection", "mview"))
+    is_whole = (ours.gestures.plateau_duration + theirs.gestures.plateau_duration).notna() & (
+        ours.gestures.kind == "oral"
+    )
+    print(f"{is_whole.sum()} oral gestures are whole by both definitions")
+    for measure in GESTURE_MEASURES:
+        first, second = (each.gestures[measure][is_whole] for each in (ours, theirs))
+        print(
+            f"{measure}: medians {first.median():.3f} and {second.median():.3f}, correlation {first.corr(second):.2f}"
+        )
+    for lag in ("plateau_lag", "onset_lag"):
+        first, second = (each.lags.query("token != other_token")[lag] for each in (ours, theirs))
+        gaps = 1000 * (first - second).dropna()
+        print(
+            f"{lag}: ours is {gaps.median():.0f} ms larger; {(gaps.abs() > 20).mean():.0%} over 20 ms apart;", end=" "
+        )
+        print(f"correlation {first.corr(second):.2f}")
+
+
 def print_cost(sound: Recorded, _: int) -> None:
     for copies in (1, 10):
         speech = speech_of(sound.copied(np.tile(sound.part(0), copies)).jittered(0.1), confirmed=["placement"])
@@ -73,6 +125,7 @@ def print_cost(sound: Recorded, _: int) -> None:
 
 def main() -> None:
     measures = {"reference": print_reference, "planted": print_planted, "nulls": print_nulls, "cost": print_cost}
+    measures |= {"losses": print_losses, "definitions": print_definitions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", type=Path, help="msak0_v1.1.tar.gz")
     parser.add_argument("measure", choices=measures)

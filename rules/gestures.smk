@@ -7,7 +7,7 @@ from artiscope.sources.addresses import is_demo
 
 
 rule measure_gestures:
-    """Each consonant's landmarks and measures, and the lags between gestures."""
+    """Each consonant's landmarks and measures, the lags between gestures, and the timing of onsets."""
     input:
         segments=at(of_speaker(corpus.TOKENS)),
         phones=at(of_speaker(corpus.PHONE_SET)),
@@ -19,6 +19,8 @@ rule measure_gestures:
         signals=at(gestures.GESTURE_SIGNALS),
         gestures=at(gestures.GESTURES),
         lags=at(gestures.LAGS),
+        onsets=at(gestures.ONSETS),
+        stability=at(gestures.STABILITY),
         medians=at(gestures.GESTURE_MEDIANS),
         constrictions=at(gestures.CONSTRICTIONS),
         examples=at(gestures.EXAMPLE_TRACES),
@@ -42,10 +44,12 @@ rule measure_gestures:
 
 
 rule plot_gestures:
-    """The gestural score, and some tokens with their landmarks."""
+    """The gestural score, some tokens with their landmarks, and the timing of onsets."""
     input:
         gestures=rules.measure_gestures.output.gestures,
         medians=rules.measure_gestures.output.medians,
+        onsets=rules.measure_gestures.output.onsets,
+        stability=rules.measure_gestures.output.stability,
         examples=rules.measure_gestures.output.examples,
         phones=rules.sample_midpoints.output.phones,
     output:

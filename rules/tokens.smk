@@ -12,6 +12,7 @@ rule tabulate_tokens:
     input:
         segments=at(of_speaker(corpus.TOKENS)),
         utterances=at(of_speaker(corpus.UTTERANCES)),
+        phones=at(of_speaker(corpus.PHONE_SET)),
         placement=rules.check_quality.output.placement,
         signals=rules.sample_midpoints.output.recorded,
         samples=rules.sample_midpoints.output.all_samples,

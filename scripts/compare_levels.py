@@ -4,11 +4,14 @@ import numpy as np
 
 from artiscope.ema.analysis import ALL_SAMPLES, SAMPLES
 from artiscope.ema.samples import Samples
+from artiscope.ema.settings import Smoothing
+from artiscope.gestures.settings import GestureSettings
 from artiscope.roles.analysis import SPLIT_HALF, STATISTICS
 from artiscope.roles.statistics import Statistics
 from artiscope.studies.comparisons.comparison import compare_levels
 from artiscope.studies.comparisons.level_roles import joined_roles, level_agreement, level_roles, token_levels
-from artiscope.studies.comparisons.reading import read_study
+from artiscope.studies.comparisons.other_studies import SpeakerChoices, Stages
+from artiscope.studies.comparisons.reading import read_found, read_study, with_found
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.support.files import write_json, write_text
 from artiscope.tables import write_table
@@ -19,9 +22,15 @@ params = snakemake.params
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
     comparison = Comparison(**params.comparison)
-    study = read_study(results, params.speakers)
+    without_gestures = read_study(results, params.speakers)
+    found = read_found(results, params.speakers)
+    study = with_found(without_gestures, found)
+    choices = {name: SpeakerChoices.of(**each) for name, each in params.choices.items()}
+    settings = Smoothing(**params.smoothing), GestureSettings(**params.gestures)
+    stages = Stages(results, without_gestures, found, choices, *settings)
 
-    compared = compare_levels(study, comparison, params.seed)
+    compared = compare_levels(study, comparison, params.seed, stages.other_studies)
+    write_table(outputs.robustness, compared.robustness)
     write_table(outputs.differences, compared.differences)
     write_table(outputs.means, compared.means)
     write_table(outputs.curves, compared.curves)

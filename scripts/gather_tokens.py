@@ -1,6 +1,6 @@
 from artiscope.ema.analysis import SAMPLING
 from artiscope.gestures.analysis import GESTURES, LAGS
-from artiscope.gestures.measures import token_measures, with_gestures
+from artiscope.gestures.by_token import token_measures, with_gestures
 from artiscope.studies.tokens.analysis import SPEAKER_TOKENS
 from artiscope.studies.tokens.table import gathered, read_token_table
 from artiscope.tables import write_table

@@ -4,10 +4,19 @@ import pandas as pd
 
 from artiscope.drawing.gallery import save_figures
 from artiscope.ema.analysis import PHONES
-from artiscope.studies.comparisons.analysis import CURVE_MEANS, CURVES, DIFFERENCES, EFFECTS, LEVEL_ROLES, MEANS
+from artiscope.studies.comparisons.analysis import (
+    CURVE_MEANS,
+    CURVES,
+    DIFFERENCES,
+    EFFECTS,
+    LEVEL_ROLES,
+    MEANS,
+    ROBUSTNESS,
+)
 from artiscope.studies.comparisons.figures import difference_charts, group_charts, level_role_charts
-from artiscope.studies.comparisons.mean_figures import mean_figures
+from artiscope.studies.comparisons.mean_figures import contrast_figures, mean_figures
 from artiscope.studies.comparisons.measure_figures import curve_figures
+from artiscope.studies.comparisons.robustness_figure import robustness_figures
 from artiscope.workflow.jobs import declared_results, job
 
 params = snakemake.params
@@ -19,6 +28,8 @@ with job(snakemake) as outputs:
     differences, means, effects, roles, curves, curve_means = (results.table(each, text=["level"]) for each in patterns)
     figures = chain(
         mean_figures(differences, means, phones),
+        contrast_figures(differences, means, phones),
+        robustness_figures(differences, results.table(ROBUSTNESS, text=["level"]), phones),
         group_charts(differences, effects, phones),
         difference_charts(differences, phones),
         curve_figures(curves, curve_means, phones),

@@ -21,6 +21,7 @@ with job(snakemake) as outputs:
         Placement.load(inputs.placement).ranks,
         Samples.load(inputs.samples),
         TokenSettings(**params.settings),
+        phones=read_table(inputs.phones),
         point=params.point,
         is_labelled_throughout=read_json(inputs.sampling)["is_labelled_throughout"],
     )

@@ -32,6 +32,7 @@ _TEXT_COLUMNS = (
         "formant_note",
     ),
     *("other_token", "other_phone", "other_articulator", "chosen_by", "closing_reason", "opening_reason"),
+    *("cluster", "cluster_position", "next_in_word", "word_set", "steadier", "fails_under", "anchor_kind", "shape"),
 )
 # As text, a table takes ten times the memory of its numbers.
 _ROWS_AT_A_TIME = 20_000

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from gesture_designs import (
     ALL_MEASURES,
@@ -12,6 +13,7 @@ from gesture_designs import (
     half_of,
     speech_of,
     study_of_speakers,
+    with_a_third_lost,
     with_bump,
 )
 from planting import Recorded
@@ -45,6 +47,7 @@ def test_a_measures_row_is_the_difference_of_its_known_values(recorded, speaker)
         ["peak_velocity", "LA", "mm/s"],
         ["duration", "", "s"],
         ["rate", "", "own units"],
+        ["measured", "LA", "share"],
     ]
     own = speaker.tokens.query("phone == 'b'").dropna(subset="peak_velocity")
     first, second = (own.peak_velocity[own.utterance.isin(half) == side] for side in (True, False))
@@ -53,7 +56,9 @@ def test_a_measures_row_is_the_difference_of_its_known_values(recorded, speaker)
         len(first),
         len(second),
     )
-    alone = compared(speaker, half, measures=["peak_velocity"], phones=["b"]).differences
+    # As a column of the user's it is tested alone, without the share that is measured.
+    speaker = speaker._replace(tokens=speaker.tokens.assign(speed=speaker.tokens.peak_velocity))
+    alone = compared(speaker, half, measures=["speed"], phones=["b"]).differences
     assert alone.p_corrected[0] == pytest.approx(stats.ttest_ind(first, second, equal_var=False).pvalue, abs=0.06)
 
 
@@ -118,14 +123,14 @@ def test_a_level_that_loses_many_more_tokens_is_pointed_out(recorded, speaker):
 
     assert "lost many more" not in notes(tokens)
     is_lost = (tokens.level == "a") & (tokens.index % 3 > 0)
-    assert "for [b] LA displacement" in notes(tokens.assign(displacement=tokens.displacement.mask(is_lost)))
+    assert "for [b] LA of lab" in notes(tokens.assign(displacement=tokens.displacement.mask(is_lost)))
 
 
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ({"measures": ["peak_velocty"]}, "Did you mean 'peak_velocity'"),
-        ({"measures": ["phone"]}, "is no number"),
+        ({"measures": ["phone"]}, "needs numbers, and phone has"),
         ({"over_time": True}, "Give `compare` the `trajectories`"),
     ],
 )
@@ -140,7 +145,7 @@ def test_a_misspelt_channel_is_named_even_if_no_position_is_compared(recorded, s
 
 
 def test_msak0s_medians_and_lags(msak0_recorded):
-    _, _, gestures, lags = gestures_of(speech_of(msak0_recorded))
+    _, _, gestures, lags, _ = gestures_of(speech_of(msak0_recorded))
     medians = median_table(gestures).query("kind == 'oral'").set_index("phone").loc[list("pfk")]
     assert list(1000 * medians.plateau_duration) == pytest.approx([31, 24, 29], abs=2)
     assert list(1000 * medians.closing_duration) == pytest.approx([76, 105, 99], abs=2)
@@ -156,3 +161,45 @@ def test_slower_speech_has_other_durations_and_velocities_but_the_same_displacem
     signs = found.groupby("measure").difference.agg(lambda own: set(np.sign(own)))
     assert (signs["duration"], signs["closing_duration"], signs["peak_velocity"]) == ({1}, {1}, {-1})
     assert not {"displacement", "opening_displacement"} & set(signs.index)
+
+
+@pytest.mark.parametrize("weakest", [True, False])
+def test_lost_gestures_are_found_and_do_not_pass_for_larger_ones(msak0_recorded, weakest):
+    speech, half = speech_of(msak0_recorded), half_of(msak0_recorded, 0)
+    reduced = as_speaker(with_a_third_lost(speech, gestures_of(speech).gestures, half, 0, weakest=weakest))
+    result = compared(reduced, half, measures=["displacement"], phones=["t", "d"])
+    rows = result.differences.query("phone == 't'").set_index("measure")
+    assert (rows.significant["measured"], rows.difference["measured"] < -0.15) == (True, True)
+    assert (rows.difference_with_lost["displacement"] < 0, rows.lost_unevenly["displacement"]) == (True, True)
+    assert result.differences.query("significant and difference > 0").empty
+
+
+def test_no_finding_is_stated_where_the_lost_would_reverse_it():
+    sizes = np.random.default_rng(0).normal(8, 2, 400)
+    tokens = pd.DataFrame({"utterance": range(400), "phone": "t", "articulator": "TT", "level": ["a", "b"] * 200})
+    is_lost = (tokens.level == "a") & (sizes < 7.2)
+    result = compare(
+        tokens.assign(displacement=np.where(is_lost, np.nan, sizes)), [], "level", measures=["displacement"]
+    )
+    size, share = result.differences.itertuples()
+    assert (size.difference > 0.8, size.difference_with_lost < -1, size.significant) == (True, True, False)
+    assert (share.measure, share.difference, share.significant) == (
+        "measured",
+        pytest.approx(-is_lost.sum() / 200),
+        True,
+    )
+    assert "No finding is stated for 1 difference" in " ".join(result.notes)
+    # Without any loss, a true difference stands.
+    larger = compare(tokens.assign(displacement=sizes + (tokens.level == "a")), [], "level", measures=["displacement"])
+    assert larger.differences.significant[0]
+
+
+def test_the_share_of_measured_lags_is_among_the_tokens_with_that_pair(recorded, speaker):
+    half = half_of(recorded, 0)
+    means = compared(speaker, half, measures=["plateau_lag"], phones=["s"]).means
+    before_lips = speaker.tokens.query("phone == 's' and next in ('b', 'm', 'w')")
+    expected = before_lips.plateau_lag.notna()[before_lips.utterance.isin(half)].mean()
+    assert means.query("measure == 'measured' and channel == 'TT-LA' and level == 'a'")["mean"].item() == pytest.approx(
+        expected
+    )
+    assert expected > 0.2

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import ellipe, ellipeinc
 
 from artiscope.ema.settings import Smoothing
 from artiscope.ema.signals import Signals
@@ -11,6 +12,7 @@ from artiscope.gestures.constrictions import Constriction
 from artiscope.gestures.finding import find_gestures, with_neighbours
 from artiscope.gestures.measures import lag_table, with_measures
 from artiscope.gestures.names import LANDMARKS
+from artiscope.gestures.settings import GestureSettings
 from artiscope.phonetics.channels import Channel
 
 TIMES = np.arange(200) / 100
@@ -41,7 +43,8 @@ def measured(tip, labels, dorsum=0 * TIMES, threshold=0.2):
         token=segments.index.map("take_{}".format), kind=np.where(segments.phone == "sil", "silence", "speech")
     )
     tokens = with_neighbours(segments, is_labelled_throughout=True)
-    gestures = with_measures(find_gestures(signals, tokens, CONSTRICTIONS, threshold), CONSTRICTIONS, signals)
+    settings = GestureSettings(threshold=threshold)
+    gestures = with_measures(find_gestures(signals, tokens, CONSTRICTIONS, settings), CONSTRICTIONS, signals, settings)
     return gestures, lag_table(gestures, tokens)
 
 
@@ -133,3 +136,39 @@ def test_the_lags_of_a_cluster():
     assert (lags.onset_lag, lags.target_lag, lags.plateau_lag) == pytest.approx(
         [0.085, 0.085, 0.085 - plateau], abs=0.002
     )
+
+
+def on_a_path(x, y, threshold=0.2):
+    """The gesture by MVIEW's definition of a [t] at 1 s, whose constriction is upwards."""
+    bounds = np.array([0, len(TIMES)])
+    channels = [Channel.named("TTx"), Channel.named("TTy")]
+    signals = Signals(["take"], bounds, np.array([0]), channels, [], [], np.column_stack([x, y]), bounds)
+    segments = pd.DataFrame({"start": [0, 0.95, 1.05], "end": [0.95, 1.05, 2], "phone": ["a", "t", "a"]})
+    segments = segments.assign(utterance="take", token=["take_1", "take_2", "take_3"], kind="speech")
+    tokens = with_neighbours(segments, is_labelled_throughout=True)
+    own = [Constriction("t", "TT", "", weights={"TTx": 0, "TTy": 1})]
+    settings = GestureSettings(definition="mview", threshold=threshold)
+    return with_measures(find_gestures(signals, tokens, own, settings), own, signals, settings).iloc[0]
+
+
+@pytest.mark.parametrize("threshold", [0.2, 0.1])
+@pytest.mark.parametrize("peak", [1.0, 1.004])
+@pytest.mark.parametrize(("frequency", "width"), [(3, 2), (6, 3), (4, 0)])
+def test_mviews_landmarks_on_an_ellipse(frequency, width, peak, threshold):
+    height, turning = 5, 2 * np.pi * frequency
+    found = on_a_path(width * np.sin(turning * (TIMES - peak)), height * np.cos(turning * (TIMES - peak)), threshold)
+    # The speed is turning * sqrt(width² + (height² - width²) sin²), which is least at the top and at the bottom.
+    crossing = width + threshold * (height - width)
+    angle = np.arcsin(np.sqrt((crossing**2 - width**2) / (height**2 - width**2)))
+    angles = np.array([angle - np.pi, -np.pi / 2, -angle, 0, angle, np.pi / 2, np.pi - angle])
+    assert list(found[list(LANDMARKS)]) == pytest.approx(peak + angles / turning, abs=0.001)
+    length = height * (ellipeinc(np.pi / 2 - angle, 1 - (width / height) ** 2) + ellipe(1 - (width / height) ** 2))
+    chord = np.hypot(width * np.sin(angle), height * (1 + np.cos(angle)))
+    expected = [chord, turning * height, turning * height / length]
+    assert [found.displacement, found.peak_velocity, found.stiffness] == pytest.approx(expected, rel=0.01)
+
+
+def test_mviews_half_that_runs_into_a_gap_is_empty():
+    y = 5 * np.cos(2 * np.pi * 3 * (TIMES - 1))
+    found = on_a_path(0 * y, np.where((TIMES > 1.1) & (TIMES < 1.3), np.nan, y))
+    assert (found.closing_reason, found.opening_reason) == ("", "gap or edge")

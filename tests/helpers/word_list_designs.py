@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from token_designs import Random
 
-from artiscope.studies.comparisons.comparison import prepared, tested_on_both_scales
 from artiscope.studies.comparisons.measures import Measurer
 from artiscope.studies.comparisons.settings import Comparison
+from artiscope.studies.comparisons.testing import prepared, tested_measures, with_other_scale
 from artiscope.studies.user_tables import study_of
 
 
@@ -19,14 +19,16 @@ class Design(NamedTuple):
     settings: dict[str, Any]  # of the comparison
     channels: tuple[str, ...] = ()
     null_rows: str = "phone == phone"  # the rows of the differences in which nothing is planted
+    trajectories: pd.DataFrame | None = None
 
 
 def differences_of(design: Design, seed: int, shuffles: int = 2000) -> pd.DataFrame:
     """The group's rows, or those of the only speaker. It saves the time of the other tables."""
     comparison = Comparison(name="planted", shuffles=shuffles, **design.settings)
-    measurer, tester = prepared(study_of(design.tokens, design.channels), comparison, seed)
+    measurer, tester = prepared(study_of(design.tokens, design.channels, design.trajectories), comparison, seed)
     is_alone = len(measurer.selection.speakers) == 1
-    return tested_on_both_scales(measurer, tester, Measurer.measures, each_speaker=is_alone).differences
+    (differences, _), _ = tested_measures(measurer, tester, each_speaker=is_alone)
+    return with_other_scale(differences, measurer, tester, Measurer.measures)
 
 
 def null_outcome(design: Design, seed: int, shuffles: int = 2000) -> str:

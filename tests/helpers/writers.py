@@ -174,3 +174,30 @@ def write_children(audio, formants, spacing, pitch, repeats):
     soundfile.write(audio, samples + random.normal(0, 1e-3, len(samples)), 16000)
     audio.with_suffix(".TextGrid").write_text(textgrid([("phones", phones)]), encoding="utf-8")
     return phones
+
+
+def write_onsets(folder, *, is_one_onset, repetitions=12, seed=0):
+    """Lak, plak and splak between two vowels. Either the onset's centre or its last consonant keeps its time."""
+    folder.mkdir(parents=True, exist_ok=True)
+    random = np.random.default_rng(seed)
+    sensor_of = {"s": "TT", "p": "LL", "l": "TT", "k": "TD"}
+    times = np.arange(320) / 200
+    for number, word in enumerate(["lak", "plak", "splak"] * repetitions, 1):
+        onset = 0.7 + 0.11 * np.arange(3 - len(word), 1) + random.normal(0, 0.004, len(word) - 2)
+        middles = [*(onset + is_one_onset * (0.7 - onset.mean())), 1.05 + random.normal(0, 0.012)]
+        positions = REST[:, :2] + random.normal(0, 0.03, (len(times), len(SENSORS), 2))
+        positions += 0.5 * np.sin(times[:, None, None] * random.uniform(3, 6, (len(SENSORS), 2)))
+        for middle in (0.25, 1.3):
+            positions += (
+                random.normal(0, 3, (len(SENSORS), 2)) * np.exp(-(((times - middle) / 0.1) ** 2))[:, None, None]
+            )
+        for phone, middle in zip(word.replace("a", ""), middles, strict=True):
+            positions[:, SENSORS.index(sensor_of[phone]), 1] += 8 * np.exp(-(((times - middle) / 0.05) ** 2))
+        edges = np.round(
+            [0, 0.1, *(np.array(middles[:-1]) - 0.055), middles[-2] + 0.055, 1.0, 1.1, 1.4, times[-1]], 3
+        ).tolist()
+        phones = list(zip(edges, edges[1:], ["", "e", *word, "o", ""], strict=False))
+        words = [(0.1, edges[2], "eh"), (edges[2], 1.1, word), (1.1, 1.4, "oh")]
+        (folder / f"take{number}.csv").write_text(csv_text(times, positions, SENSORS))
+        (folder / f"take{number}.TextGrid").write_text(textgrid([("words", words), ("phones", phones)]))
+    return folder

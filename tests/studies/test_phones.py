@@ -79,3 +79,11 @@ def test_the_mean_is_of_all_tokens_and_the_examples_are_their_own(tmp_path):
     assert examples.trajectories[:, 20, examples.channels.index("TTy")] == pytest.approx(drawn.TTy, abs=1e-4)
     assert set(drawn.phone.value_counts()) == {24}
     assert drawn.order.max() - drawn.order.min() > 25
+
+
+def test_two_kinds_need_a_dip():
+    random = np.random.default_rng(0)
+    skewed = [each for each in two_kinds(random.lognormal(0, 0.6, (400, 100))) if each]
+    mixed = two_kinds(random.normal(size=(400, 100)) + 5 * (random.random((400, 100)) < 0.3))
+    assert (len(skewed) > 80, sum(each.has_dip for each in skewed)) == (True, 0)
+    assert all(each.has_dip for each in mixed)

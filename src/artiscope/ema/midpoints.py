@@ -118,6 +118,7 @@ def sampling_summary(midpoints: Midpoints, settings: SamplingSettings) -> dict[s
     distances = [name for name, derived in settings.derived.items() if derived.distance]
     return {
         "grand": midpoints.grand,
+        "point": settings.sampling_point,
         "drift": midpoints.drift,
         "is_corrected": settings.drift_correction,
         "placement": midpoints.placement.outcome,

@@ -11,6 +11,8 @@ _GESTURES = "gestures/{speaker}/"
 GESTURE_SIGNALS = OUTPUTS.add(_GESTURES + "signals.tsv")
 GESTURES = OUTPUTS.add(_GESTURES + "gestures.tsv")
 LAGS = OUTPUTS.add(_GESTURES + "lags.tsv")
+ONSETS = OUTPUTS.add(_GESTURES + "onsets.tsv")
+STABILITY = OUTPUTS.add(_GESTURES + "stability.tsv")
 GESTURE_MEDIANS = OUTPUTS.add(_GESTURES + "medians.tsv")
 PRAAT_FILES = OUTPUTS.add(_GESTURES + "praat", when=lambda config, keys: config.gestures.praat)
 CONSTRICTIONS = _GESTURES + "work/constrictions.json"

@@ -1,4 +1,4 @@
-"""Which labels are consonants, and which articulator makes each."""
+"""Which articulator makes each consonant."""
 
 import re
 from collections.abc import Iterator
@@ -17,37 +17,20 @@ from artiscope.gestures.constrictions import LIP_APERTURE, Constriction
 from artiscope.gestures.names import ORAL, VELIC
 from artiscope.phonetics import anatomy, consonants
 from artiscope.phonetics.channels import Channel, names_of, sensors_of
-from artiscope.phonetics.vowels import VOWEL_CLASSES, vowels_among
+from artiscope.phonetics.kinds import CONSONANT, VOWEL, symbols_of_phones
 from artiscope.roles.estimation import estimate
 from artiscope.roles.role_table import greedy_lists
 from artiscope.roles.settings import RoleSettings
 
 ROLE_THRESHOLD = 1.7
 UNKNOWN = "not known as a consonant or a vowel"
+BY_CONFIG = "the config"
+BY_LIPS = "it is made with both lips"
+BY_TABLE = "the phone table"
+BY_PLACE = "its place"
+BY_ROLES = "the roles"
 # A channel in other units is taken to move as far as a tongue sensor does, whose standard deviation is about this.
 _USUAL_SD_MM = 3.0
-_LEAST_KNOWN = 0.8
-
-
-def kinds_of_phones(phones: pd.DataFrame, speech: pd.DataFrame, *, is_labelled_throughout: bool) -> pd.Series:
-    """For each label of the `speech` tokens: "vowel", "consonant", or empty if nothing shows which."""
-    table = phones.set_index("phone").reindex(speech.phone.unique()).astype(object).fillna("")
-    symbols = table.ipa.where(table.ipa != "", table.index)
-    is_code = symbols.str.fullmatch(r"\d\d+")
-    by_spelling = [
-        symbols.isin(vowels_among(symbols)) & ~is_code,
-        symbols.map(consonants.is_spelt_as_consonant) & ~is_code,
-    ]
-    guessed = pd.Series(np.select(by_spelling, ["vowel", "consonant"], ""), table.index)
-    # The IPA's y is a vowel, but a set that spells as English does has it for [j].
-    if "y" in guessed and not {"sh", "th", "ch", "ng"}.isdisjoint(symbols) and "j" not in set(symbols):
-        guessed["y"] = "consonant"
-    # Running speech has both kinds, so labels that show only one are some other code.
-    has_both = {"vowel", "consonant"} <= set(guessed)
-    if (speech.phone.map(guessed) != "").mean() < _LEAST_KNOWN or (is_labelled_throughout and not has_both):
-        guessed[:] = ""
-    stated = np.where(table["class"].isin(VOWEL_CLASSES), "vowel", "consonant")
-    return guessed.where(table["class"] == "", stated)
 
 
 @dataclass(frozen=True)
@@ -64,44 +47,63 @@ class Chooser:
 
     def constrictions(self) -> Iterator[Constriction]:
         """One for each label that is no vowel, and a second for a nasal."""
-        table = self.phones.reindex(columns=["phone", "ipa", "class", "critical"]).set_index("phone")
+        table = self.phones.reindex(columns=["phone", "class", "critical"]).set_index("phone")
+        symbols = symbols_of_phones(self.phones, self.kinds.index)
+        spelt = consonants.consonants_of(symbols)
         for phone, row in table.reindex(self._means.index).astype(object).fillna("").iterrows():
-            symbol = row.ipa or phone
-            if self.kinds[phone] != "consonant" and phone not in self.articulators:
+            if self.kinds[phone] != CONSONANT and phone not in self.articulators:
                 yield from [Constriction(phone, "", UNKNOWN)] if self.kinds[phone] == "" else []
                 continue
-            yield (oral := self._oral(phone, symbol, row.critical.split()))
+            consonant = spelt[symbols[phone]]
+            yield (oral := self._oral(phone, consonant.place, row.critical.split()))
             velum = self._sensor(anatomy.VELUM)
-            is_nasal = row["class"] == "nasal" or consonants.is_nasal(symbol)
-            if is_nasal and velum not in ("", oral.articulator):
+            if (row["class"] == "nasal" or consonant.is_nasal) and velum not in ("", oral.articulator):
                 yield self._along(phone, velum, "it is a nasal", VELIC)
 
-    def _oral(self, phone: str, symbol: str, expected: list[str]) -> Constriction:
-        lips = [self._sensor(anatomy.UPPER_LIP), self._sensor(anatomy.LOWER_LIP)]
+    def named(self, phone: str, wanted: str, reason: str) -> Constriction | None:
+        """The phone's constriction by a sensor, a channel or the lips, if this speaker has it."""
+        if name := self._named(wanted):
+            return self._along(phone, name, reason)
+        return self._between_lips(phone, reason) if wanted.upper() == LIP_APERTURE and all(self._lips) else None
+
+    def by_roles(self, phone: str) -> Constriction:
+        """That of the phone's first critical articulator that can make one."""
+        found = self._first_of(phone, self._critical.get(phone, "").split(), BY_ROLES)
+        why_not = "no articulator is critical for it" if phone in self._critical else "it has no roles"
+        return found or Constriction(phone, "", why_not)
+
+    def _oral(self, phone: str, place: str, expected: list[str]) -> Constriction:
         if wanted := self.articulators.get(phone):
-            if name := self._named(wanted):
-                return self._along(phone, name, "the config")
-            if wanted.upper() == LIP_APERTURE and all(lips):
-                return self._between(phone, lips, "the config")
-            if not (anatomy.is_articulator(wanted) or wanted.upper() == LIP_APERTURE):
-                hint = suggestion(wanted, [*self._sensors, *names_of(self.signals.channels)])
-                raise ArtiscopeError(f"`gestures.articulators` has '{wanted}', which is no sensor or channel. {hint}")
-            return Constriction(phone, "", f"this speaker has no {wanted}, which the config names")
-        if consonants.is_glottal(symbol):
+            return self._from_config(phone, wanted)
+        if place == consonants.GLOTTAL:
             return Constriction(phone, "", "it is made in the larynx")
-        if consonants.is_bilabial(symbol) and all(lips):
-            return self._between(phone, lips, "it is made with both lips")
-        if consonants.needs_the_lips(symbol) and not lips[1] and self._sensors and self._has_usual_names:
-            return Constriction(phone, "", "there is no sensor on the lower lip")
+        if place in (consonants.BILABIAL, consonants.LABIAL_VELAR) and all(self._lips):
+            return self._between_lips(phone, BY_LIPS)
         by_table = [self._named(Channel.named(channel).sensor or channel) for channel in expected]
-        for reason, names in (("the phone table", by_table), ("the roles", self._critical.get(phone, "").split())):
-            if name := next(filter(self._can_constrict, names), ""):
-                # The upper lip hardly moves by itself.
-                if name == lips[0] and lips[1]:
-                    return self._between(phone, lips, reason)
-                return self._along(phone, name, reason)
-        is_searched = phone in self._critical
-        return Constriction(phone, "", "no articulator is critical for it" if is_searched else "it has no roles")
+        by_place = self._sensors_of_places.get(place, "")
+        needs_the_lips = place in (consonants.BILABIAL, consonants.LABIODENTAL)
+        # Without usual names, any sensor may be the one that is needed.
+        is_lacking = bool(place) and not by_place and self._has_usual_names
+        if is_lacking and needs_the_lips:
+            return Constriction(phone, "", "there is no sensor on the lower lip")
+        if found := self._first_of(phone, by_table, BY_TABLE) or self._first_of(phone, [by_place], BY_PLACE):
+            return found
+        return Constriction(phone, "", "there is no sensor near its place") if is_lacking else self.by_roles(phone)
+
+    def _from_config(self, phone: str, wanted: str) -> Constriction:
+        if found := self.named(phone, wanted, BY_CONFIG):
+            return found
+        if not (anatomy.is_articulator(wanted) or wanted.upper() == LIP_APERTURE):
+            hint = suggestion(wanted, [*self._sensors, *names_of(self.signals.channels)])
+            raise ArtiscopeError(f"`gestures.articulators` has '{wanted}', which is no sensor or channel. {hint}")
+        return Constriction(phone, "", f"this speaker has no {wanted}, which the config names")
+
+    def _first_of(self, phone: str, names: list[str], reason: str) -> Constriction | None:
+        name = next(filter(self._can_constrict, names), "")
+        # The upper lip hardly moves by itself.
+        if name == self._lips[0] and all(self._lips):
+            return self._between_lips(phone, reason)
+        return self._along(phone, name, reason) if name else None
 
     def _along(self, phone: str, name: str, reason: str, kind: str = ORAL) -> Constriction:
         """A sensor or channel, in the direction from the vowels to the phone."""
@@ -111,16 +113,30 @@ class Chooser:
         mm = self._positions[name].std() / _USUAL_SD_MM if name in self.columns else 1.0
         return Constriction(phone, name, reason, kind, direction.to_dict(), mm=mm)
 
-    def _between(self, phone: str, lips: list[str], reason: str) -> Constriction:
+    def _between_lips(self, phone: str, reason: str) -> Constriction:
+        upper, lower = self._lips
         line = []
-        for axis in [channel.axis for channel in self.signals.channels if channel.sensor == lips[0]]:
-            weights = {lips[0] + axis: 1.0, lips[1] + axis: -1.0}
+        for axis in [channel.axis for channel in self.signals.channels if channel.sensor == upper]:
+            weights = {upper + axis: 1.0, lower + axis: -1.0}
             if self.jaw:
                 # The lips' real places count, so the jaw is put back.
                 moved = map(self._named, self.jaw.remove_from)
                 weights[self._named(self.jaw.sensor) + axis] = sum(weights.get(each + axis, 0) for each in moved)
             line.append(weights)
         return Constriction(phone, LIP_APERTURE, reason, line=line)
+
+    @cached_property
+    def _sensors_of_places(self) -> dict[str, str]:
+        tongue = anatomy.tongue_parts({sensor: self._vowels[sensor + "x"] for sensor in self._sensors})
+        lower_lip = self._lips[1]
+        return {
+            consonants.BILABIAL: lower_lip,
+            consonants.LABIAL_VELAR: lower_lip or tongue.dorsum,
+            consonants.LABIODENTAL: lower_lip,
+            consonants.CORONAL: tongue.tip,
+            consonants.PALATAL: tongue.body,
+            consonants.DORSAL: tongue.dorsum,
+        }
 
     @cached_property
     def _positions(self) -> pd.DataFrame:
@@ -136,7 +152,7 @@ class Chooser:
     @cached_property
     def _vowels(self) -> pd.Series:
         """Their mean. Where none is labelled, that of the speech stands in."""
-        vowels = self._positions[self._positions.index.map(self.kinds) == "vowel"].dropna()
+        vowels = self._positions[self._positions.index.map(self.kinds) == VOWEL].dropna()
         speech = self.samples.pool if len(self.samples.pool) else self.samples.positions
         return vowels.mean() if len(vowels) else pd.Series(speech.mean(axis=0), vowels.columns)
 
@@ -149,9 +165,13 @@ class Chooser:
     def _sensors(self) -> list[str]:
         return sensors_of(self.signals.channels)
 
+    @cached_property
+    def _lips(self) -> tuple[str, str]:
+        return self._sensor(anatomy.UPPER_LIP), self._sensor(anatomy.LOWER_LIP)
+
     @property
     def _has_usual_names(self) -> bool:
-        return all(map(anatomy.is_articulator, self._sensors))
+        return bool(self._sensors) and all(map(anatomy.is_articulator, self._sensors))
 
     def _sensor(self, pattern: str) -> str:
         """The sensor of that name, or else the channel."""

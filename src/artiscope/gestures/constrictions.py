@@ -45,10 +45,17 @@ class Constriction:
 
         return -np.sqrt(sum(weighted(axis) ** 2 for axis in self.line)) if self.line else weighted(self.weights)
 
+    def path(self, signals: Signals) -> np.ndarray:
+        """(frames, axes): all the coordinates of its sensor. A distance or a channel has one."""
+        if self.line:
+            return self.signal(signals)[:, None]
+        names = names_of(signals.channels)
+        return signals.values[:, [names.index(name) for name in self.weights]]
+
 
 def with_breaks(signal: np.ndarray, signals: Signals) -> np.ndarray:
     """With a NaN before and after each recording, so that no movement runs from one into the next."""
-    return np.insert(signal, signals.bounds, np.nan)
+    return np.insert(signal, signals.bounds, np.nan, axis=0)
 
 
 def places_of(signals: Signals, takes: np.ndarray, times: Any) -> np.ndarray:

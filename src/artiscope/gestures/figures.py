@@ -1,4 +1,4 @@
-"""The gestural score, and tokens with their landmarks."""
+"""The gestural score, tokens with their landmarks, and the timing of onsets."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -10,13 +10,16 @@ from matplotlib.patches import Patch
 from artiscope.drawing import style
 from artiscope.drawing.multiples import Multiples
 from artiscope.drawing.sheet import Sheet, em
-from artiscope.drawing.style import BLUE, GREY, SKY, VERMILION, CaptionedFigure
+from artiscope.drawing.style import BLUE, GREEN, GREY, SKY, VERMILION, CaptionedFigure
 from artiscope.gestures.names import LANDMARKS
+from artiscope.gestures.onsets import comparable
 
 FEWEST_WHOLE = 5
 _SHADE = "#E3E3E3"
 _ROWS_PER_SCORE = 40
 _REACH_MS = 300
+_MOST_SETS = 9
+_INTERVALS = {"left_edge": (GREEN, "^"), "centre": (BLUE, "o"), "right_edge": (VERMILION, "s")}
 _MARKS = {
     "Onset, offset": (("onset", "offset"), "o", BLUE),
     "Peak velocity": (("closing_peak", "opening_peak"), "x", GREY),
@@ -91,6 +94,35 @@ def example_figures(traces: pd.DataFrame, gestures: pd.DataFrame, phones: pd.Dat
     )
     figure = panels.finished("Time from the label's midpoint (ms)", "Towards the constriction (mm, for a sensor)")
     yield CaptionedFigure("examples", figure, caption)
+
+
+def onset_figures(onsets: pd.DataFrame, stability: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """A panel for each of the largest sets of words, with the three intervals as the onset grows."""
+    if stability.empty:
+        return
+    shown = stability.nlargest(_MOST_SETS, "tokens")
+    by_set = comparable(onsets).groupby("word_set")
+    figure, panels = style.grid(len(shown), 3, 2.6, width=min(style.PAGE_WIDTH, 1.2 + 2.4 * len(shown)))
+    for axes, row in zip(panels, shown.itertuples(), strict=True):
+        own = by_set.get_group(row.word_set).sort_values(["consonants", "cluster"])
+        places, clusters = pd.factorize(own.cluster)
+        for number, (name, (colour, marker)) in enumerate(_INTERVALS.items()):
+            x = places + 0.08 * (number - 1)
+            axes.plot(x, 1000 * own[name], marker, color=colour, markersize=2.5, alpha=0.3)
+            means = 1000 * own[name].groupby(x).mean()
+            label = f"{name.replace('_', ' ').capitalize()}, {getattr(row, name):.1%}"
+            axes.plot(means, color=colour, marker=marker, markersize=4, label=label)
+        axes.set_xticks(range(len(clusters)), map(style.text, clusters))
+        axes.set_title(style.text(row.words.replace(" ", ", ")))
+        axes.margins(x=0.15)
+        axes.legend(loc="upper left", bbox_to_anchor=(0, -0.12), borderaxespad=0)
+    figure.supylabel("Interval to the anchor (ms)")
+    caption = (
+        f"The timing of onsets in {len(shown)} of {len(stability)} sets of words, with each interval's relative "
+        "standard deviation. If a cluster is one onset, the centre stays level as consonants are added; if not, the "
+        "right edge does."
+    )
+    yield CaptionedFigure("onsets", figure, caption)
 
 
 def _key(sheet: Sheet, marker: str, colour: str, left: float, top: float, width: float, height: float) -> None:

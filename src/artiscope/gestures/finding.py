@@ -1,5 +1,6 @@
 """Each token's landmarks, and whether its closing and its opening can be used."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,9 @@ from artiscope.ema.signals import Signals
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.gestures.constrictions import Constriction, places_of, times_of, with_breaks
 from artiscope.gestures.landmarks import find_landmarks, value_at
-from artiscope.gestures.names import HALVES, LANDMARKS, ORAL, VELIC
+from artiscope.gestures.names import HALVES, LANDMARKS, MVIEW, ORAL, VELIC
+from artiscope.gestures.settings import GestureSettings
+from artiscope.gestures.tangential import Speed
 
 
 class Limits(NamedTuple):
@@ -42,22 +45,36 @@ def with_neighbours(segments: pd.DataFrame, *, is_labelled_throughout: bool) -> 
 
 
 def find_gestures(
-    signals: Signals, tokens: pd.DataFrame, constrictions: list[Constriction], threshold: float
+    signals: Signals, tokens: pd.DataFrame, constrictions: list[Constriction], settings: GestureSettings
 ) -> pd.DataFrame:
     """A row for each of the tokens' constrictions, in the tokens' order. `tokens` are from `with_neighbours`."""
     by_phone = tokens.groupby("phone").indices
     tables = []
-    for own in constrictions:
+    for own, speed in with_speeds(constrictions, signals, settings):
         if own.phone in by_phone:
             same_organ = [each.phone for each in constrictions if each.organ == own.organ]
-            tables.append(_of_phone(signals, tokens.iloc[by_phone[own.phone]], own, same_organ, threshold))
+            of_phone = tokens.iloc[by_phone[own.phone]]
+            tables.append(_of_phone(signals, of_phone, own, same_organ, settings.threshold, speed))
     columns = [*_TOKEN_COLUMNS, "articulator", "kind", "organ", *LANDMARKS, "closing_reason", "opening_reason"]
     if not tables:
         return pd.DataFrame(columns=columns).astype(dict.fromkeys(["start", "end", *LANDMARKS], float))
-    gestures = pd.concat(tables).sort_index(kind="stable").reset_index(drop=True).reindex(columns=columns)
+    gestures = pd.concat(tables).sort_values("kind", key=lambda kinds: kinds != ORAL)
+    gestures = gestures.sort_index(kind="stable").reset_index(drop=True).reindex(columns=columns)
     for half in HALVES:
         gestures.loc[_claimed_twice(gestures[gestures[f"{half}_reason"] == ""]), f"{half}_reason"] = "claimed twice"
     return without_unusable_halves(gestures.drop(columns="organ"))
+
+
+def with_speeds(
+    constrictions: list[Constriction], signals: Signals, settings: GestureSettings
+) -> Iterator[tuple[Constriction, Speed | None]]:
+    """Each with its articulator's tangential speed, if the definition goes by that. Only one is held at a time."""
+    for articulator in dict.fromkeys(each.articulator for each in constrictions):
+        sharing = [each for each in constrictions if each.articulator == articulator]
+        speed = None
+        if articulator and settings.definition == MVIEW:
+            speed = Speed.of(with_breaks(sharing[0].path(signals), signals))
+        yield from ((each, speed) for each in sharing)
 
 
 def without_unusable_halves(gestures: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +87,12 @@ def without_unusable_halves(gestures: pd.DataFrame) -> pd.DataFrame:
 
 
 def _of_phone(
-    signals: Signals, tokens: pd.DataFrame, own: Constriction, same_organ: list[str], threshold: float
+    signals: Signals,
+    tokens: pd.DataFrame,
+    own: Constriction,
+    same_organ: list[str],
+    threshold: float,
+    speed: Speed | None,
 ) -> pd.DataFrame:
     table = tokens[_TOKEN_COLUMNS].assign(articulator=own.articulator, kind=own.kind, organ=own.organ)
     if not own.articulator:
@@ -81,6 +103,9 @@ def _of_phone(
     starts = places_of(signals, takes, tokens.start - limits.slack_seconds)
     ends = places_of(signals, takes, tokens.end + limits.slack_seconds)
     places = find_landmarks(signal, starts, ends, limits.prominence_mm * own.mm, threshold)
+    has_peak = places.maximum.notna().to_numpy()
+    if speed:
+        places = speed.landmarks(places.maximum.to_numpy(), threshold)
     table[list(LANDMARKS)] = times_of(signals, takes[:, None], places.to_numpy())
 
     missing = np.isnan(signal).cumsum()
@@ -92,7 +117,6 @@ def _of_phone(
         ("closing", tokens.before, places.onset, tokens.start - table.target),
         ("opening", tokens.after, places.offset, table.release - tokens.end),
     ):
-        has_peak = table.maximum.notna()
         reasons = {
             "same organ": neighbours.isin(same_organ),
             "pause": neighbours == _PAUSE,

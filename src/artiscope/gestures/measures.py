@@ -5,40 +5,67 @@ import pandas as pd
 
 from artiscope.ema.signals import Signals
 from artiscope.gestures.constrictions import Constriction, places_of, with_breaks
+from artiscope.gestures.finding import with_speeds
 from artiscope.gestures.landmarks import value_at, velocity_of
-from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES, LANDMARKS, OF_GESTURE, ORAL, VELIC
+from artiscope.gestures.names import GESTURE_MEASURES, LANDMARKS, ORAL, VELIC
+from artiscope.gestures.settings import GestureSettings
+from artiscope.gestures.tangential import Speed
 
 _LAG_KEYS = ["token", "other_token", "phone", "other_phone", "articulator", "other_articulator"]
 
 
-def with_measures(gestures: pd.DataFrame, constrictions: list[Constriction], signals: Signals) -> pd.DataFrame:
+def with_measures(
+    gestures: pd.DataFrame, constrictions: list[Constriction], signals: Signals, settings: GestureSettings
+) -> pd.DataFrame:
     """They depend only on the landmarks' times and the signal, so corrected landmarks are measured alike."""
-    heights = np.full((len(gestures), len(LANDMARKS)), np.nan)
-    speeds = heights.copy()
-    by_signal = gestures.groupby(["phone", "kind"]).indices
-    for own in constrictions:
-        if own.articulator and (rows := by_signal.get((own.phone, own.kind))) is not None:
-            signal = with_breaks(own.signal(signals), signals)
+    measures = pd.DataFrame(np.nan, gestures.index, list(GESTURE_MEASURES))
+    by_signal = gestures.groupby(["phone", "articulator"]).indices
+    for own, speed in with_speeds(constrictions, signals, settings):
+        if own.articulator and (rows := by_signal.get((own.phone, own.articulator))) is not None:
             takes = signals.numbers(gestures.utterance.iloc[rows])
             places = places_of(signals, takes[:, None], gestures[list(LANDMARKS)].iloc[rows])
-            heights[rows] = value_at(signal, places)
-            speeds[rows] = value_at(velocity_of(signal), places)
-    height, speed = (pd.DataFrame(each, gestures.index, LANDMARKS) for each in (heights, speeds))
-    displacement = height.maximum - height.onset
-    measures = pd.DataFrame(
-        {
-            "closing_duration": gestures.target - gestures.onset,
-            "plateau_duration": gestures.release - gestures.target,
-            "opening_duration": gestures.offset - gestures.release,
-            "displacement": displacement,
-            "peak_velocity": speed.closing_peak,
-            "stiffness": speed.closing_peak / displacement.where(displacement > 0),
-            "opening_displacement": height.maximum - height.offset,
-            "opening_velocity": -speed.opening_peak,
-        }
-    )
+            at = dict(zip(LANDMARKS, places.T, strict=True))
+            sizes = _along_the_path(own, signals, at, speed) if speed else _along_the_line(own, signals, at)
+            measures.loc[gestures.index[rows], list(sizes)] = np.column_stack(list(sizes.values()))
+    measures["closing_duration"] = gestures.target - gestures.onset
+    measures["plateau_duration"] = gestures.release - gestures.target
+    measures["opening_duration"] = gestures.offset - gestures.release
     last = gestures.columns[gestures.columns.get_loc("closing_reason") :]
     return pd.concat([gestures.drop(columns=last), measures, gestures[last]], axis=1)
+
+
+def _along_the_line(own: Constriction, signals: Signals, at: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    signal = with_breaks(own.signal(signals), signals)
+    velocity = velocity_of(signal)
+    height = value_at(signal, at["maximum"])
+    displacement = height - value_at(signal, at["onset"])
+    peak_velocity = value_at(velocity, at["closing_peak"])
+    return {
+        "displacement": displacement,
+        "peak_velocity": peak_velocity,
+        "stiffness": peak_velocity / np.where(displacement > 0, displacement, np.nan),
+        "opening_displacement": height - value_at(signal, at["offset"]),
+        "opening_velocity": -value_at(velocity, at["opening_peak"]),
+    }
+
+
+def _along_the_path(
+    own: Constriction, signals: Signals, at: dict[str, np.ndarray], speed: Speed
+) -> dict[str, np.ndarray]:
+    path = with_breaks(own.path(signals), signals)
+
+    def distance_from_maximum(landmark: str) -> np.ndarray:
+        return np.linalg.norm([value_at(axis, at[landmark]) - value_at(axis, at["maximum"]) for axis in path.T], axis=0)
+
+    peak_velocity = speed.at(at["closing_peak"])
+    length = np.subtract(*speed.way_to(np.array([at["maximum"], at["onset"]])))
+    return {
+        "displacement": distance_from_maximum("onset"),
+        "peak_velocity": peak_velocity,
+        "stiffness": peak_velocity / np.where(length > 0, length, np.nan),
+        "opening_displacement": distance_from_maximum("offset"),
+        "opening_velocity": speed.at(at["opening_peak"]),
+    }
 
 
 def lag_table(gestures: pd.DataFrame, tokens: pd.DataFrame) -> pd.DataFrame:
@@ -65,29 +92,3 @@ def median_table(gestures: pd.DataFrame) -> pd.DataFrame:
     counts = pd.DataFrame({"tokens": 1, "whole": is_usable.all(axis=1), "one_half": is_usable.sum(axis=1) == 1})
     medians = gestures[list(GESTURE_MEASURES)].join(about_middle.where(is_usable.all(axis=1), axis=0))
     return counts.groupby(keys).sum().join(medians.groupby(keys).median()).reset_index()
-
-
-def token_measures(gestures: pd.DataFrame, lags: pd.DataFrame) -> pd.DataFrame:
-    """Indexed by token: its oral gesture's measures, its lags to the next consonant, and its velum's lead."""
-    oral = gestures[gestures.kind == ORAL].set_index("token")[["articulator", *GESTURE_MEASURES]]
-    is_velic = lags.token == lags.other_token
-    velum_lags = lags[is_velic].set_index("token").target_lag.rename("velum_lag")
-    return oral.join([lags[~is_velic].set_index("token")[list(LAG_MEASURES)], velum_lags])
-
-
-def measures_by_articulator(gestures: pd.DataFrame, lags: pd.DataFrame) -> pd.DataFrame:
-    """A row for each token, and a column for each measure and articulator. A lag's are joined, as in TT-LA."""
-    named = gestures[gestures.articulator != ""]
-    pairs = lags.assign(articulator=lags.articulator + "-" + lags.other_articulator)
-    tables = [
-        table.pivot(index="token", columns="articulator", values=list(measures))
-        for table, measures in ((named, GESTURE_MEASURES), (pairs, LAG_MEASURES))
-    ]
-    return pd.concat(tables, axis=1).astype(float).dropna(axis=1, how="all")
-
-
-def with_gestures(tokens: pd.DataFrame, measures: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """`measures` are each speaker's, by token. A column of the user's keeps its name, if ours has the same."""
-    measured = pd.concat(measures)
-    measured = measured.rename(columns={name: name + OF_GESTURE for name in tokens.columns})
-    return tokens.join(measured, on=["speaker", "token"])

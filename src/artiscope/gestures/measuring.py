@@ -6,17 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from artiscope.corpus.analysis import PHONE_SET, TOKENS, of_speaker
+from artiscope.ema.analysis import ALL_SAMPLES, SAMPLES, SAMPLING, SIGNALS
 from artiscope.ema.samples import Samples
 from artiscope.ema.settings import Jaw
 from artiscope.ema.signals import Signals
 from artiscope.ema.timeline import FRAME_RATE
-from artiscope.gestures.choice import Chooser, kinds_of_phones, signal_table
+from artiscope.gestures.choice import Chooser, signal_table
 from artiscope.gestures.constrictions import Constriction
+from artiscope.gestures.corrections import Corrector
 from artiscope.gestures.finding import find_gestures, with_neighbours
 from artiscope.gestures.measures import lag_table, with_measures
-from artiscope.gestures.praat import with_corrections
+from artiscope.gestures.onsets import onset_table
 from artiscope.gestures.settings import GestureSettings
+from artiscope.phonetics.kinds import kinds_of_phones
 from artiscope.roles.settings import RoleSettings
+from artiscope.support.results import Results
 
 EXAMPLES = 20
 _EXAMPLE_LAGS = np.arange(-30, 31) / FRAME_RATE
@@ -32,12 +37,25 @@ class Speech(NamedTuple):
     phones: pd.DataFrame
     sampling: dict[str, Any]
 
+    @classmethod
+    def load(cls, results: Results) -> "Speech":
+        """From the results of one speaker."""
+        return cls(
+            Signals.load(results.path(SIGNALS)),
+            Samples.load(results.path(SAMPLES)),
+            Samples.load(results.path(ALL_SAMPLES)).tokens,
+            results.table(of_speaker(TOKENS)),
+            results.table(of_speaker(PHONE_SET)),
+            results.json(SAMPLING),
+        )
+
 
 class Measured(NamedTuple):
     constrictions: list[Constriction]
     signals: pd.DataFrame
     gestures: pd.DataFrame
     lags: pd.DataFrame
+    onsets: pd.DataFrame
 
 
 def measure_gestures(
@@ -57,16 +75,21 @@ def measure_gestures(
 
     # A neighbour that is not analysed still has a gesture, which a lag may need.
     of_consonants = [each for each in constrictions if kinds[each.phone] or each.articulator]
-    everything = find_gestures(signals, tokens, of_consonants, settings.threshold)
-    is_analysed = everything.token.isin(speech.analysed.tolist())
-    gestures = with_corrections(everything[is_analysed].reset_index(drop=True), landmarks, signals)
-    lags = lag_table(pd.concat([gestures, everything[~is_analysed]], ignore_index=True), tokens)
+    everything = find_gestures(signals, tokens, of_consonants, settings).assign(corrected=False)
     shown = [each for each in constrictions if each.phone in speech.samples.phones]
+    analysed = set(speech.analysed.tolist())
+    if landmarks is not None:
+        everything, further = Corrector(chooser, constrictions, analysed).corrected(everything, landmarks)
+        constrictions += further
+    gestures = everything[everything.token.isin(analysed)].reset_index(drop=True)
+    lags = lag_table(everything, tokens)
+    onsets = onset_table(in_use, kinds, everything)
     return Measured(
         constrictions=constrictions,
         signals=signal_table(shown, signals),
-        gestures=with_measures(gestures, constrictions, signals),
-        lags=lags[lags.token.isin(gestures.token)],
+        gestures=with_measures(gestures, constrictions, signals, settings),
+        lags=lags[lags.token.isin(analysed)],
+        onsets=onsets[onsets.token.isin(analysed)],
     )
 
 
@@ -80,11 +103,11 @@ def example_traces(measured: Measured, signals: Signals, seed: int) -> pd.DataFr
     """The signal about the midpoint, for gestures drawn at random from those with a usable half."""
     usable = measured.gestures[measured.gestures.maximum.notna()]
     drawn = usable.sample(min(EXAMPLES, len(usable)), random_state=seed)
-    constrictions = {(each.phone, each.kind): each for each in measured.constrictions}
+    constrictions = {(each.phone, each.articulator): each for each in measured.constrictions}
     rows = []
     for gesture in drawn.itertuples():
         times = round((gesture.start + gesture.end) / 2, 2) + _EXAMPLE_LAGS
-        signal = constrictions[gesture.phone, gesture.kind].signal(signals)[:, None]
+        signal = constrictions[gesture.phone, gesture.articulator].signal(signals)[:, None]
         values = signals.read(signal, np.full(len(times), signals.utterances.index(gesture.utterance)), times)[0]
         rows += [(gesture.token, gesture.kind, *point) for point in zip(times, values[:, 0], strict=True)]
     return pd.DataFrame(rows, columns=["token", "kind", "time", "signal"])

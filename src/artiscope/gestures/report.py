@@ -8,10 +8,19 @@ from artiscope.config import Config, Speaker
 from artiscope.ema.analysis import PHONES
 from artiscope.ema.report import in_symbols, symbols_of
 from artiscope.english import counted, listing
-from artiscope.gestures.analysis import GESTURE_FIGURES, GESTURE_MEDIANS, GESTURE_SIGNALS, GESTURES, LAGS
-from artiscope.gestures.choice import ROLE_THRESHOLD, UNKNOWN
+from artiscope.gestures.analysis import (
+    GESTURE_FIGURES,
+    GESTURE_MEDIANS,
+    GESTURE_SIGNALS,
+    GESTURES,
+    LAGS,
+    ONSETS,
+    STABILITY,
+)
+from artiscope.gestures.choice import BY_LIPS, BY_PLACE, BY_ROLES, BY_TABLE, ROLE_THRESHOLD, UNKNOWN
 from artiscope.gestures.finding import LIMITS, OVERRUN_SECONDS
-from artiscope.gestures.names import ORAL, VELIC
+from artiscope.gestures.names import MVIEW, ORAL, VELIC
+from artiscope.gestures.onsets import CONFIDENCE, INTERVALS, RESAMPLES
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.support.results import Results
@@ -33,6 +42,21 @@ _TERMS = (
     "A gesture closes from its onset to its target, holds a plateau until its release, and opens until its offset. "
     "The closing and the opening are judged apart, and a half that cannot be measured is empty. The plateau depends on "
     "the filter, and for a tap or a quick [t] it is only a turning point. LA is the distance between the lips."
+)
+_CHOICES = {
+    BY_LIPS: "The signal of a bilabial was the distance between the lips.",
+    BY_TABLE: "A consonant's sensor was the first that the phone table expects, apart from the jaw and the velum.",
+    BY_PLACE: "A consonant's sensor followed from its place of articulation.",
+    BY_ROLES: f"Where the place was unknown, it was the first sensor that is critical in 2D at {ROLE_THRESHOLD:g}.",
+}
+_PROJECTION = (
+    "Onset, target, release and offset lay where the velocity along that line crossed {} of its peak. That is not "
+    "MVIEW's definition, which goes by the tangential speed, and gives longer plateaus and shorter closings."
+)
+_MVIEW = (
+    "The landmarks then followed MVIEW's definition, which goes by the tangential speed and not by the velocity along "
+    "that line. The maximum was the nearest minimum of speed. Onset, target, release and offset lay {} of the way "
+    "from a minimum of speed to the peak beside it. Stiffness was the peak speed over the length of the path."
 )
 
 
@@ -65,7 +89,25 @@ def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]
         0,
     )
     blocks += [Section("Lags in each cluster", by_cluster, folded=True, is_printed=False)] if by_cluster else []
-    return [Section(_TITLE, blocks, folded=True)]
+    return [Section(_TITLE, [*blocks, *_on_onsets(results)], folded=True)]
+
+
+def _on_onsets(results: Results) -> list[Block]:
+    stability = results.table(STABILITY, text=["words"])
+    if stability.empty:
+        return []
+    text = (
+        "If a cluster is one onset, its centre keeps its distance from the rest of the word as consonants are added. "
+        "If it is not, its right edge does. The centre's interval is the longer, which lowers its relative standard "
+        f"deviation, so it is called steadier only if it is so in seconds too. Every word is in {results.name(ONSETS)}."
+    )
+    numbers = 100 * stability[[*INTERVALS, "difference", "low", "high"]]
+    shown = stability[["words", "tokens"]].join(numbers)
+    shown["steadier"] = stability.steadier.str.replace("_", " ").replace("", "unclear")
+    caption = (
+        f"Relative standard deviations in percent, and the centre's less the right edge's ({results.name(STABILITY)})"
+    )
+    return [Paragraph(text, "Onsets."), *table(caption, shown, 1)]
 
 
 def _remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Remark]:
@@ -81,7 +123,22 @@ def _remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Rem
         brief = f"{counted(len(without), 'consonant')} without a gesture"
         causes = [f"[{' '.join(own.phone)}] ({cause})" for cause, own in without.groupby("chosen_by")]
         yield Remark(f"{brief}: {'; '.join(causes)}. `gestures.articulators` can give them one.", brief, _TITLE)
+    if len(by_roles := signals.phone[signals.chosen_by == BY_ROLES]):
+        brief = f"{counted(len(by_roles), 'articulator')} chosen by the roles"
+        text = (
+            f"The labels or the sensors' names do not show where [{' '.join(by_roles)}] is made, so the roles chose "
+            "the articulator. In a word list that may be the vowel's. Check it, or name it in `gestures.articulators`."
+        )
+        yield Remark(text, brief, _TITLE)
     named = gestures[gestures.articulator != ""]
+    with_usual = named.merge(results.table(GESTURE_SIGNALS), on=["phone", "kind"], suffixes=("", "_usual"))
+    if len(kept := with_usual[with_usual.articulator != with_usual.articulator_usual]):
+        pairs = listing(dict.fromkeys(kept.articulator + " for " + kept.phone))
+        text = (
+            f"{counted(len(kept), 'gesture')} keep the articulator of the tier that they were saved in: {pairs}. They "
+            "are compared apart from the phone's other gestures. Remove their points to have them found again."
+        )
+        yield Remark(text, section=_TITLE)
     if count := ((named.closing_reason != "") | (named.opening_reason != "")).sum():
         brief = f"{count:,} of {counted(len(named), 'gesture')} not whole"
         yield Remark(f"{brief}: the closing or the opening could not be measured.", brief, _TITLE)
@@ -99,23 +156,36 @@ def _idle_settings(results: Results, config: Config) -> Iterator[tuple[str, Rema
 
 def _methods(results: Results, config: Config) -> Iterator[str]:
     oral, velic = LIMITS[ORAL], LIMITS[VELIC]
-    chosen = listing(f"{name} for {phone}" for phone, name in config.gestures.articulators.items())
-    corrected = [speaker.name for speaker in config.speakers if speaker.landmarks]
-    yield (
-        f"Gestures (Browman and Goldstein, 1986) were found in the tracks as filtered at "
-        f"{config.ema.cutoff_hz:g} Hz. The signal of a bilabial was the distance between the lips. For "
-        "another consonant it was the first sensor, apart from the jaw and "
-        f"the velum, that the phone table expects, or else that is critical in 2D at {ROLE_THRESHOLD:g}, projected "
-        "on the line from the vowels' mean to the phone's. "
-        + (f"We chose {chosen} ourselves. " if config.gestures.articulators else "")
-        + f"Of the peaks with a prominence of {oral.prominence_mm:g} mm (the velum of nasals: "
-        f"{velic.prominence_mm:g} mm), the one whose plateau overlapped the label most was taken. Onset, target, "
-        f"release and offset lay where the velocity crossed {config.gestures.threshold:.0%} of its peak. A closing "
-        "or opening was left out if its neighbour was a pause or used the same organ, if it moved under "
-        f"{oral.least_mm:g} mm (velum: {velic.least_mm:g} mm), or if the plateau was claimed twice or ran over "
-        f"{1000 * OVERRUN_SECONDS:g} ms (velum: {1000 * (OVERRUN_SECONDS + velic.slack_seconds):g} ms) past "
-        "the label." + (f" Landmarks of {listing(corrected)} were corrected in Praat." if corrected else "")
-    )
+    signals = pd.concat(results.table(GESTURE_SIGNALS, speaker=speaker.name) for speaker in config.speakers)
+
+    def limit(of_oral: float, of_velum: float, unit: str) -> str:
+        return f"{of_oral:g} {unit}" + f" (velum: {of_velum:g} {unit})" * (VELIC in set(signals.kind))
+
+    sentences = [
+        f"Gestures (Browman and Goldstein, 1986) were found in the tracks as filtered at {config.ema.cutoff_hz:g} Hz.",
+        *(sentence for reason, sentence in _CHOICES.items() if reason in set(signals.chosen_by)),
+    ]
+    if chosen := [f"{name} for {phone}" for phone, name in config.gestures.articulators.items()]:
+        sentences.append(f"We chose {listing(chosen)} ourselves.")
+    sentences += [
+        "A sensor was projected on the line from the vowels' mean to the phone's. Of the peaks with a prominence of "
+        f"{limit(oral.prominence_mm, velic.prominence_mm, 'mm')}, the one whose plateau overlapped the label most was "
+        "taken.",
+        (_MVIEW if config.gestures.definition == MVIEW else _PROJECTION).format(f"{config.gestures.threshold:.0%}"),
+        "A closing or opening was left out if its neighbour was a pause or used the same organ, if it moved under "
+        f"{limit(oral.least_mm, velic.least_mm, 'mm')}, or if the plateau was claimed twice or ran over "
+        f"{limit(1000 * OVERRUN_SECONDS, 1000 * (OVERRUN_SECONDS + velic.slack_seconds), 'ms')} past the label.",
+    ]
+    if corrected := [speaker.name for speaker in config.speakers if speaker.landmarks]:
+        sentences.append(f"Landmarks of {listing(corrected)} were corrected in Praat.")
+    if any(len(results.table(STABILITY, text=["words"], speaker=speaker.name)) for speaker in config.speakers):
+        sentences.append(
+            "In words that differed only in their first consonants, the onset's left edge, centre and right edge were "
+            "timed to the target of the consonant after the vowel, or else to the vowel's end. Their standard "
+            f"deviations were compared by {CONFIDENCE:.0%} intervals from {RESAMPLES:,} bootstrap samples of each "
+            "cluster's tokens."
+        )
+    yield " ".join(sentences)
 
 
 REPORT = Part(speaker=About(remarks=_remarks, findings=_findings), remarks=_idle_settings, methods=_methods)

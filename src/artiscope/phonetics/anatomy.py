@@ -53,6 +53,27 @@ def is_articulator(sensor: str) -> bool:
     return any(re.fullmatch(pattern, sensor, re.IGNORECASE) for pattern in (*_PLAIN_NAMES, TONGUE))
 
 
+class TongueParts(NamedTuple):
+    """The sensor that stands for each part; empty if none lies near enough."""
+
+    tip: str
+    body: str
+    dorsum: str
+
+
+def tongue_parts(backness: dict[str, float]) -> TongueParts:
+    """From each sensor's usual x. Labs differ on the names behind the tip, so the sensors' order counts too."""
+    tongue = sorted((name for name in backness if re.fullmatch(TONGUE, name, re.IGNORECASE)), key=backness.__getitem__)
+
+    def named(pattern: str) -> str:
+        return next((name for name in tongue if re.fullmatch(pattern, name, re.IGNORECASE)), "")
+
+    behind = [name for name in tongue if name != named(_TIP)]
+    dorsum = named(_DORSUM) or "".join(behind[-1:])
+    between = behind[: behind.index(dorsum)] if dorsum else []
+    return TongueParts(named(_TIP) or "".join(between[:1]), "".join(between[-1:]) or dorsum, dorsum)
+
+
 def out_of_order(sensors: list[str], centres: np.ndarray, margin: float) -> list[str]:
     """In words, each pair of sensors that lie the wrong way round for their names by over `margin` mm."""
     faults = []

@@ -2,34 +2,73 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
 
-# Length, aspiration, a closure's mark and the like.
-_MARKS = r"(_?h|cl|[\W\u02b0-\u036f\d])*"
-_LETTERS = "bcdfghjklmnpqrstvwxyzçðħŋɓɕɖɗɟɠɡɢɣɥɦɫɬɭɮɰɱɲɳɴɸɹɺɻɽɾʀʁʂʃʄʈʋʍʎʐʑʒʔʕʙʝʟʤʧʦʣβθχ?45"
+from artiscope.phonetics.vowels import is_arpabet
+
+BILABIAL = "bilabial"
+LABIAL_VELAR = "labial-velar"
+LABIODENTAL = "labiodental"
+CORONAL = "coronal"
+PALATAL = "palatal"
+DORSAL = "dorsal"
+GLOTTAL = "glottal"
+_LETTERS_OF_PLACE = {
+    BILABIAL: "pbmβɸɓʙ",
+    LABIAL_VELAR: "wʍɥ",
+    LABIODENTAL: "fvʋɱ",
+    CORONAL: "tdnszlrθðʃʒʂʐʈɖɳɭɻɽɾɹɺɫɬɮɗʧʤʦʣɕʑ",
+    PALATAL: "cjyɟɲçʝʎʄ",
+    DORSAL: "kgɡŋxɣɰɠʟqɢɴχʁʀ",
+    GLOTTAL: "hɦʔ?",
+}
+_PLACE_OF_LETTER = {letter: place for place, letters in _LETTERS_OF_PLACE.items() for letter in letters}
+_NASALS = "mnŋɲɳɴɱ"
+_SAMPA = dict(zip("BCDFGHJKLNPRSTWXZ45", "βçðɱɣɥɲɬʎŋʋʁʃθʍχʒɾɫ", strict=True))
+# Pairs of letters whose first letter alone would mislead.
+_DIGRAPHS = {"ng": "ŋ", "pf": "f", "j\\": "ʝ", "J\\": "ɟ", "el": "l", "em": "m", "en": "n", "eng": "ŋ"}
+_ENGLISH = {"ch": "ʧ", "jh": "ʤ", "q": "ʔ"}
+_ONLY_IN_ENGLISH = {"sh", "zh", "th", "dh", "jh", "ng"}
+_STRESS_MARKS = "ˈˌ\"%'"
+
+
+class Consonant(NamedTuple):
+    place: str = ""  # empty if the label does not show it
+    is_nasal: bool = False
 
 
 def is_spelt_as_consonant(label: str) -> bool:
     """Ask first whether it is a vowel: SAMPA has some that look like consonants."""
-    first = unicodedata.normalize("NFD", label.lstrip("ˈˌ\"%'"))[:1].lower()
-    return (bool(first) and first in _LETTERS) or label in ("el", "em", "en", "eng")
+    letter = _letter(label.lower(), spells_as_english=False)
+    return letter in _PLACE_OF_LETTER or letter in ("ħ", "ʕ")
 
 
-def is_bilabial(label: str) -> bool:
-    """[w] counts as one."""
-    return bool(re.fullmatch(rf"(([pbmwβɸɓʍ])\2?|em){_MARKS}", label, re.IGNORECASE))
+def spells_as_english(labels: Iterable[str]) -> bool:
+    """Whether the set writes [ʃ] as sh, [ŋ] as ng and so on, as ARPAbet and MOCHA do."""
+    plain = {label.lower() for label in labels}
+    return is_arpabet(plain) or not _ONLY_IN_ENGLISH.isdisjoint(plain)
 
 
-def needs_the_lips(label: str) -> bool:
-    """True for the bilabials and labiodentals, but for [w], which the tongue makes too."""
-    is_labiodental = re.fullmatch(rf"p?[fvʋɱ]{{1,2}}{_MARKS}", label, re.IGNORECASE)
-    return bool(is_labiodental or is_bilabial(label)) and label[0] not in "wWʍ"
+def consonants_of(labels: Iterable[str]) -> dict[str, Consonant]:
+    """What each of one speaker's labels is, if it is a consonant. Together they show which alphabet it is."""
+    labels = list(labels)
+    # Capitals have a meaning of their own only beside small letters, as in SAMPA.
+    is_caseless = all(label == label.upper() for label in labels) or is_arpabet(labels)
+    is_english = spells_as_english(labels)
+    consonants = {}
+    for label in labels:
+        letter = _letter(label.lower() if is_caseless else label, spells_as_english=is_english)
+        consonants[label] = Consonant(_PLACE_OF_LETTER.get(letter, ""), letter in tuple(_NASALS))
+    return consonants
 
 
-def is_nasal(label: str) -> bool:
-    """By its letter."""
-    return bool(re.fullmatch(rf"([mnŋɲɳɴɱ]{{1,2}}|ng|nx|e[mn]|eng){_MARKS}", label, re.IGNORECASE))
-
-
-def is_glottal(label: str) -> bool:
-    """No sensor in the mouth makes such a consonant."""
-    return bool(re.fullmatch(r"hh?|hv|h\\|[ɦʔ?]", label.lower()))
+def _letter(label: str, *, spells_as_english: bool) -> str:
+    """The letter of the IPA that has the label's place. That of an affricate or a geminate is its first."""
+    label = unicodedata.normalize("NFC", label.lstrip(_STRESS_MARKS))
+    digraphs = _DIGRAPHS | _ENGLISH if spells_as_english else _DIGRAPHS
+    letters = re.sub(r"(?<=.)[^\w\\].*|(?<=.)[\d_ʰːʲʷ].*", "", label)
+    if letters in digraphs:
+        return digraphs[letters]
+    first = label[:1] if label[:1] == "ç" else unicodedata.normalize("NFD", label)[:1]
+    return _SAMPA.get(first, first.lower())

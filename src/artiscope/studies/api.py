@@ -84,7 +84,7 @@ def compare(
         channels: The columns that hold positions. There may be none, if `measures` names other columns.
         by: The column to compare by.
         trajectories: A row for each `token` and `point` from 0 to 1, with the channels, as in `trajectories.tsv`. With
-            several speakers it needs `speaker` too. `over_time` and `sampling_point` are read from it.
+            several speakers it needs `speaker` too. `over_time`, `sampling_point` and `sti` are read from it.
         seed: Of the shuffles.
         settings: Further keys of a comparison, such as `interaction`, `adjust_for` and `measures`.
 

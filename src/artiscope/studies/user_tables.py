@@ -7,8 +7,9 @@ import pandas as pd
 
 from artiscope.english import suggestion
 from artiscope.errors import ArtiscopeError
-from artiscope.gestures.names import GESTURE_MEASURES
-from artiscope.studies.comparisons.study import Study, Tracks
+from artiscope.gestures.by_token import beside, by_articulator
+from artiscope.gestures.names import GESTURE_MEASURES, MEASURED, OF_GESTURE, REASONS
+from artiscope.studies.comparisons.study import OWN_UNITS, Study, Tracks
 from artiscope.studies.tokens.drift import drift_of
 
 _ONLY_SPEAKER = "speaker"
@@ -47,7 +48,7 @@ def study_of(tokens: pd.DataFrame, channels: Sequence[str], trajectories: pd.Dat
         drift=drift_of(tokens, channels),
         gestures=_gestures(tokens),
         tracks=None if trajectories is None else _tracks(trajectories, tokens, channels),
-        own_units=channels,
+        units=dict.fromkeys(channels, OWN_UNITS),
         unordered=() if is_order_stated else set(tokens.speaker),
     )
 
@@ -66,11 +67,13 @@ def _numbers(column: pd.Series, *, may_lack: bool) -> pd.Series:
 
 def _gestures(tokens: pd.DataFrame) -> pd.DataFrame:
     """The gestures' measures under their articulators, if the table names those."""
-    measures = [measure for measure in GESTURE_MEASURES if measure in tokens]
-    if "articulator" not in tokens or not measures:
+    users = [name.removesuffix(OF_GESTURE) for name in map(str, tokens) if name.endswith(OF_GESTURE)]
+    if MEASURED in tokens and not set(REASONS) <= set(tokens):
+        users.append(MEASURED)
+    ours = tokens.drop(columns=users, errors="ignore").rename(columns=lambda name: str(name).removesuffix(OF_GESTURE))
+    if "articulator" not in ours or set(GESTURE_MEASURES).isdisjoint(ours):
         return pd.DataFrame()
-    named = tokens[tokens.articulator.fillna("") != ""]
-    return named.pivot(columns="articulator", values=measures).reindex(tokens.index).astype(float)
+    return by_articulator(ours).reindex(tokens.index).rename(columns=beside(users), level=0)
 
 
 def _tracks(trajectories: pd.DataFrame, tokens: pd.DataFrame, channels: list[str]) -> Tracks:
@@ -87,8 +90,8 @@ def _tracks(trajectories: pd.DataFrame, tokens: pd.DataFrame, channels: list[str
         raise ArtiscopeError(f"`trajectories` needs two points or more for the tokens, named by {' and '.join(keys)}.")
     values = wide.to_numpy(float).reshape(len(tokens), len(channels), len(points))
 
-    def read(own: pd.DataFrame, point: float, lag: float) -> pd.DataFrame:
-        shares = (point + lag / (own.end - own.start)).to_numpy(float).round(9)
+    def read(own: pd.DataFrame, times: pd.Series) -> pd.DataFrame:
+        shares = ((times - own.start) / (own.end - own.start)).to_numpy(float).round(9)
         places = np.interp(shares, points, np.arange(len(points)), left=np.nan, right=np.nan)
         below = np.floor(np.nan_to_num(places) + _ON_A_POINT).astype(int)
         above = np.ceil(np.nan_to_num(places) - _ON_A_POINT).astype(int)

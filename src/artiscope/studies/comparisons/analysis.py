@@ -11,6 +11,7 @@ _COMPARISON = "comparisons/{comparison}/"
 LEVEL_ROLES = OUTPUTS.add(_COMPARISON + "roles.tsv")
 LEVEL_AGREEMENT = OUTPUTS.add(_COMPARISON + "agreement.tsv")
 DIFFERENCES = OUTPUTS.add(_COMPARISON + "differences.tsv")
+ROBUSTNESS = OUTPUTS.add(_COMPARISON + "robustness.tsv")
 CURVES = OUTPUTS.add(_COMPARISON + "curves.tsv")
 CURVE_MEANS = OUTPUTS.add(_COMPARISON + "curve_means.tsv")
 MEANS = OUTPUTS.add(_COMPARISON + "means.tsv")

@@ -9,16 +9,12 @@ import pandas as pd
 from artiscope.corpus.metadata import column_name
 from artiscope.english import counted, listing
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, Contrast
-from artiscope.studies.comparisons.differences import Design
-from artiscope.studies.comparisons.measures import POSITION, SPREAD, Measurer, Values
-from artiscope.studies.comparisons.regression import Groups
+from artiscope.studies.comparisons.design import Design
+from artiscope.studies.comparisons.measures import POSITION, SPREAD, Measurer
 from artiscope.studies.comparisons.selection import Selection
 from artiscope.studies.comparisons.shuffles import arrangements
 from artiscope.studies.comparisons.speaker_tests import fewest_speakers, smallest_p
 from artiscope.studies.comparisons.within_speaker import FEWEST_TOKENS
-
-_UNEVEN_LOSS = 0.2
-_FEWEST_TO_SHOW_LOSS = 15
 
 
 def caveats(
@@ -27,10 +23,17 @@ def caveats(
     """A note for each contrast in which something was left out or not tested, after those on the whole comparison."""
     selection = measurer.selection
     notes = list(_on_positions(differences, measurer, designs))
+    wholes = [values for values in measurer.measures() if values.pieces]
+    notes += [note for values in wholes if values.pieces for note in values.pieces.notes]
+    of_whole = {values.columns[0].measure for values in wholes}
+    of_tokens = [each for each in selection.comparison.measures if column_name(each) not in of_whole]
     by_contrast = dict(list(differences.groupby(NAME_COLUMNS)))
     for contrast, _, timings in designs:
         rows = by_contrast.get(tuple(contrast.names.values()), differences[:0])
-        sentences = [*_on_left_out(rows, effects, contrast, selection), *_on_untested(rows, contrast, selection)]
+        sentences: list[str] = []
+        if of_tokens:
+            sentences += _on_left_out(rows[~rows.measure.isin(of_whole)], of_tokens, effects, contrast, selection)
+        sentences += _on_untested(rows, selection)
         if shifts := [timing.shift for timing in timings if timing.shift]:
             sentences.append(
                 f"Nearly all phones differ alike, by up to {listing(shifts, 100)}. Drift does that to levels that are "
@@ -40,34 +43,6 @@ def caveats(
         if sentences:
             notes.append(f"For {contrast.title}: {' '.join(sentences)}")
     return notes
-
-
-def uneven_losses(selection: Selection, measures: Iterable[Values]) -> list[str]:
-    """A note on the cells whose share of known values differs much between the levels."""
-    if not selection.by.levels:
-        return []
-    rows = np.flatnonzero(selection.is_chosen)
-    keys = selection.keys.of(rows)
-    sets = Groups(keys.speaker, keys.cell, selection.by.values[rows].astype(int))
-    is_large = sets.sizes >= _FEWEST_TO_SHOW_LOSS
-    cells = [keys.speaker[sets.firsts][is_large], keys.cell[sets.firsts][is_large]]
-    losses: dict[tuple[int, int, str], str] = {}
-    for values in measures:
-        if values.ratios is not None:
-            continue
-        shares = pd.DataFrame(sets.means(~np.isnan(values.table[rows]))[is_large]).groupby(cells)
-        least, most = shares.min(), shares.max()
-        for row, place in zip(*np.nonzero((most - least).to_numpy() > _UNEVEN_LOSS), strict=True):
-            speaker, cell = least.index[row]
-            measure, channel, _ = values.columns[place]
-            what = " ".join(filter(None, [_phones([selection.cells[cell]]), channel, measure]))
-            text = f"{least.iat[row, place]:.0%} and {most.iat[row, place]:.0%} for {what}"
-            losses.setdefault((speaker, cell, channel), f"{text} of {selection.speakers[speaker]}")
-    note = (
-        "One level has lost many more tokens than another, so those that are left may not be typical. Measured in "
-        f"those levels: {listing(losses.values(), 8)}."
-    )
-    return [note] if losses else []
 
 
 def _on_positions(differences: pd.DataFrame, measurer: Measurer, designs: Sequence[Design]) -> Iterator[str]:
@@ -86,7 +61,9 @@ def _on_positions(differences: pd.DataFrame, measurer: Measurer, designs: Sequen
         )
 
 
-def _on_left_out(rows: pd.DataFrame, effects: pd.DataFrame, contrast: Contrast, selection: Selection) -> Iterator[str]:
+def _on_left_out(
+    rows: pd.DataFrame, measures: list[str], effects: pd.DataFrame, contrast: Contrast, selection: Selection
+) -> Iterator[str]:
     if rows.empty:
         yield (
             f"Nothing could be tested: no phone has {FEWEST_TOKENS} values in both levels in one speaker, or any in "
@@ -94,7 +71,7 @@ def _on_left_out(rows: pd.DataFrame, effects: pd.DataFrame, contrast: Contrast, 
         )
         return
     tested = set(map(column_name, rows.measure.unique()))
-    if absent := [each for each in selection.comparison.measures if column_name(each) not in tested]:
+    if absent := [each for each in measures if column_name(each) not in tested]:
         yield f"No phone has enough values of {listing(absent)}."
     term = contrast.within.tested
     speakers = np.array(selection.speakers)[contrast.keys.speaker[contrast.speakers.firsts]]
@@ -120,7 +97,7 @@ def _on_left_out(rows: pd.DataFrame, effects: pd.DataFrame, contrast: Contrast, 
             yield "Their tokens still count across speakers."
 
 
-def _on_untested(rows: pd.DataFrame, contrast: Contrast, selection: Selection) -> Iterator[str]:
+def _on_untested(rows: pd.DataFrame, selection: Selection) -> Iterator[str]:
     needs_words = rows.shuffled.str.endswith("word")
     if needs_words.any():
         where = f" for {phones}" if (phones := _phones(rows.phone[needs_words].unique())) else ""

@@ -81,7 +81,7 @@ def timings_of(contrast: Contrast, selection: Selection, study: Study) -> list[T
             tokens = study.tokens.iloc[contrast.rows[rows]][["phone"]]
             tokens = tokens.assign(unit=contrast.keys.unit[rows], is_first=term == term.max())
             if len(shifts := _shared_shifts(tokens, study.positions).abs()):
-                unit = "" if shifts.idxmax() in study.own_units else " mm"
+                unit = "" if shifts.idxmax() in study.units else " mm"
                 # Which block came first is unknown, so the speakers cannot be shown to be counterbalanced.
                 timing = Timing(
                     course=np.ones(_STAGES), shift=f"{shifts.max():.1f}{unit} ({shifts.idxmax()} of {name})"

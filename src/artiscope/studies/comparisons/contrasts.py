@@ -41,6 +41,7 @@ class Contrast:
     keys: Keys
     factors: list[Factor]
     covariates: list[Factor]
+    is_interaction: bool
 
     @property
     def is_within(self) -> bool:
@@ -51,11 +52,6 @@ class Contrast:
     def is_between(self) -> bool:
         """Whether speakers are set against each other."""
         return any(not factor.is_within for factor in self.factors if factor.is_tested)
-
-    @property
-    def is_interaction(self) -> bool:
-        """Whether two terms are tested together."""
-        return sum(factor.is_tested for factor in self.factors) > 1
 
     @property
     def title(self) -> str:
@@ -148,7 +144,7 @@ def _contrast(selection: Selection, pairs: Sequence[Pair]) -> Contrast:
     covariates = [factor(term, term.regressors()) for term in selection.covariates]
     first, second = [*pairs, NO_PAIR][:2]
     names = dict(zip(NAME_COLUMNS, [term_name, *first, *second], strict=True))
-    contrast = Contrast(names, rows, keys, factors, covariates)
+    contrast = Contrast(names, rows, keys, factors, covariates, is_interaction=len(pairs) > 1)
     _require_estimable(contrast)
     return contrast
 

@@ -9,37 +9,29 @@ import pandas as pd
 
 from artiscope.studies.comparisons.across_speakers import group_tests
 from artiscope.studies.comparisons.across_words import WordTests, with_shared_runs, word_tests
-from artiscope.studies.comparisons.confounding import Timing, is_group_confounded, run_numbers
+from artiscope.studies.comparisons.confounding import is_group_confounded, run_numbers
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, Contrast
+from artiscope.studies.comparisons.design import Design
 from artiscope.studies.comparisons.effects import Effects, speaker_effects
 from artiscope.studies.comparisons.family import SECOND, STATISTICS, Scores, Tests, corrected, handicaps_of
-from artiscope.studies.comparisons.measures import Column, Values
 from artiscope.studies.comparisons.regression import Groups
 from artiscope.studies.comparisons.selection import Selection
 from artiscope.studies.comparisons.shuffles import Shuffling
 from artiscope.studies.comparisons.speaker_tests import smallest_p
+from artiscope.studies.comparisons.values import Column, Values
 from artiscope.studies.comparisons.within_speaker import own_tests
-from artiscope.studies.comparisons.words import Words
 
 CELL = ["phone", "channel", "measure"]
 _FIRST = ["speaker", "level", "other", *CELL]
 _TERM = ["term", "interaction_level", "interaction_other"]
 DIFFERENCE_COLUMNS = [
     *(*_FIRST, "difference", "low", "high", "p_corrected", "significant", "confounded", "unit", "n", "other_n"),
-    *("shuffled", *_TERM, "detectable", "words", "p_words"),
+    *("shuffled", *_TERM, "detectable", "words", "p_words", "of_whole_speaker", "error", "freedom"),
 ]
 EFFECT_COLUMNS = [*_FIRST, "effect", *_TERM]
 # An interaction is the study's question, and is tested at the full level. The main term's p-values are multiplied by
 # this, so that it adds little to the chance of a false finding.
 BESIDE_INTERACTION = 4
-
-
-class Design(NamedTuple):
-    """A contrast, with how it lies among the words and in time."""
-
-    contrast: Contrast
-    words: Words
-    timings: list[Timing]
 
 
 class Tested(NamedTuple):
@@ -52,6 +44,7 @@ class Tester:
     selection: Selection
     designs: Sequence[Design]
     shuffling: Shuffling
+    is_of_pieces: bool = False
 
     def test(self, measures: Iterable[Values], *, each_speaker: bool = True) -> Tested:
         """The speakers' own rows are one family, and the group's another."""
@@ -59,16 +52,18 @@ class Tester:
         families: dict[tuple[bool, bool], list[Tests]] = {}
         effect_tables = []
         for values in measures:
-            for number, design in enumerate(self.designs):
+            pieces = values.pieces
+            tester = Tester(pieces.selection, pieces.designs, self.shuffling, is_of_pieces=True) if pieces else self
+            for number, design in enumerate(tester.designs):
                 contrast = design.contrast
-                effects = self._effects(design, values)
+                effects = tester._effects(design, values)
                 if each_speaker and not contrast.is_between:
-                    tests = self._own(number, values, effects)
+                    tests = tester._own(number, values, effects)
                     families.setdefault((False, contrast.is_interaction), []).append(tests)
                 if _speakers_with_effects(contrast, effects) > 1:
-                    tests = self._group(number, values, effects)
+                    tests = tester._group(number, values, effects)
                     families.setdefault((True, contrast.is_interaction), []).append(tests)
-                    effect_tables.append(self._effect_table(number, values, effects))
+                    effect_tables.append(tester._effect_table(number, values, effects))
 
         tables = []
         for (is_group, is_interaction), family in sorted(families.items()):
@@ -126,7 +121,9 @@ class Tester:
         firsts = contrast.sets.firsts
         labels = self._labels(number, firsts, is_group=False)
         pairs = (NAME_COLUMNS[1:3], NAME_COLUMNS[3:])
-        for factor, (level, other) in zip(contrast.factors, pairs, strict=False):
+        # Where the measure itself sets two levels against each other, the interaction's term is the only one.
+        is_of_levels = contrast.is_interaction and len(contrast.factors) == 1
+        for factor, (level, other) in zip(contrast.factors, pairs[is_of_levels:], strict=False):
             if factor.is_tested and not factor.is_within:
                 labels |= {level: factor.term.labels[contrast.rows[firsts]], other: ""}
         return flattened(labels, values.columns, {"effect": effects.fit.effect})
@@ -141,7 +138,9 @@ class Tester:
             "speaker": "" if is_group else names[keys.speaker],
             "phone": np.array(self.selection.cells, object)[keys.cell],
             "has_words": has_words,
+            "of_whole_speaker": self.is_of_pieces,
             "is_group": is_group,
+            "is_interaction": contrast.is_interaction,
             "contrast": number,
             "speaker_number": 0 if is_group else keys.speaker,
             "cell": keys.cell,
@@ -192,5 +191,5 @@ def _joined(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
     if not (tables := [table for table in tables if len(table)]):
         return pd.DataFrame(columns=columns)
     table = pd.concat(tables, ignore_index=True)
-    order = np.lexsort([table[key] for key in ("cell", "speaker_number", "contrast", "is_group")])
+    order = np.lexsort([table[key] for key in ("cell", "speaker_number", "contrast", "is_interaction", "is_group")])
     return table[columns].take(order).reset_index(drop=True)

@@ -21,17 +21,15 @@ _MARKERS = "os^Dv<>"
 
 
 def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
-    """For the clearest cells of the group, unless only single speakers could be tested."""
+    """For the clearest cells."""
+    between_levels = means.measure[means.other != ""]
+    differences = differences[~differences.measure.isin(between_levels)]
     if differences.empty:
         return
-    tested = differences.dropna(subset="p_corrected")
-    is_group = ((tested if len(tested) else differences).speaker == "").any()
-    rows = differences[(differences.speaker == "") == is_group]
-    rows = rows.assign(size=-rows.difference.abs() / rows.detectable.fillna(1)).sort_values(
-        ["confounded", "p_corrected", "size"]
-    )
+    rows = clearest_first(differences)
+    is_group = not rows.speaker.iloc[0]
     cells = rows.drop_duplicates(["speaker", *_CELL])
-    shown = cells.head(int(np.clip(cells.significant.sum(), _FEWEST_PANELS, _MOST_PANELS)))
+    shown = each_measures_first(cells).head(int(np.clip(cells.significant.sum(), _FEWEST_PANELS, _MOST_PANELS)))
     symbols = style.symbols(phones)
     by_cell = means.groupby(_CELL)
     tests_by_cell = rows.groupby(["speaker", *_CELL])
@@ -68,6 +66,51 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
         else "The line has the tested slope."
     )
     yield CaptionedFigure("means", figure, f"{caption} Above each panel is its clearest test, corrected for all cells.")
+
+
+def contrast_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """For the measures between two levels: each speaker's value, in each condition or group."""
+    keys = ["level", "other", *_CELL]
+    tests = clearest_first(differences[differences.speaker == ""] if means.speaker.nunique() > 1 else differences)
+    means = means[means.other != ""]
+    cells = pd.concat([tests[keys].merge(means[keys]), means[keys]]).drop_duplicates()
+    if cells.empty:
+        return
+    shown = cells.head(_MOST_PANELS)
+    figure, panels = style.grid(len(shown), 4, 2.2, width=min(style.PAGE_WIDTH, 1.2 + 2.2 * len(shown)))
+    for axes, (_, cell) in zip(panels, shown.iterrows(), strict=True):
+        own, own_tests = (table[(table[keys] == cell).all(axis=1)] for table in (means, tests))
+        whose = "" if own.speaker.nunique() > 1 else own.speaker.iloc[0]
+        if own["at"].notna().any():
+            axes.plot("at", "mean", data=own[own.speaker != ""], linestyle="", markersize=3, **_look(0))
+        else:
+            own = own.assign(level=own.interaction_level, interaction_level="")
+            _draw_levels(axes, own, list(own.level.unique()), [""], whose)
+        axes.axhline(0, color=style.GREY, linewidth=0.5)
+        lines = [cell_name(cell, style.symbols(phones)), f"{style.text(cell.level)} against {style.text(cell.other)}"]
+        axes.set_title("\n".join(filter(None, [*lines, *map(_verdict, own_tests.head(1).itertuples())])))
+        axes.set_ylabel(f"{style.text(cell.measure)} ({own.unit.iloc[0]})")
+        axes.set_xlabel("".join(style.text(term.partition(":")[2]) for term in own_tests.term.head(1)))
+    caption = (
+        f"How far apart two levels are, in {len(shown)} of {len(cells)} cells. Zero is a merger. Small marks are "
+        "speakers, and large ones means with 95% intervals. Above a panel is its clearest test, if it has one."
+    )
+    yield CaptionedFigure("contrasts", figure, caption)
+
+
+def clearest_first(differences: pd.DataFrame) -> pd.DataFrame:
+    """The group's rows, unless only single speakers could be tested."""
+    tested = differences.dropna(subset="p_corrected")
+    is_group = ((tested if len(tested) else differences).speaker == "").any()
+    rows = differences[(differences.speaker == "") == is_group]
+    rows = rows.assign(size=-rows.difference.abs() / rows.detectable.fillna(1))
+    return rows.sort_values(["confounded", "p_corrected", "size"])
+
+
+def each_measures_first(rows: pd.DataFrame) -> pd.DataFrame:
+    """The findings take turns by measure, so that one measure with many does not crowd out the others."""
+    turns = rows.groupby("measure").cumcount().where(rows.significant & ~rows.confounded, len(rows))
+    return rows.iloc[np.argsort(turns.to_numpy(), kind="stable")]
 
 
 def _verdict(row: Any) -> str:

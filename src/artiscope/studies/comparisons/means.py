@@ -1,6 +1,6 @@
 """Each level's mean and number of tokens, as they are: without the adjustments that the tests make."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
@@ -8,13 +8,14 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from artiscope.studies.comparisons.differences import flattened
-from artiscope.studies.comparisons.measures import SPREAD, Values
+from artiscope.studies.comparisons.measures import SPREAD
 from artiscope.studies.comparisons.regression import Groups, ratio
 from artiscope.studies.comparisons.selection import Selection
+from artiscope.studies.comparisons.values import Values
 
 MEAN_COLUMNS = [
     *("speaker", "level", "interaction_level", "phone", "channel", "measure", "mean", "low", "high"),
-    *("unit", "at", "centre"),
+    *("unit", "at", "centre", "other"),
 ]
 _CONFIDENCE = 0.95
 _STRETCHES_OF_A_SLOPE = 6
@@ -25,6 +26,17 @@ def mean_table(selection: Selection, measures: Iterable[Values]) -> pd.DataFrame
 
     For a slope, a speaker has a mean for each stretch of the term, `at` its mean value, and the group has one.
     """
+    tables = []
+    for values in measures:
+        pieces = values.pieces
+        own = pieces.selection if pieces else selection
+        if own.is_chosen.any():
+            tables += [table.assign(other=pieces.other if pieces else "") for table in _means(own, values)]
+    return pd.concat(tables, ignore_index=True)[MEAN_COLUMNS] if tables else pd.DataFrame(columns=MEAN_COLUMNS)
+
+
+def _means(selection: Selection, values: Values) -> Iterator[pd.DataFrame]:
+    """The speakers' rows, and then the group's."""
     rows = np.flatnonzero(selection.is_chosen)
     keys = selection.keys.of(rows)
     by = selection.by
@@ -33,7 +45,8 @@ def mean_table(selection: Selection, measures: Iterable[Values]) -> pd.DataFrame
     sets = Groups(keys.speaker, keys.cell, *levels, *stretches)
     firsts = sets.firsts
     speakers = keys.speaker[firsts]
-    at = np.full(len(sets), np.nan) if by.levels else sets.means(by.values[rows])
+    numbers = [term.values[rows] for term in selection.terms if not term.levels]
+    at = sets.means(numbers[0]) if numbers else np.full(len(sets), np.nan)
     labels = {
         "speaker": np.array(selection.speakers, object)[speakers],
         "level": by.labels[rows[firsts]],
@@ -47,16 +60,13 @@ def mean_table(selection: Selection, measures: Iterable[Values]) -> pd.DataFrame
     group_labels = {name: label[of_group.firsts] for name, label in labels.items()} | {"speaker": ""}
     group_labels["at"] = of_group.means(at)
 
-    tables = []
-    for values in measures:
-        columns = [each._replace(unit="log variance") if each.measure == SPREAD else each for each in values.columns]
-        own = _with_interval(values.table[rows], sets, keys.unit)
-        centres = values.centres[speakers]
-        tables.append(flattened(labels, columns, own | {"centre": centres}))
-        if len(np.unique(speakers)) > 1:
-            group = _with_interval(own["mean"] - centres, of_group, speakers)
-            tables.append(flattened(group_labels, columns, group | {"centre": np.zeros(1)}))
-    return pd.concat(tables, ignore_index=True)[MEAN_COLUMNS] if tables else pd.DataFrame(columns=MEAN_COLUMNS)
+    columns = [each._replace(unit="log variance") if each.measure == SPREAD else each for each in values.columns]
+    own = _with_interval(values.table[rows], sets, keys.unit)
+    centres = values.centres[speakers]
+    yield flattened(labels, columns, own | {"centre": centres})
+    if len(np.unique(speakers)) > 1:
+        group = _with_interval(own["mean"] - centres, of_group, speakers)
+        yield flattened(group_labels, columns, group | {"centre": np.zeros(1)})
 
 
 def count_table(phones: pd.Series, selection: Selection) -> pd.DataFrame:

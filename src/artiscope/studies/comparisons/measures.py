@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,14 +10,18 @@ import pandas as pd
 from artiscope.corpus.metadata import column_name
 from artiscope.english import suggestion
 from artiscope.errors import ArtiscopeError
-from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES, OF_GESTURE
+from artiscope.gestures.names import AMPLITUDES, GESTURE_MEASURES, LAG_MEASURES, MEASURED, OF_GESTURE, WITH_LOST
 from artiscope.phonetics.channels import Channel
-from artiscope.studies.comparisons.columns import as_numbers, as_text
+from artiscope.studies.comparisons.columns import as_text, required_numbers
 from artiscope.studies.comparisons.effects import speaker_centres
+from artiscope.studies.comparisons.losses import measured_shares
 from artiscope.studies.comparisons.regression import Groups, ratio
 from artiscope.studies.comparisons.selection import Selection
 from artiscope.studies.comparisons.spread import neighbours_pulls, spreads_of
-from artiscope.studies.comparisons.study import Study
+from artiscope.studies.comparisons.study import OWN_UNITS, Study
+from artiscope.studies.comparisons.values import LANDMARKS, SAMPLED, Column, Values
+from artiscope.studies.comparisons.whole_measures import OF_SPEAKER, WHOLE_MEASURES, WholeMeasure
+from artiscope.studies.comparisons.whole_speakers import whole_values
 
 POSITION = "position"
 SPREAD = "spread"
@@ -26,21 +29,8 @@ CURVE_LAGS = np.arange(-20, 21) / 100
 # The position at a lag from the sampling point counts as a measure of its own.
 LAG_OF_MEASURE = {f"{POSITION} {lag:+.2f}": lag for lag in CURVE_LAGS}
 Z_SCORES = "grand SD"
-_UNITS = GESTURE_MEASURES | LAG_MEASURES | {"duration": "s", "velum_lag": "s"}
+_UNITS = GESTURE_MEASURES | LAG_MEASURES | {"duration": "s", "velum_lag": "s", MEASURED: "share"}
 _VALUES_AT_ONCE = 5_000_000
-
-
-class Column(NamedTuple):
-    measure: str
-    channel: str
-    unit: str
-
-
-class Values(NamedTuple):
-    columns: list[Column]
-    table: np.ndarray  # (the study's tokens, columns)
-    centres: np.ndarray  # (speakers, columns): what is taken off to make values alike in all mouths
-    ratios: np.ndarray | None = None  # those of `spread.Spreads`
 
 
 @dataclass(frozen=True)
@@ -49,6 +39,7 @@ class Measurer:
     selection: Selection
     is_corrected: bool  # whether the drift is subtracted
     is_scaled: bool  # whether positions are each speaker's z-scores
+    seed: int
 
     def __post_init__(self) -> None:
         """Stop at a channel that no speaker has, whichever measures are asked for."""
@@ -59,22 +50,17 @@ class Measurer:
                 hint = suggestion(channel, list(filter(None, dict.fromkeys(known))))
                 raise ArtiscopeError(f"`channels` has '{channel}', which no speaker has. {hint}")
 
-    def measures(self) -> Iterator[Values]:
-        """The comparison's `measures`, one at a time."""
-        tokens = self.study.tokens
-        for given in self.selection.comparison.measures:
-            measure = given if given in tokens else column_name(given)
-            if measure == POSITION:
-                values = self._as_positions({POSITION: self._sampled})
-            elif measure == SPREAD:
-                values = self._spread()
-            elif measure in self.study.gestures and measure + OF_GESTURE not in tokens:
-                table = self.study.gestures[measure]
-                values = self._plain(measure, table[[name for name in table if self._is_chosen(name)]])
-            else:
-                values = self._plain(measure, pd.DataFrame({"": self._numbers(given, measure)}))
-            if values.columns:
-                yield values
+    def measures(self) -> list[Values]:
+        """The comparison's `measures`. With any of gestures, the share that is measured is one of them."""
+        return self._measures
+
+    def amplitudes_with_lost(self) -> Iterator[Values]:
+        """The gestures' amplitudes again, with zero for each movement that was too weak to be found."""
+        for measure in self._names:
+            name = measure.removesuffix(OF_GESTURE)
+            if measure in self.study.gestures and name in AMPLITUDES:
+                values = self._of_gestures(measure, self.study.gestures[name + WITH_LOST])
+                yield from [values] if values.columns else []
 
     def trajectories(self) -> Iterator[Values]:
         """The positions at each of `CURVE_LAGS`, for as many lags at a time as fit in memory."""
@@ -99,6 +85,49 @@ class Measurer:
         """(speakers, channels): the standard deviation over all of each speaker's tokens, without the drift."""
         positions = (self.study.positions - self.study.drift)[self.channels].to_numpy(float)
         return np.sqrt(self._speakers.means(self._speakers.centred(positions) ** 2))
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """Each measure, with its name as the comparison gives it."""
+        tokens = self.study.tokens
+        return {given if given in tokens else column_name(given): given for given in self.selection.comparison.measures}
+
+    @cached_property
+    def _measures(self) -> list[Values]:
+        measures = [values for name, given in self._names.items() for values in self._measure(name, given)]
+        if shares := measured_shares(self.study.gestures, self._names):
+            measures.append(self._of_gestures(*shares))
+        return [values for values in measures if values.columns]
+
+    def _measure(self, name: str, given: str) -> Iterator[Values]:
+        whole = WHOLE_MEASURES.get(name.removesuffix(OF_SPEAKER))
+        if name == POSITION:
+            yield self._as_positions({POSITION: self._sampled})
+        elif name == SPREAD:
+            yield self._spread()
+        elif whole and name not in self.study.tokens:
+            yield from self._of_whole_speakers(name, whole) if self.channels else []
+        elif name not in self.study.gestures:
+            values = self._plain(name, pd.DataFrame({"": self._numbers(given, name)}))
+            yield values._replace(source=LANDMARKS if name == "velum_lag" else "")
+        elif name.removesuffix(OF_GESTURE) != MEASURED:
+            yield self._of_gestures(name, self.study.gestures[name])
+
+    def _of_gestures(self, measure: str, table: pd.DataFrame) -> Values:
+        values = self._plain(measure, table[[name for name in table if self._is_chosen(name)]])
+        return values._replace(source=LANDMARKS)
+
+    def _of_whole_speakers(self, name: str, measure: WholeMeasure) -> Iterator[Values]:
+        """A range stays in mm on either scale, since z-scores would hide it."""
+        is_scaled = self.is_scaled and measure.is_between_levels
+        positions = pd.DataFrame(self._on_scale(self._sampled) if is_scaled else self._sampled, columns=self.channels)
+        for values in whole_values(name, measure, self.study, self.selection, positions, self.seed):
+            columns = []
+            for _, channel, unit in values.columns:
+                # A sensor, or all channels together, has the unit of the first channel.
+                unit = self._unit(unit, channel if channel in self.channels else self.channels[0])
+                columns.append(Column(name, channel, Z_SCORES if is_scaled and measure.unit == "mm" else unit))
+            yield values._replace(columns=columns)
 
     @cached_property
     def _speakers(self) -> Groups:
@@ -126,10 +155,10 @@ class Measurer:
         return positions - self.study.drift[self.channels].to_numpy(float) if self.is_corrected else positions
 
     def _read(self, point: float, lag: float) -> np.ndarray:
-        if self.study.tracks is None:
-            raise ArtiscopeError("`over_time` and `sampling_point` need the tracks. Give `compare` the `trajectories`.")
-        recorded = self.study.tracks(self.study.tokens[self.selection.is_chosen], point, lag)
-        return self._corrected(recorded.reindex(self.study.tokens.index, columns=self.channels)) + 0 * self._usual
+        tokens = self.study.tokens[self.selection.is_chosen]
+        times = tokens.start + point * (tokens.get("end", tokens.start) - tokens.start) + lag
+        recorded = self.study.read(tokens, times, self.channels)
+        return self._corrected(recorded.reindex(self.study.tokens.index)) + 0 * self._usual
 
     def _on_scale(self, positions: np.ndarray) -> np.ndarray:
         if not self.is_scaled:
@@ -141,7 +170,7 @@ class Measurer:
         units = {channel: Z_SCORES if self.is_scaled else self._unit("mm", channel) for channel in self.channels}
         columns = [Column(measure, channel, units[channel]) for measure in tables for channel in self.channels]
         table = np.hstack([self._on_scale(positions) for positions in tables.values()])
-        return Values(columns, table, np.tile(self._centres, len(tables)))
+        return Values(columns, table, np.tile(self._centres, len(tables)), SAMPLED)
 
     def _spread(self) -> Values:
         """It stays in mm on either scale: as z-scores, those who only move less would seem to vary more."""
@@ -151,14 +180,16 @@ class Measurer:
             return Values(columns, self._sampled, centres)
         pulls = neighbours_pulls(self._usual, self.study.tokens, self._speakers)
         logs, ratios = spreads_of(self._sampled, pulls, self.selection)
-        return Values(columns, logs, centres, ratios)
+        return Values(columns, logs, centres, SAMPLED, ratios)
 
     def _plain(self, measure: str, table: pd.DataFrame) -> Values:
         if measure in [term.column for term in (*self.selection.terms, *self.selection.covariates)]:
             raise ArtiscopeError(
                 f"{measure} is in `measures` and is also a term, so it would explain itself. Keep one."
             )
-        unit = _UNITS.get(measure, "own units")
+        unit = _UNITS.get(measure.removesuffix(OF_GESTURE), OWN_UNITS)
+        if measure + OF_GESTURE in self.study.gestures:
+            unit = OWN_UNITS
         columns = [Column(measure, channel, self._unit(unit, channel)) for channel in table]
         values = table.to_numpy(float)
         centres = np.zeros((len(self._speakers), len(columns)))
@@ -167,18 +198,15 @@ class Measurer:
     def _numbers(self, given: str, column: str) -> np.ndarray:
         tokens = self.study.tokens
         if column not in tokens:
-            hint = suggestion(given, [POSITION, SPREAD, *map(str, tokens)])
+            hint = suggestion(given, [POSITION, SPREAD, *WHOLE_MEASURES, *map(str, tokens)])
             raise ArtiscopeError(f"`measures` has '{given}', which is no column of the table of tokens. {hint}")
         if pd.api.types.is_numeric_dtype(tokens[column]):
             return tokens[column].to_numpy(float, na_value=np.nan)
-        texts = as_text(tokens[column])
-        numbers = as_numbers(texts)
-        if len(words := texts[np.isnan(numbers) & (texts != "")]):
-            raise ArtiscopeError(f"`measures` has '{given}', whose value '{words.iloc[0]}' is no number. Correct it.")
-        return numbers
+        return required_numbers(as_text(tokens[column]), "each of the `measures`")
 
     def _unit(self, unit: str, channel: str) -> str:
-        return unit.replace("mm", "own units") if channel in self.study.own_units else unit
+        own = self.study.units.get(channel, "mm")
+        return unit.replace("mm²", f"{own} squared" if " " in own else f"{own}²").replace("mm", own)
 
     def _is_chosen(self, articulator: str) -> bool:
         """A channel stands for its sensor, and either articulator of a lag for the pair."""

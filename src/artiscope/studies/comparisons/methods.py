@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from artiscope.config import Config
 from artiscope.english import joined, listing
-from artiscope.studies.comparisons.analysis import DIFFERENCES
+from artiscope.studies.comparisons.analysis import DIFFERENCES, ROBUSTNESS
 from artiscope.studies.comparisons.differences import BESIDE_INTERACTION
 from artiscope.studies.comparisons.measures import CURVE_LAGS
+from artiscope.studies.comparisons.robustness import WITHOUT
 from artiscope.studies.comparisons.settings import Comparison, Levels
 from artiscope.studies.comparisons.steps import AS_RECORDED, SENTENCES, WITHOUT_DRIFT
 from artiscope.support.results import Results
@@ -34,7 +37,9 @@ def methods(results: Results, config: Config) -> Iterator[str]:
     """Each comparison's design, and then the steps that any of them took."""
     designs = [_design(results.within(comparison=each.name), each) for each in config.comparisons]
     tests = [sentence for step, sentence in SENTENCES.items() if results.took(step)]
-    yield " ".join([*designs, _MODEL, *tests, _CORRECTION] if tests else designs)
+    rows = pd.concat(results.table(DIFFERENCES, text=["level"], comparison=each.name) for each in config.comparisons)
+    model = [_MODEL] if not rows.of_whole_speaker.all() else []
+    yield " ".join([*designs, *model, *tests] + [_CORRECTION] * bool(rows.p_corrected.notna().any()))
 
 
 def _design(results: Results, comparison: Comparison) -> str:
@@ -58,7 +63,10 @@ def _design(results: Results, comparison: Comparison) -> str:
     parts.append(f"at the {comparison.significance:g} level")
     if what := " and of ".join(_SHUFFLED[kind] for kind in shuffled if kind in _SHUFFLED):
         parts.append(f"with {comparison.shuffles:,} shuffles of {what}")
-    return ", ".join(parts) + "."
+    changes = results.table(ROBUSTNESS, text=["level"]).change.unique()
+    repeats = [f"with {change}" for change in changes if not change.startswith(WITHOUT)]
+    repeats += ["without each speaker in turn"] * (len(repeats) < len(changes))
+    return ", ".join(parts) + "." + f" It was repeated {joined(repeats)}." * bool(repeats)
 
 
 def _term(column: str, levels: Levels) -> str:

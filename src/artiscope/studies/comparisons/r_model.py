@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, Contrast
-from artiscope.studies.comparisons.differences import Design
-from artiscope.studies.comparisons.measures import SPREAD, Values
+from artiscope.studies.comparisons.design import Design
+from artiscope.studies.comparisons.measures import SPREAD
 from artiscope.studies.comparisons.selection import Selection
 from artiscope.studies.comparisons.terms import Term
+from artiscope.studies.comparisons.values import Values
 
 TESTED_TOKENS_FILE = "tested_tokens.tsv"
 
@@ -20,7 +21,7 @@ TESTED_TOKENS_FILE = "tested_tokens.tsv"
 def token_table(
     tokens: pd.DataFrame, contrast: Contrast, selection: Selection, measures: Iterable[Values]
 ) -> pd.DataFrame:
-    """The chosen tokens, with the values that were tested. Spread has none: it is no property of a token."""
+    """The chosen tokens, with the values that were tested. Spread and measures of a whole speaker are no token's."""
     table = {name: tokens[name] for name in ("speaker", "utterance", "phone")}
     table["word"] = selection.words
     for name, term in _named_terms(selection).items():
@@ -28,6 +29,8 @@ def token_table(
     # Positions are set against other speakers' unless every term varies within speakers.
     is_centred = not all(factor.is_within for factor in contrast.factors)
     for values in measures:
+        if values.pieces:
+            continue
         centres = np.nan_to_num(values.centres[selection.keys.speaker]) if is_centred else 0
         for column, own in zip(values.columns, (values.table - centres).T, strict=True):
             if column.measure != SPREAD:
@@ -35,11 +38,14 @@ def token_table(
     return pd.DataFrame(table)[selection.is_chosen].reset_index(drop=True)
 
 
-def r_model(differences: pd.DataFrame, designs: Sequence[Design], selection: Selection) -> str:
+def r_model(
+    differences: pd.DataFrame, designs: Sequence[Design], selection: Selection, measures: Iterable[Values]
+) -> str:
     """The script is set to the clearest cell of the last term, which is the group's if there is a group."""
-    rows = differences[differences.measure != SPREAD]
+    of_tokens = [values.columns[0].measure for values in measures if not values.pieces]
+    rows = differences[differences.measure.isin(of_tokens) & (differences.measure != SPREAD)]
     if rows.empty:
-        return "# This comparison has no difference that a mixed model could match. Spread has no value for a token.\n"
+        return "# No difference here is of values that tokens have. Each speaker's values are in means.tsv.\n"
     ranks = rows.assign(
         is_own=rows.speaker != "",
         is_main=rows.term != rows.term.iloc[-1],

@@ -20,6 +20,7 @@ from artiscope.studies.comparisons.analysis import (
     LEVEL_ROLES,
     MEANS,
     R_MODEL,
+    ROBUSTNESS,
 )
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
 from artiscope.studies.comparisons.methods import methods
@@ -113,6 +114,21 @@ def _in_time(results: Results, curves: pd.DataFrame) -> list[Block]:
     ]
 
 
+def _between_levels(results: Results, symbols: Mapping[str, str]) -> list[Block]:
+    """Each speaker's own distances and merger scores."""
+    means = in_symbols(results.table(MEANS, text=["level"]), symbols)
+    rows = means[(means.other != "") & (means.speaker != "")]
+    columns = ["speaker", "phone", "level", "other", "interaction_level", "measure", "mean", "low", "high", "unit"]
+    shown = rows[[column for column in columns if (rows[column] != "").any()]].rename(columns={"mean": "value"})
+    caption = (
+        "With 95% intervals. Both measures are zero on average for a merger, so some fall below "
+        f"({results.name(MEANS)})"
+    )
+    return [Section("How far apart the levels are in each speaker", table(caption, shown, 2), folded=True)] * bool(
+        len(rows)
+    )
+
+
 def _without_empty_names(rows: pd.DataFrame) -> pd.DataFrame:
     """Without the columns that this kind of comparison leaves empty."""
     return rows.drop(columns=[column for column in (*NAME_COLUMNS, "phone") if (rows[column] == "").all()])
@@ -126,7 +142,8 @@ def _section(results: Results, comparison: Comparison, names: Names, symbols: Ma
         for is_own, rows in scopes
         for block in _summary(rows, names, comparison.significance, is_group=not is_own)
     ]
-    blocks += pictures(results, COMPARISON_FIGURES, only=("means",))
+    blocks += pictures(results, COMPARISON_FIGURES, only=("means", "contrasts", "robustness"))
+    blocks += _between_levels(results, symbols)
     blocks += [Paragraph(note) for note in results.json(COMPARISON_NOTES)]
     counts = results.table(LEVEL_COUNTS, text=["level"]).groupby(["speaker", "level"], sort=False).tokens.sum()
     details = table(f"The levels of {comparison.by} ({results.name(LEVEL_COUNTS)})", counts[counts > 0].reset_index())
@@ -187,13 +204,16 @@ def _remarks(results: Results, config: Config) -> Iterator[tuple[str, Remark]]:
         title = _title(comparison)
         own = results.within(comparison=comparison.name)
         differences = own.table(DIFFERENCES, text=["level"])
-        if differences.empty:
+        if differences.empty and (own.table(MEANS, text=["level"]).other == "").all():
             yield title, Remark("Nothing could be tested.", section=title)
         elif count := (differences.significant & differences.confounded).sum():
             yield title, Remark(f"{counted(count, 'significant difference')} may not be real: {_DRIFT}.", section=title)
         curves = own.table(CURVES, text=["level"])
         if (curves.significant & curves.confounded).any():
             yield title, Remark(f"Differences between whole trajectories may not be real: {_DRIFT}.", section=title)
+        if count := ((differences.fails_under != "") & ~differences.confounded).sum():
+            text = f"{counted(count, 'finding')} did not hold under some other choice ({own.name(ROBUSTNESS)})."
+            yield title, Remark(text, section=title)
         if count := differences.p_corrected.isna().sum():
             brief = f"{counted(count, 'difference')} without a p-value"
             yield title, Remark(f"{brief}.", brief, title)

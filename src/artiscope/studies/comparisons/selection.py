@@ -15,9 +15,9 @@ from artiscope.studies.comparisons.settings import Comparison, Condition
 from artiscope.studies.comparisons.study import Study
 from artiscope.studies.comparisons.terms import Term, covariate, require_comparable, tested_term
 
-_PROMPTS = ("text", "prompt")
+PROMPTS = ("text", "prompt")
 # To compare single values of these is to ask about just those words or sounds.
-_WHAT_WAS_SAID = ("word", *_PROMPTS, "utterance", "previous", "next", "previous_vowel", "next_vowel")
+_WHAT_WAS_SAID = ("word", *PROMPTS, "utterance", "previous", "next", "previous_vowel", "next_vowel")
 _SAME_DECIMALS = 6
 
 
@@ -158,6 +158,6 @@ def _words(tokens: pd.DataFrame, phones: np.ndarray, comparison: Comparison) -> 
     neighbours = text("previous") + " _ " + text("next")
     contexts = Groups(phones, pd.factorize(neighbours)[0])
     do_change = np.bincount(phones[contexts.firsts])[phones] > 1
-    prompts = text(next((column for column in _PROMPTS if column in tokens), ""))
+    prompts = text(next((column for column in PROMPTS if column in tokens), ""))
     words = np.array([word.casefold() for word in text("word")], object)
     return np.where(words != "", words, np.where(do_change, neighbours, prompts))

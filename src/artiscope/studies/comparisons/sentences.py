@@ -5,12 +5,20 @@ from typing import Any
 
 import pandas as pd
 
+from artiscope.english import listing
 from artiscope.phonetics.channels import COMPARATIVES
 from artiscope.phonetics.names import Names
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
+from artiscope.studies.comparisons.whole_measures import OF_SPEAKER
 
 CELL = [*NAME_COLUMNS, "phone", "channel", "measure"]
 _MOST_NAMED = 5
+_BETWEEN_LEVELS = {"distance": "the distance", "pillai": "Pillai's trace"}
+_OF_A_SPEAKER = {
+    "range": "the range of {what} is {size}",
+    "working_space": "the working space of {what} is {size}",
+    "sti": "the spatiotemporal index of {what}, which grows as repetitions differ, is {size}",
+}
 
 
 def difference_sentences(cell: pd.DataFrame, names: Names, significance: float) -> Iterator[str]:
@@ -44,14 +52,22 @@ def _claim(row: Any, names: Names) -> str:
     channel = names.channel(row.channel)
     of_channel = f" ({row.channel})" if row.channel else ""
     measure = row.measure.replace("_", " ")
+    size = "larger" if is_positive else "smaller"
+    name = row.measure.removesuffix(OF_SPEAKER)
+    if name in _BETWEEN_LEVELS and row.of_whole_speaker:
+        return f"{_BETWEEN_LEVELS[name]} between {row.level} and {row.other} is {size}"
     if row.term.count(":"):
         by = row.term.partition(":")[0]
         effect = f"{row.level} minus {row.other}" if row.level else f"the slope over {by}"
         return f"for {measure}{of_channel}, {effect} is more {'positive' if is_positive else 'negative'}"
     if row.measure == "spread":
         return f"{names.articulator(row.channel)} varies {'more' if is_positive else 'less'}{of_channel}"
+    if row.of_whole_speaker:
+        return _OF_A_SPEAKER[name].format(what=names.articulator(row.channel), size=size) + of_channel
+    if row.unit == "share":
+        return f"{'more' if is_positive else 'fewer'} of the gestures can be measured{of_channel}"
     if row.measure != "position":
-        return f"{measure} is {'larger' if is_positive else 'smaller'}{of_channel}"
+        return f"{measure} is {size}{of_channel}"
     way = COMPARATIVES[channel.direction(row.difference)]
     return f"{names.articulator(channel.sensor or row.channel)} is {way}{of_channel}"
 
@@ -71,6 +87,9 @@ def _size(row: Any) -> str:
 def _limits(rows: pd.DataFrame, significance: float) -> Iterator[str]:
     """What the finding does not show."""
     row = rows.iloc[0]
+    if rows.lost_unevenly.any():
+        yield "The share of gestures that could be measured differs too, so those that are left may not be typical."
+    yield from _on_robustness(rows)
     if rows.words.any() and not (rows.p_words <= significance).any():
         yield "That is about the words that were recorded; it has not been shown to hold for others."
     if pd.isna(row.p_other_scale):
@@ -83,3 +102,12 @@ def _limits(rows: pd.DataFrame, significance: float) -> Iterator[str]:
         yield f"The speakers' ranges of movement differ in the same comparison, and it {verdict} {other_scale}."
     elif row.p_other_scale > significance:
         yield f"It {verdict} {other_scale}, so it may come from the sizes of their mouths or movements."
+
+
+def _on_robustness(rows: pd.DataFrame) -> Iterator[str]:
+    failures = dict.fromkeys(change for changes in rows.fails_under for change in changes.split("; ") if change)
+    if failures:
+        whom = "" if rows.fails_under.all() else f" for {listing(rows.speaker[rows.fails_under != ''], _MOST_NAMED)}"
+        yield f"It did not hold{whom} under {len(failures)} of the other choices: {listing(failures, _MOST_NAMED)}."
+    elif rows.changes.any():
+        yield f"It held under every other choice that could be tested ({rows.changes.min()})."

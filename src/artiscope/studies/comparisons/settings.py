@@ -72,6 +72,7 @@ class Comparison(Settings):
     scale: Annotated[Literal["mm", "speaker"], BeforeValidator(lowered)] = "mm"
     sampling_point: Annotated[float, Field(ge=0, le=1)] | None = None
     over_time: bool = False
+    robustness: bool = False
     shuffles: Annotated[int, Field(ge=100, le=20_000)] = 2000
     significance: Annotated[float, Field(ge=0.001, le=0.2)] = 0.05
 

@@ -8,7 +8,7 @@ from scipy.special import digamma
 
 from artiscope.studies.comparisons.columns import as_text
 from artiscope.studies.comparisons.regression import Groups, fit, ratio
-from artiscope.studies.comparisons.selection import Selection
+from artiscope.studies.comparisons.selection import Keys, Selection
 
 # Words are taken out only if that keeps this share of the degrees of freedom.
 _LEAST_KEPT = 0.45
@@ -36,12 +36,12 @@ def spreads_of(positions: np.ndarray, pulls: list[np.ndarray], selection: Select
     phones = Groups(keys.speaker, keys.phone)
     cells = Groups(keys.speaker, keys.cell)
     levels = Groups(cells.codes, *in_levels)
-    contexts = _contexts(keys.phone, keys.word, Groups(levels.codes, keys.phone).codes)
+    contexts = _contexts(keys, Groups(levels.codes, keys.phone).codes, Groups(keys.phone, *in_levels))
 
     # The speakers share the slopes of the pulls, which then take next to none of their degrees of freedom.
-    values = _residuals(positions[rows], [pull[rows] for pull in pulls], Groups(keys.phone), contexts)
+    values = residuals_of(positions[rows], [pull[rows] for pull in pulls], Groups(keys.phone), contexts)
     lines = [term for term in selection.terms if not term.levels] + selection.covariates
-    values = _residuals(values, [column[rows] for term in lines for column in term.regressors()], phones, contexts)
+    values = residuals_of(values, [column[rows] for term in lines for column in term.regressors()], phones, contexts)
     squares = _departures(values, contexts) ** 2
 
     def bias(groups: Groups) -> np.ndarray:
@@ -76,18 +76,22 @@ def neighbours_pulls(positions: np.ndarray, tokens: pd.DataFrame, speakers: Grou
     return pulls + [usual[side] for side in sides if len(speakers) > 1]
 
 
-def _contexts(phones: np.ndarray, words: np.ndarray, levels: np.ndarray) -> Groups:
-    """Each level's words, for the phones whose words are repeated enough."""
+def _contexts(keys: Keys, sets: np.ndarray, levels: Groups) -> Groups:
+    """The words of each of the `sets`, for the phones whose words are repeated enough in each of their `levels`.
+
+    A small level would otherwise be judged by its few commonest words, which may be steadier than the rest.
+    """
 
     def freedom(groups: Groups) -> np.ndarray:
-        return np.bincount(phones[groups.firsts], groups.sizes - 1)
+        return np.bincount(levels.codes[groups.firsts], groups.sizes - 1)
 
-    are_repeated = freedom(Groups(levels, words)) >= _LEAST_KEPT * freedom(Groups(levels))
-    return Groups(levels, np.where(are_repeated[phones], words, 0))
+    is_too_thin = freedom(Groups(sets, keys.word)) < _LEAST_KEPT * freedom(Groups(sets))
+    are_repeated = np.bincount(keys.phone[levels.firsts], is_too_thin) == 0
+    return Groups(sets, np.where(are_repeated[keys.phone], keys.word, 0))
 
 
-def _residuals(values: np.ndarray, regressors: list[np.ndarray], sets: Groups, contexts: Groups) -> np.ndarray:
-    """They are scaled up by the degrees of freedom that the regressors took."""
+def residuals_of(values: np.ndarray, regressors: list[np.ndarray], sets: Groups, contexts: Groups) -> np.ndarray:
+    """What is left in each set, scaled up by the degrees of freedom that the regressors took."""
     if not regressors:
         return values
     fitted = fit(values, regressors[-1], regressors[:-1], sets, contexts)

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-# The channels as recorded, for some rows of the tokens, at a share of each token and a lag in seconds from there.
-Tracks = Callable[[pd.DataFrame, float, float], pd.DataFrame]
+from artiscope.errors import ArtiscopeError
+
+# The channels as recorded, for some rows of the tokens, each at a time in its recording.
+Tracks = Callable[[pd.DataFrame, pd.Series], pd.DataFrame]
+OWN_UNITS = "own units"
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,16 @@ class Study:
     drift: pd.DataFrame  # what correction subtracts from them
     gestures: pd.DataFrame  # with columns (measure, articulator)
     tracks: Tracks | None = None
-    own_units: Collection[str] = ()  # the channels that are not known to be in mm
+    sampling_point: float = 0.5  # where the positions were read
+    units: Mapping[str, str] = field(default_factory=dict)  # of the channels that are not known to be in mm
     unordered: Collection[str] = ()  # the speakers whose order of recording was only taken from the names or rows
     # For each speaker, the columns of the metadata whose empty cells may mean the value above.
     merged_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def read(self, tokens: pd.DataFrame, times: pd.Series, channels: list[str]) -> pd.DataFrame:
+        """The tracks of some of the tokens, at a time for each."""
+        if self.tracks is None:
+            raise ArtiscopeError(
+                "`over_time`, `sampling_point` and `sti` need the tracks. Give `compare` the `trajectories`."
+            )
+        return self.tracks(tokens, times).reindex(tokens.index, columns=channels)

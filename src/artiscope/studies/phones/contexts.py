@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
+from artiscope.corpus.clusters import CLUSTER_COLUMNS, OF_LABELS
 from artiscope.phonetics.vowels import VOWEL_CLASSES
 from artiscope.studies.tokens.drift import drift_columns
 
@@ -28,6 +29,7 @@ class Context(NamedTuple):
 def contexts_of(tokens: pd.DataFrame, channels: Collection[str]) -> pd.DataFrame:
     """Each token's, as text: its neighbours, its word, the user's columns, and halves by duration and by order."""
     contexts = tokens.drop(columns=[*_NO_CONTEXTS, *channels, *drift_columns(tokens, channels).values()])
+    contexts = contexts.drop(columns=[name + OF_LABELS for name in CLUSTER_COLUMNS], errors="ignore")
     for side in ("previous_class", "next_class"):
         contexts[side] = contexts[side].mask(contexts[side].isin(VOWEL_CLASSES), VOWEL_CLASSES[0])
     is_short = tokens.duration < tokens.duration.groupby(tokens.phone).transform("median")

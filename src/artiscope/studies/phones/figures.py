@@ -14,13 +14,14 @@ from artiscope.phonetics.channels import Channel
 from artiscope.roles.analysis import ROLES
 from artiscope.studies.phones.analysis import PULLS
 from artiscope.studies.phones.drawing import Drawing, Drawings, components, first_channel, time_courses
+from artiscope.studies.phones.mixtures import TWO_KINDS
 from artiscope.studies.phones.words import context_phrase
 from artiscope.support.results import Results
 
 _MOST_PULLS = 10
 _CAPTION = (
     "The mouth from the side, with the phone in blue over all speech in grey. Its tokens on the most telling channel, "
-    "with its Gaussian or its two kinds, against the grand distribution. Tokens drawn at random, with the mean of all; "
+    "with one Gaussian or two, against the grand distribution. Tokens drawn at random, with the mean of all; "
     "rings are a gesture's onset and offset, and dots its target and release. Each articulator's divergence in time. "
     "The neighbours that clearly pull on that channel, and each articulator's divergence."
 )
@@ -83,8 +84,9 @@ def _spread(axes: Axes, drawing: Drawing, channel: str, column: int) -> None:
     curves = {"Grand": (GREY, 1.0, own.grand_mean, own.grand_sd), "Phone": (BLUE, 1.0, own["mean"], own.sd)}
     for kind in drawing.kinds[drawing.kinds.channel == channel].itertuples():
         del curves["Phone"]
-        for name, colour, part in zip(("Commoner", "Rarer"), (BLUE, VERMILION), components(kind), strict=True):
-            curves[f"{name} kind, {part[0]:.0%}"] = (colour, *part)
+        names = ("Commoner kind", "Rarer kind") if kind.shape == TWO_KINDS else ("Core", "Tail")
+        for name, colour, part in zip(names, (BLUE, VERMILION), components(kind), strict=True):
+            curves[f"{name}, {part[0]:.0%}"] = (colour, *part)
     x = np.linspace(min(ends), max(ends), 200)
     for label, (colour, share, mean, deviation) in curves.items():
         if deviation > 0:

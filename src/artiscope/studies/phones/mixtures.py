@@ -14,6 +14,8 @@ FEWEST_OF_A_KIND = 8
 # Both must hold. BIC says that the gain is no chance, and the gain for each token that it is large enough to matter.
 LEAST_BIC = 10
 LEAST_GAIN = 0.1
+# Two kinds have two peaks, and the density between them falls by this share of the lower one.
+LEAST_DIP = 0.2
 _BINS = 48
 _ROUNDS = 80
 # In the phone's standard deviations. A component could otherwise shrink onto a few tokens.
@@ -27,6 +29,8 @@ _STARTS = np.array(
         [(0.7, 0.3), (0.0, 0.0), (0.6, 1.6)],
     ]
 )
+TWO_KINDS = "two kinds"
+LONG_TAIL = "long tail"
 MIXTURES = Step("mixtures of two Gaussians")
 
 
@@ -38,6 +42,14 @@ class Mixture(NamedTuple):
     deviations: np.ndarray
     gain: float  # in log-likelihood for each token, over one Gaussian
     rarer: np.ndarray  # (tokens,): the probability that each is of the rarer kind
+
+    @property
+    def has_dip(self) -> bool:
+        """Whether the fitted density has two clear peaks. Otherwise the rarer kind is only a long tail."""
+        between_means = np.linspace(self.means[0], self.means[1], 200)
+        density = np.exp(_log_densities(between_means, self.shares, self.means, self.deviations)).sum(axis=0)
+        lower_peak = np.minimum(np.maximum.accumulate(density), np.maximum.accumulate(density[::-1])[::-1])
+        return bool((density <= (1 - LEAST_DIP) * lower_peak).any())
 
 
 def two_kinds(positions: np.ndarray) -> list[Mixture | None]:

@@ -12,7 +12,16 @@ from artiscope.page.blocks import Block, Paragraph, Section, picture_files
 from artiscope.page.part import About, Part, Remark
 from artiscope.studies.phones.analysis import KINDS, PHONE_FIGURES
 from artiscope.studies.phones.contexts import FEWEST_IN_A_CONTEXT, SIGNIFICANCE
-from artiscope.studies.phones.mixtures import FEWEST_TOKENS, LEAST_BIC, LEAST_GAIN, LEAST_SHARE, MIXTURES
+from artiscope.studies.phones.mixtures import (
+    FEWEST_TOKENS,
+    LEAST_BIC,
+    LEAST_DIP,
+    LEAST_GAIN,
+    LEAST_SHARE,
+    LONG_TAIL,
+    MIXTURES,
+    TWO_KINDS,
+)
 from artiscope.studies.phones.tables import NEIGHBOURS_PULLS
 from artiscope.studies.phones.view import VIEW_SCRIPT, VIEW_STYLE, Views
 from artiscope.support.resources import shipped
@@ -22,12 +31,13 @@ from artiscope.support.results import Results
 def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     symbols = symbols_of(results, [speaker])
     blocks: list[Block] = []
-    if mixed := [symbols[phone] for phone in results.table(KINDS).phone.unique()]:
-        text = (
-            f"For [{' '.join(mixed)}], two kinds of token fit some channel clearly better than one "
-            f"({results.name(KINDS)}). That can hide a role, and a long tail can look the same."
-        )
-        blocks.append(Paragraph(text))
+    kinds = results.table(KINDS)
+    sentences = []
+    for shape, claim in ((TWO_KINDS, "are of two kinds"), (LONG_TAIL, "have a long tail")):
+        if phones := [symbols[phone] for phone in kinds.phone[kinds["shape"] == shape].unique()]:
+            sentences.append(f"On some channel, the tokens of [{' '.join(phones)}] {claim}.")
+    if sentences:
+        blocks.append(Paragraph(f"{' '.join(sentences)} That can hide a role ({results.name(KINDS)})."))
     blocks += picture_files(results, PHONE_FIGURES) if speaker.example_phones else []
     return [Section("Each phone", [*blocks, *Views(results, config, speaker).blocks()])]
 
@@ -48,7 +58,8 @@ def _methods(results: Results, config: Config) -> Iterator[str]:
             f"For each phone with at least {FEWEST_TOKENS} tokens, a mixture of two Gaussians was fitted to each "
             "channel. It was preferred to one Gaussian if it lowered the Bayesian information criterion by at least "
             f"{LEAST_BIC} after allowing for the number of channels, raised the log-likelihood by {LEAST_GAIN:g} for "
-            f"each token, and gave the rarer kind at least {LEAST_SHARE:.0%} of the tokens."
+            f"each token, and gave the rarer kind at least {LEAST_SHARE:.0%} of the tokens. It was called two kinds if "
+            f"its density dipped by {LEAST_DIP:.0%} between two peaks, and otherwise a long tail."
         )
     if results.took(NEIGHBOURS_PULLS):
         sentences.append(

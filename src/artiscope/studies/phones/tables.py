@@ -10,11 +10,11 @@ from artiscope.ema.samples import Samples
 from artiscope.ema.settings import Grand
 from artiscope.phonetics.channels import names_of
 from artiscope.studies.phones.contexts import FEWEST_IN_A_CONTEXT, SIGNIFICANCE, best_context, contexts_of
-from artiscope.studies.phones.mixtures import two_kinds
+from artiscope.studies.phones.mixtures import LONG_TAIL, TWO_KINDS, two_kinds
 from artiscope.support.provenance import Step
 
 _KINDS = ["phone", "channel", "tokens", "gain", "share", "mean", "sd", "other_share", "other_mean", "other_sd"]
-_KINDS += ["context", "value", "tokens_in_context", "other_share_in_context", "other_share_elsewhere", "p"]
+_KINDS += ["context", "value", "tokens_in_context", "other_share_in_context", "other_share_elsewhere", "p", "shape"]
 _PULLS = ["phone", "channel", "side", "other_phone", "tokens", "shift", "low", "high"]
 NEIGHBOURS_PULLS = Step("pulls of the neighbours")
 
@@ -67,17 +67,18 @@ def _welch(first: np.ndarray, second: np.ndarray, significance: float) -> tuple[
 
 
 def kind_table(samples: Samples, tokens: pd.DataFrame) -> pd.DataFrame:
-    """A row for each phone and channel with two kinds, the clearest first. `other` is the rarer kind."""
+    """A row for each phone and channel with two kinds or a long tail, the clearest first. `other` is the rarer kind."""
     channels = names_of(samples.channels)
     contexts = contexts_of(tokens, channels)
     rows = []
     for index, phone in enumerate(samples.phones):
         # Copies of a token would look like a kind of their own.
         distinct = np.unique(samples.originals[samples.span(index)])
-        found = [each for each in zip(channels, two_kinds(samples.positions[distinct]), strict=True) if each[1]]
-        for channel, mixture in sorted(found, key=lambda each: -each[1].gain):  # type: ignore[union-attr]
-            assert mixture
+        mixtures = zip(channels, two_kinds(samples.positions[distinct]), strict=True)
+        found = [(channel, mixture) for channel, mixture in mixtures if mixture]
+        for channel, mixture in sorted(found, key=lambda each: (not each[1].has_dip, -each[1].gain)):
             kinds = np.column_stack([mixture.shares, mixture.means, mixture.deviations]).ravel()
             context = best_context(contexts.iloc[distinct], mixture.rarer) or ("", "", *[np.nan] * 4)
-            rows.append((phone, channel, len(distinct), mixture.gain, *kinds, *context))
+            shape = TWO_KINDS if mixture.has_dip else LONG_TAIL
+            rows.append((phone, channel, len(distinct), mixture.gain, *kinds, *context, shape))
     return pd.DataFrame(rows, columns=_KINDS).astype({"tokens_in_context": "Int64"})

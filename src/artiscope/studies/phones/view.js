@@ -147,7 +147,7 @@ function spreadFigure(data, channel) {
     plot.box([range[0] + bin * width, range[0] + (bin + 1) * width], [0, count], { fill: "#CFE5F3", stroke: "#fff" });
   });
   curves.forEach((points, index) => plot.line(points, [GREY, BLUE, VERMILION][index], { "stroke-width": 2 }));
-  const fitted = kinds ? "The commoner kind is blue, and the rarer red" : "Their Gaussian is blue";
+  const fitted = kinds ? "Of their two Gaussians, the commoner is blue, and the rarer red" : "Their Gaussian is blue";
   const numbers = (centre, spread) => `mean ${centre.toFixed(1)}, standard deviation ${spread.toFixed(1)}`;
   return plot.figure(
     `${dots.length} of the tokens, by ${channel.meaning}. The phone has ${numbers(mean, deviation)}. ${fitted}. The ` +

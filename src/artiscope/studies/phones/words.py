@@ -11,7 +11,7 @@ from artiscope.english import joined
 from artiscope.gestures.names import VELIC
 from artiscope.phonetics.channels import COMPARATIVES
 from artiscope.phonetics.names import Names
-from artiscope.studies.phones.mixtures import FEWEST_TOKENS
+from artiscope.studies.phones.mixtures import FEWEST_TOKENS, TWO_KINDS
 
 _SIDES = {"previous": "after", "next": "before"}
 _HALVES = {"duration": "in the {} of the tokens", "order": "in the {} of the session"}
@@ -59,24 +59,29 @@ def kind_sentences(kinds: pd.DataFrame, tokens: int, names: Names, symbols: Mapp
     """From a phone's rows of the table of kinds."""
     if kinds.empty:
         few = f"With under {FEWEST_TOKENS} tokens, it cannot be told whether the phone is two things."
-        return few if tokens < FEWEST_TOKENS else "On no channel do two kinds of token fit clearly better than one."
+        return few if tokens < FEWEST_TOKENS else "On no channel do two Gaussians fit clearly better than one."
     row, *others = kinds.itertuples()
     unit = f" {names.unit(row.channel)}".rstrip()
     offset = row.other_mean - row.mean
     direction = names.channel(row.channel).direction(offset)
+    has_dip = row.shape == TWO_KINDS
+    shape, most, rest = (
+        ("are of two kinds", "commoner", "rarer kind") if has_dip else ("have a long tail", "core", "tail")
+    )
     text = (
-        f"In {named(names, row.channel)}, two kinds of token fit clearly better than one. The commoner, "
-        f"{row.share:.0%}, has a standard deviation of {row.sd:.1f}{unit}. The rarer, {row.other_share:.0%}, lies "
-        f"{abs(offset):.1f}{unit} {COMPARATIVES[direction]}, with one of {row.other_sd:.1f}{unit}. "
+        f"In {named(names, row.channel)}, the tokens {shape}. The {most}, {row.share:.0%}, has a standard deviation of "
+        f"{row.sd:.1f}{unit}. The {rest}, {row.other_share:.0%}, lies {abs(offset):.1f}{unit} "
+        f"{COMPARATIVES[direction]}, with one of {row.other_sd:.1f}{unit}. "
     )
     if row.context:
         text += (
-            f"The rarer kind is {row.other_share_in_context:.0%} of the tokens "
+            f"The {rest} is {row.other_share_in_context:.0%} of the tokens "
             f"{context_phrase(row.context, row.value, symbols)}, and {row.other_share_elsewhere:.0%} of the others."
         )
     else:
         text += "No context or condition tells them apart."
-    return text + (f" Two kinds also fit {joined(each.channel for each in others)}." if others else "")
+    further = [f"{each.channel} ({each.shape})" for each in others]
+    return text + (f" One Gaussian also fits {joined(further)} badly." if others else "")
 
 
 def context_phrase(column: str, value: str, symbols: Mapping[str, str]) -> str:

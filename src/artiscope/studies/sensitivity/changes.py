@@ -38,25 +38,41 @@ def other_samples(
     tokens = samples.rows_of(segments)
     frames = without_faults(frames, findings.itertuples())
 
-    def signals_with(*, corrects_drift: bool) -> Signals:
-        return Signals.of(placement.applied(frames, corrects_drift=corrects_drift), placement.unit_bounds)
-
     def sampled(source: Signals, point: float = settings.sampling_point, later: float = 0.0) -> Samples:
         signals = with_derived(source, settings)
         return samples.moved_to(signals.at(tokens, point, later)).with_pool(
             signals, samples.pool_rows, samples.pool_weights
         )
 
-    usual = signals_with(corrects_drift=settings.drift_correction)
-    switched = signals_with(corrects_drift=not settings.drift_correction)
+    usual = placed(frames, placement, corrects_drift=settings.drift_correction)
+    switched = placed(frames, placement, corrects_drift=not settings.drift_correction)
     if lag:
         yield lag_change(lag), sampled(usual, later=lag)
-    for step in (-POINT_STEP, POINT_STEP):
-        if 0 <= (point := round(settings.sampling_point + step, 6)) <= 1:
-            yield f"sampling point {point:g}", sampled(usual, point)
-    cutoff = slower_cutoff(smoothing)
-    yield f"filter {cutoff:g} Hz", sampled(_filtered(usual, smoothing.model_copy(update={"cutoff_hz": cutoff})))
-    yield f"drift correction {'off' if settings.drift_correction else 'on'}", sampled(switched)
+    for change, point in other_points(settings.sampling_point).items():
+        yield change, sampled(usual, point)
+    yield filter_change(smoothing), sampled(filtered(usual, smoothing))
+    yield drift_change(is_on=not settings.drift_correction), sampled(switched)
+
+
+def placed(frames: Frames, placement: Placement, *, corrects_drift: bool) -> Signals:
+    """Cleaned frames as signals, before any channel is derived."""
+    return Signals.of(placement.applied(frames, corrects_drift=corrects_drift), placement.unit_bounds)
+
+
+def other_points(usual: float) -> dict[str, float]:
+    """The sampling points that are tried, under the names of those changes."""
+    points = (round(usual + step, 6) for step in (-POINT_STEP, POINT_STEP))
+    return {f"sampling point {point:g}": point for point in points if 0 <= point <= 1}
+
+
+def drift_change(*, is_on: bool) -> str:
+    """The name of the change that switches drift correction."""
+    return f"drift correction {'on' if is_on else 'off'}"
+
+
+def filter_change(smoothing: Smoothing) -> str:
+    """The name of the change to the slower filter."""
+    return f"filter {slower_cutoff(smoothing):g} Hz"
 
 
 def lag_change(lag: float) -> str:
@@ -69,10 +85,11 @@ def slower_cutoff(smoothing: Smoothing) -> float:
     return min(LOW_CUTOFF_HZ, smoothing.cutoff_hz / 2)
 
 
-def _filtered(signals: Signals, smoothing: Smoothing) -> Signals:
-    """The first filter passes all that this one does, so the tracks need not be read again."""
+def filtered(signals: Signals, smoothing: Smoothing) -> Signals:
+    """With the slower filter. The first passes all that this one does, so the tracks need not be read again."""
+    slower = smoothing.model_copy(update={"cutoff_hz": slower_cutoff(smoothing)})
     spans = map(signals.span, range(len(signals.utterances)))
-    return replace(signals, values=np.vstack([low_pass(signals.values[span], FRAME_RATE, smoothing) for span in spans]))
+    return replace(signals, values=np.vstack([low_pass(signals.values[span], FRAME_RATE, slower) for span in spans]))
 
 
 def save_others(folder: Path, others: Iterator[tuple[str, Samples]]) -> None:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from artiscope.corpus.clusters import OF_LABELS, cluster_columns, with_plain_names
 from artiscope.corpus.metadata import column_name, read_metadata
 from artiscope.ema.midpoints import require_free_names
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.phonetics.channels import names_of
+from artiscope.phonetics.kinds import kinds_of_phones
 from artiscope.studies.tokens.context import CONTEXT_COLUMNS, with_context
 from artiscope.studies.tokens.drift import drift_columns, new_drift_column
 from artiscope.studies.tokens.settings import TokenSettings
@@ -45,10 +47,11 @@ def tabulate_tokens(
     samples: Samples,
     settings: TokenSettings,
     *,
+    phones: pd.DataFrame,
     point: float,
     is_labelled_throughout: bool,
 ) -> Tabulated:
-    """`segments` and `utterances` are the corpus stage's tables. `ranks` has each take's place in the recording.
+    """`segments`, `utterances` and `phones` are the corpus stage's. `ranks` has each take's place in the recording.
 
     `signals` are as recorded. `samples` were read at that `point` of each token, after drift correction.
     """
@@ -57,6 +60,7 @@ def tabulate_tokens(
         unit=signals.units_of(segments) + 1, order=ranks[signals.numbers(segments.utterance)] + 1
     )
     tokens = with_context(segments, is_labelled_throughout=is_labelled_throughout).assign(speaker=speaker)
+    kinds = kinds_of_phones(phones, tokens, is_labelled_throughout=is_labelled_throughout)
     tokens = tokens.loc[tokens.token.isin(samples.tokens.tolist()), OWN_COLUMNS]
     channels = pd.DataFrame(signals.at(tokens, point), tokens.token, names_of(samples.channels))
     drift = channels - pd.DataFrame(samples.positions, samples.tokens, channels.columns).loc[channels.index]
@@ -77,6 +81,7 @@ def tabulate_tokens(
                 "already. Rename or remove it."
             )
         tokens[column] = value
+    tokens = tokens.join(cluster_columns(segments, kinds).add_suffix(OF_LABELS))
     drift.columns = [new_drift_column(channel, [*tokens, *channels]) for channel in channels]
     return Tabulated(
         tokens.join(channels.join(drift.round(_DRIFT_DECIMALS) + 0.0), on="token"),
@@ -107,7 +112,7 @@ def read_token_table(path: StrPath) -> pd.DataFrame:
 
 def gathered(tables: Sequence[pd.DataFrame], channels: Sequence[str]) -> pd.DataFrame:
     """All speakers' tables as one, with the channels and their drift last. What a speaker lacks is empty."""
-    table = pd.concat(tables, ignore_index=True)
+    table = with_plain_names(pd.concat(tables, ignore_index=True))
     last = list(dict.fromkeys([*channels, *drift_columns(table, channels).values()]))
     return table[[*table.columns.drop(last), *last]]
 
