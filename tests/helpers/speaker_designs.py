@@ -85,7 +85,7 @@ def write_prompts(folder: Path, random: Random, *, size: float = 1, noise: float
 
 
 def threefold(random: Random, measure: str, by: str, *, speakers: int = 10, contrast: float = 1.0) -> Design:
-    """The group p, or the level a, has a third of the repetitions. With a `contrast`, both levels have that."""
+    """The group p, or the level a, has a third of the repetitions. A `contrast` of 0 merges [sh] with [s] for all."""
     counts = [3 if by == "group" and speaker % 2 else 9 for speaker in range(speakers)]
     tokens, trajectories = sentences(random, counts)
     if by == "level":

@@ -52,7 +52,7 @@ def test_the_distance_is_that_of_the_means_less_their_variances():
     by_level = tokens.groupby("level")[list(CHANNELS)]
     expected = np.sqrt((by_level.mean().diff().iloc[1] ** 2).sum() - (by_level.sem() ** 2).sum(axis=None))
     [row] = means_of(tokens, "distance").itertuples()
-    assert (row.level, row.other, row.phone, row.mean) == ("a", "b", "a", pytest.approx(expected))
+    assert (row.level, row.other, row.phone, row.mean) == ("a", "b", "a", pytest.approx(expected, rel=1e-3))
 
 
 @pytest.mark.slow

@@ -21,6 +21,7 @@ COMPARISONS = [
         "by": "phone",
         "levels": ["s", "sh"],
         "interaction": "style",
+        "channels": ["TT"],
         "measures": ["distance", "pillai"],
     },
     {"name": "merger", "by": "phone", "levels": ["s", "sh"], "measures": ["pillai"]},
@@ -84,7 +85,7 @@ def test_every_choice_is_tried_and_one_of_them_equals_a_run_of_its_own(folder):
 def test_the_report_says_it_in_words(folder):
     text = open_report(folder / "results/report.html")
     for expected in (
-        "he range of the height of the tongue tip is smaller (TTy) in patient than in control",
+        "The range of the height of the lower lip is smaller (LLy) in patient than in control",
         "The distance between s and sh is smaller in casual than in clear",
         "It held under every other choice",
         "It was repeated with filter 10 Hz",

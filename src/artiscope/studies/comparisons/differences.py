@@ -93,7 +93,7 @@ class Tester:
         contrast, words, timings = self.designs[number]
         ratios = None if values.ratios is None else values.ratios[contrast.rows]
         scores, counts, shuffled = own_tests(
-            contrast, effects, ratios, timings, self.selection.speakers, self.shuffling
+            contrast, effects, ratios, timings, self.selection.speakers, self.shuffling, is_of_pieces=self.is_of_pieces
         )
         over_words = word_tests(
             contrast, effects, contrast.sets, words.differ_in_speakers, self.shuffling, is_group=False

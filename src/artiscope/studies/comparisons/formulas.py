@@ -52,8 +52,10 @@ def distances(table: np.ndarray, covariates: int) -> np.ndarray:
     information = _positive((level**2).sum(axis=1))
     differences = (level * positions).sum(axis=1) / information
     noise = ratio(((positions - level * differences[:, None]) ** 2).sum(axis=1), freedom - 1)
-    squares = (differences**2 - noise / information).sum(axis=1, keepdims=True)
-    return np.sign(squares) * np.sqrt(np.abs(squares))
+    of_noise = (noise / information).sum(axis=1, keepdims=True)
+    squares = (differences**2).sum(axis=1, keepdims=True) - of_noise
+    # The root with the square's sign, but smooth where noise decides. A plain root would leap as the sign changes.
+    return squares / np.sqrt(np.hypot(squares, of_noise)).clip(_ROUNDING)
 
 
 def pillai_traces(table: np.ndarray, covariates: int) -> np.ndarray:

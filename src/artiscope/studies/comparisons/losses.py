@@ -14,6 +14,7 @@ from artiscope.studies.comparisons.selection import Selection
 from artiscope.studies.comparisons.values import LANDMARKS, Values
 
 _UNEVEN_LOSS = 0.2
+_NOTHING = 1e-9
 _FEWEST_TO_SHOW_LOSS = 15
 _GESTURE = ["speaker", *NAME_COLUMNS, "phone", "channel"]
 
@@ -50,11 +51,13 @@ def with_lost(differences: pd.DataFrame, again: pd.DataFrame, name: str, signifi
     p = p.mask(again.difference * differences.difference < 0, 1)
     margin = again.error * stdtrit(again.freedom, 1 - significance / 2)
     is_tested = differences.p_corrected.notna()
+    # Where no gesture is lost, there is nothing to shuffle, and no difference.
+    is_never_lost = (differences.measure == name) & (differences.difference.abs() < _NOTHING) & ~is_tested
     losses = differences[(differences.measure == name) & differences.significant].set_index(_GESTURE).index
     return differences.assign(
         low=np.fmin(differences.low, again.difference - margin).where(is_tested),
         high=np.fmax(differences.high, again.difference + margin).where(is_tested),
-        p_corrected=np.fmax(differences.p_corrected, p).where(is_tested),
+        p_corrected=np.fmax(differences.p_corrected, p).where(is_tested).mask(is_never_lost, 1),
         significant=differences.significant & ~(p > significance),
         difference_with_lost=again.difference,
         p_with_lost=p,

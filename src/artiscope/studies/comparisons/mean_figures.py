@@ -59,7 +59,8 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
         figure.legend(handles=keys, loc="outside upper center", ncols=min(len(keys), 6))
     caption = f"The {len(shown)} clearest of {len(cells)} cells. "
     if is_group:
-        caption += "Pale marks are speakers, whose positions are measured from their own centres. "
+        from_centres = ", whose positions are measured from their own centres" * ("position" in set(shown.measure))
+        caption += f"Pale marks are speakers{from_centres}. "
     caption += (
         "Dark marks are means as they are, with 95% intervals."
         if shown.level.iloc[0]

@@ -50,6 +50,10 @@ def _summary(rows: pd.DataFrame, names: Names, significance: float, *, is_group:
     found.sort(
         key=lambda own: (":" not in own.term.iloc[0], -len(own), own.p_corrected.min(), -own.difference.abs().max())
     )
+    # The measures take turns, so that one with many findings does not crowd out the others.
+    kinds = [(own.term.iloc[0], own.measure.iloc[0]) for own in found]
+    turns = [(":" not in kind[0], kinds[:place].count(kind)) for place, kind in enumerate(kinds)]
+    found = [found[place] for place in sorted(range(len(found)), key=turns.__getitem__)]
     sentences = [sentence for own in found[:_MOST_NAMED] for sentence in difference_sentences(own, names, significance)]
     if len(found) > _MOST_NAMED:
         sentences.append(f"And {len(found) - _MOST_NAMED} more: see the figures and the table.")
@@ -174,8 +178,10 @@ def _section(results: Results, comparison: Comparison, names: Names, symbols: Ma
         f"Significant, as level minus other: {len(shown)} of {len(found)} ({results.name(DIFFERENCES)})",
         _without_empty_names(shown[[*columns, "p_corrected", "confounded"]]),
     )
-    files = f"Each level's mean is in {results.name(MEANS)}, and a matching mixed model in {results.name(R_MODEL)}."
-    details.append(Paragraph(files))
+    files = f"Each level's mean is in {results.name(MEANS)}"
+    if (~differences.of_whole_speaker.astype(bool) & (differences.measure != "spread")).any():
+        files += f", and a matching mixed model in {results.name(R_MODEL)}"
+    details.append(Paragraph(f"{files}."))
     blocks.append(Section("The numbers", details, folded=True))
     blocks += folded
     if not differences.empty and not differences.level.iloc[0]:

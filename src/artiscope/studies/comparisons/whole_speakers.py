@@ -53,7 +53,7 @@ def whole_values(
         table, notes = _measured(material, selection, pair, seed)
         columns = [Column(name, channel, measure.unit) for channel in material.channels]
         own = _of_pieces(selection, ~np.isnan(table).all(axis=1), pair)
-        what = f"`{name}`" + (f" between {pair[0]} and {pair[1]}" if pair != NO_PAIR else "")
+        what = name + (f" between {pair[0]} and {pair[1]}" if pair != NO_PAIR else "")
         notes += _on_left_out(tokens, own.is_chosen, material, pair)
         designs = _designs(own, study, pair)
         if measure.is_between_levels and not selection.interaction:
@@ -103,7 +103,7 @@ def _measured(material: Material, selection: Selection, pair: Pair, seed: int) -
         return table, [f"No {kind} is there often enough in every speaker and level."]
     least, most = sizes[is_used].min(), sizes[is_used].max()
     size = f"{least:,} to " * int(least < most) + counted(most, material.row_name)
-    note = f"Each value is a mean over subsamples of {size} from each level, which all speakers have."
+    note = f"Each value is a mean over subsamples of {size} from each level, since all speakers have as many."
     if kind:
         note += f" They have equally many of each {kind}."
     if unshared := (quotas.sizes == 0).sum():

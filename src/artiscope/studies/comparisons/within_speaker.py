@@ -38,6 +38,8 @@ def own_tests(
     timings: Sequence[Timing],
     names: Sequence[str],
     shuffling: Shuffling,
+    *,
+    is_of_pieces: bool,
 ) -> OwnTests:
     """`ratios` are given for spread. `names` are the study's speakers."""
     keys, sets, fit = contrast.keys, contrast.sets, effects.fit
@@ -51,6 +53,10 @@ def own_tests(
     error, freedom = fit.error, fit.freedom
     if is_log_ratio:
         error, freedom = np.sqrt(ratio(2, fit.information)), np.array(_NORMAL)
+    elif is_of_pieces:
+        # A few pieces may hold all of the error, as those with the extreme tokens do for a range. Only those count.
+        squares = (fit.basis[-1] * fit.residuals) ** 2
+        freedom = np.fmin(freedom, ratio(sets.sums(squares) ** 2, sets.sums(squares**2)))
     elif not has_two_levels:
         # A few tokens with extreme values may decide a slope, so its error is the more careful HC3.
         error = np.sqrt(ratio(sets.sums((fit.basis[-1] * fit.residuals / fit.room) ** 2), fit.information)) + 0 * error
