@@ -82,6 +82,7 @@ roles:
   folds: 5 # for the held-out fit
 
 gestures:
+  definition: projection # or mview, for landmarks by the tangential speed
   threshold: 0.2 # a landmark lies where the velocity crosses this share of its peak
   praat: false # true: write each recording's landmarks and signals for Praat
   tracks: false # true: write every frame as a table
@@ -101,6 +102,7 @@ comparisons: # tests between the values of any column of summary/tokens.tsv
     # sampling_point: 0                  # where positions are read; default: the speaker's
     # phones: [k, g]                     # only these phones, and
     # channels: [TDy]                    # these channels: fewer tests find smaller differences
+    # robustness: true                   # repeat it under other filters, sampling points and speakers
     # shuffles: 2000
     # significance: 0.05                 # for all the tests together
   - name: timing

@@ -21,11 +21,12 @@ from artiscope.gestures.saved import SAME_SECONDS, SavedFile, SavedGesture, read
 BY_SAVED_TIER = "a corrected TextGrid"
 # In seconds: by how much a saved plateau may miss its label, beyond the slack of one that is found.
 _LARGEST_GAP = 0.1
-# And how far from its label a point may be moved.
-_REACH = pd.Series(0.6, LANDMARKS).mask(pd.Index(LANDMARKS).isin(["target", "maximum", "release"]), 0.25)
-# What a match costs, in seconds of such a gap. The number only settles ties.
+# And how far from its label a point may be moved: one of a plateau, and any other.
+_PLATEAU_REACH = 0.25
+_REACH = 0.75
+# What a match costs, in seconds of such a gap. The number decides only between tokens that are about as near.
 _OTHER_PHONE = 0.1
-_OTHER_NUMBER = 0.001
+_OTHER_NUMBER = 0.02
 _OFF_CENTRE = 0.1
 _IMPOSSIBLE = 1e6
 
@@ -91,12 +92,15 @@ class Corrector:
         times = saved.times.dropna()
         distances = np.maximum(found.start - times, times - found.end)
         is_as_found = (times - found[times.index].astype(float)).abs() < SAME_SECONDS
-        is_far = (distances > _REACH[times.index]) & ~is_as_found
+        # Beside a half that is not measured, the maximum may lie far into a pause.
+        of_plateau = ["target", "release"] + ["maximum"] * ("target" in times and "release" in times)
+        reaches = pd.Series(np.where(times.index.isin(of_plateau), _PLATEAU_REACH, _REACH), times.index)
+        is_far = (distances > reaches) & ~is_as_found
         for landmark, time in times[is_far | ~times.between(first, last)].items():
             raise FileError(
                 file.path,
                 f"the {landmark} of {saved.name}, at {time:.3f} s, cannot be that token's: it lies outside the "
-                f"tracks, or over {_REACH[landmark]:g} s from the label at {found.start:.3f} to {found.end:.3f} s",
+                f"tracks, or over {reaches[landmark]:g} s from the label at {found.start:.3f} to {found.end:.3f} s",
                 "Move or remove it.",
             )
 
@@ -117,15 +121,15 @@ def _matches(file: SavedFile, gestures: pd.DataFrame) -> pd.Index:
         each.to_numpy() for each in (gestures.phone, gestures.kind, gestures.articulator.str.casefold())
     )
     starts, ends = gestures.start.to_numpy(), gestures.end.to_numpy()
-    largest_gaps = _LARGEST_GAP + np.array([LIMITS[kind].slack_seconds for kind in kinds])
+    slacks = np.array([LIMITS[kind].slack_seconds for kind in kinds])
     velum = set(tiers[kinds != ORAL])
     # The further columns let every gesture go without a token.
     costs = np.full((len(file.gestures), len(gestures) + len(file.gestures)), _IMPOSSIBLE)
     for own_costs, saved in zip(costs, file.gestures, strict=True):
         first, last = saved.plateau
-        gaps = np.maximum(starts - last, first - ends).clip(0)
+        gaps = (np.maximum(starts - last, first - ends) - slacks).clip(0)
         has_moved = (phones == saved.phone) & (kinds == ORAL) & (saved.tier not in velum)
-        is_possible = ((tiers == saved.tier) | has_moved) & (gaps <= largest_gaps)
+        is_possible = ((tiers == saved.tier) | has_moved) & (gaps <= _LARGEST_GAP)
         cost = gaps + _OFF_CENTRE * np.abs(starts + ends - first - last) / 2
         cost += _OTHER_PHONE * (phones != saved.phone) + _OTHER_NUMBER * (numbers != saved.number)
         own_costs[: len(gestures)] = np.where(is_possible, cost, _IMPOSSIBLE)

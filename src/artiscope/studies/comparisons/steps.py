@@ -55,7 +55,7 @@ SENTENCES = {
         "working_space"
     ]: f"A working space was the area of the {ELLIPSE_SHARE:.0%} ellipse of the tokens' positions.",
     _WHOLE["sti"]: (
-        "For the spatiotemporal index (Smith and others, 1995), each repetition was z-scored and stretched to one "
+        "For the spatiotemporal index (Smith et al., 1995), each repetition was z-scored and stretched to one "
         f"length, and the unbiased standard deviations at {STI_POINTS} points were summed, and averaged over the items."
     ),
     _WHOLE["distance"]: "A distance was Euclidean, between two levels' means, less what noise adds to its square.",
