@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from timit_formants import as_recorded, first_sentences, percent_off, played_faster, vowel_tokens
 
-from artiscope.phonetics.vowels import monophthongs_among
+from artiscope.phonetics.alphabets import Alphabet
+from artiscope.phonetics.vowels import qualities_of
 from artiscope.sources.archives import unpack
 
 
@@ -21,7 +22,7 @@ def main() -> None:
         original = as_recorded(tokens)
         is_female = tokens.speaker.str.contains("-f")
         for name, own in (("Men", tokens[~is_female]), ("Women", tokens[is_female])):
-            own = own[own.phone.isin(monophthongs_among(own.phone.unique()))]
+            own = own[own.phone.map(Alphabet.ARPABET.vowel_symbol).map(qualities_of) == 1]
             logs = np.log(original.loc[own.index, ["f1", "f2"]])
             strays = (logs - logs.groupby([own.speaker, own.phone]).transform("median")).abs()
             print(f"{name}: mean distance from the vowel's median, %: {(100 * strays.mean()).round(2).to_dict()}")

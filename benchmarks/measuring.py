@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from artiscope.acoustics.extraction import audio_listing, extract_vectors
+from artiscope.acoustics.extraction import extract_vectors
 from artiscope.acoustics.mfcc import MFCC_SETTINGS
 from artiscope.checks.audio import check_audio
 from artiscope.continuum.feature_table import FeatureTable
@@ -15,9 +15,11 @@ from artiscope.continuum.labelling import label_frames
 from artiscope.continuum.scaling import rescale
 from artiscope.continuum.settings import PAPER_FEATURES, Scale
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.selection import select_audio
 from artiscope.corpus.settings import AudioCheckSettings, AudioSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.stage import index_audio
+from artiscope.corpus.tables import audio_sources
 from artiscope.sources.fetch import fetch
 from artiscope.sources.manifest import source_root
 
@@ -45,10 +47,8 @@ def corpus_problem(source: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     ledger = Ledger("benchmark")
     with tempfile.TemporaryDirectory() as scratch:
         root = unpacked(source, Path(scratch))
-        corpus = index_audio(root, settings, ledger)
-        audio = extract_vectors(
-            root, audio_listing(root, corpus.utterances), MFCC_SETTINGS, None, ledger, Path(scratch, "vectors")
-        )
+        corpus = index_audio(select_audio(root, settings, ledger), settings)
+        audio = extract_vectors(audio_sources(root, corpus.utterances), MFCC_SETTINGS, ledger, Path(scratch, "vectors"))
     _, findings = check_audio(audio, corpus.utterances, corpus.tokens, AudioCheckSettings(), ledger)
     table = FeatureTable.read("arpabet")
     labels = label_frames(audio, corpus.utterances, corpus.tokens, findings, table, Spelling(settings), ledger).labels

@@ -6,7 +6,7 @@ from artiscope.corpus.analysis import of_corpus
 from artiscope.corpus.plan import recordings_in_place
 from artiscope.sources import sizing
 
-needs_of_encoding = lambda name: encoding_needs(CONFIG.continuum.threads, STUDY.corpora[name].front_end)
+needs_of_encoding = lambda name: encoding_needs(CONFIG.continuum.threads, STUDY.corpora[name].encoder)
 
 
 rule fetch_front_end:
@@ -19,8 +19,8 @@ rule fetch_front_end:
     conda:
         ENVIRONMENT
     params:
-        encoder=lambda w: STUDY.corpora[w.corpus].model_dump()["front_end"],
-        reads=lambda w: encoder_files(STUDY.corpora[w.corpus].front_end),
+        encoder=lambda w: STUDY.corpora[w.corpus].encoder and STUDY.corpora[w.corpus].encoder.model_dump(),
+        reads=lambda w: encoder_files(STUDY.corpora[w.corpus].encoder),
     script:
         "../scripts/fetch_front_end.py"
 
@@ -59,11 +59,11 @@ rule compute_vectors:
     threads: lambda w: needs_of_encoding(w.corpus)[0]
     resources:
         mem_mb=lambda w: needs_of_encoding(w.corpus)[1],
-        runtime=lambda w, input: sizing.minutes_for(input, 60 if STUDY.corpora[w.corpus].front_end else 2),
+        runtime=lambda w, input: sizing.minutes_for(input, 60 if STUDY.corpora[w.corpus].encoder else 2),
     params:
-        channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
+        train=lambda w: STUDY.corpora[w.corpus].train,
         recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
-        costly=lambda w: acoustics.ENCODER_VECTORS if STUDY.corpora[w.corpus].front_end else acoustics.MFCC_VECTORS,
+        costly=lambda w: acoustics.ENCODER_VECTORS if STUDY.corpora[w.corpus].encoder else acoustics.MFCC_VECTORS,
     script:
         "../scripts/compute_vectors.py"
 

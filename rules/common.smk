@@ -41,9 +41,9 @@ def every(*patterns, **keys):
     return lambda w: [path for pattern in patterns for path in STUDY.paths(pattern, **dict(w.items()), **keys)]
 
 
-def if_built(pattern):
-    """A result of an analysis that the config may leave out: an input only if that is built."""
-    return at(pattern) if STUDY.builds(pattern) else []
+def if_built(*patterns):
+    """The same, for results that the config may leave out: they are inputs only where it asks for them."""
+    return lambda w: [path for pattern in patterns for path in STUDY.wanted(pattern, **dict(w.items()))]
 
 
 def constant(value):

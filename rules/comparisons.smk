@@ -1,5 +1,6 @@
+from artiscope.continuum.vowels import analysis as vowels
 from artiscope.corpus import analysis as corpus
-from artiscope.corpus.analysis import of_speaker
+from artiscope.corpus.analysis import of_corpus, of_speaker
 from artiscope.ema import analysis as ema
 from artiscope.ema.settings import SamplingSettings
 from artiscope.gestures import analysis as gestures
@@ -16,11 +17,33 @@ wildcard_constraints:
     comparison="[^/]+",
 
 
-def earlier_stages(wildcards):
-    """What a robust comparison measures again from."""
+corpus_of = lambda w: CONFIG.corpus_of(COMPARISONS[w.comparison])
+corpus_name = lambda w: corpus_of(w) and corpus_of(w).name
+speakers_tokens = every(
+    tokens.SPEAKER_TOKENS,
+    tokens.METADATA_NOTES,
+    ema.ALL_SAMPLES,
+    ema.SAMPLING,
+    ema.RECORDED_SIGNALS,
+    gestures.GESTURES,
+    gestures.LAGS,
+)
+
+
+def compared_tokens(wildcards):
+    """Those of a corpus or of the speakers. A robust comparison of speakers measures again, from earlier stages."""
+    if name := corpus_name(wildcards):
+        return every(vowels.SCORED_TOKENS, vowels.VOWEL_TRACKS, vowels.ABOUT_TOKENS, corpus=name)(wildcards)
     of_tracks = every(ema.FRAMES, ema.QUALITY, ema.PLACEMENT, ema.SIGNALS)(wildcards)
     of_labels = every(of_speaker(corpus.TOKENS), of_speaker(corpus.PHONE_SET))(wildcards)
-    return of_tracks + of_labels if COMPARISONS[wildcards.comparison].robustness else []
+    return speakers_tokens(wildcards) + (of_tracks + of_labels) * COMPARISONS[wildcards.comparison].robustness
+
+
+def drawn_beside(wildcards):
+    """The phones, and each level's vowels or roles."""
+    if name := corpus_name(wildcards):
+        return every(of_corpus(corpus.PHONE_SET), comparisons.LEVEL_VOWELS, corpus=name)(wildcards)
+    return every(ema.PHONES, comparisons.LEVEL_ROLES)(wildcards)
 
 
 def speakers_choices(wildcards):
@@ -36,15 +59,11 @@ def speakers_choices(wildcards):
 
 
 rule compare_levels:
-    """One comparison: the roles in each level, and tests of their differences."""
+    """One comparison's differences, and their tests."""
     input:
-        every(tokens.SPEAKER_TOKENS, tokens.METADATA_NOTES, roles.STATISTICS, roles.SPLIT_HALF),
-        every(ema.SAMPLES, ema.ALL_SAMPLES, ema.SAMPLING, ema.RECORDED_SIGNALS),
-        every(gestures.GESTURES, gestures.LAGS),
-        earlier_stages,
+        compared_tokens,
     output:
-        roles=at(comparisons.LEVEL_ROLES),
-        agreement=at(comparisons.LEVEL_AGREEMENT),
+        vowels=at(comparisons.LEVEL_VOWELS),
         differences=at(comparisons.DIFFERENCES),
         robustness=at(comparisons.ROBUSTNESS),
         means=at(comparisons.MEANS),
@@ -65,21 +84,45 @@ rule compare_levels:
         runtime=minutes(10),
     params:
         comparison=lambda w: COMPARISONS[w.comparison].model_dump(),
-        speakers=list(STUDY.speakers),
+        corpus=corpus_name,
         choices=speakers_choices,
         smoothing=CONFIG.ema.model_dump(),
         gestures=constant(CONFIG.gestures.part(GestureSettings)),
-        dimensions=CONFIG.roles.dimensions,
-        thresholds=CONFIG.roles.thresholds,
         seed=CONFIG.seed,
     script:
         "../scripts/compare_levels.py"
 
 
-rule plot_comparison:
-    """A comparison's differences, for the group and for each speaker, and its roles."""
+rule find_level_roles:
+    """The speakers' roles in each level of a comparison."""
     input:
-        every(comparisons.DIFFERENCES, comparisons.EFFECTS, comparisons.LEVEL_ROLES, ema.PHONES),
+        speakers_tokens,
+        every(ema.SAMPLES, roles.STATISTICS, roles.SPLIT_HALF),
+    output:
+        roles=at(comparisons.LEVEL_ROLES),
+        agreement=at(comparisons.LEVEL_AGREEMENT),
+    log:
+        log_of("find_level_roles/{comparison}.log"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        comparison=lambda w: COMPARISONS[w.comparison].model_dump(),
+        speakers=list(STUDY.speakers),
+        dimensions=CONFIG.roles.dimensions,
+        thresholds=CONFIG.roles.thresholds,
+    script:
+        "../scripts/find_level_roles.py"
+
+
+rule plot_comparison:
+    """A comparison's differences, for the group and for each speaker, and its roles or vowels."""
+    input:
+        every(comparisons.DIFFERENCES, comparisons.EFFECTS),
+        drawn_beside,
         every(comparisons.MEANS, comparisons.CURVES, comparisons.CURVE_MEANS, comparisons.ROBUSTNESS),
     output:
         figures=report(
@@ -98,9 +141,10 @@ rule plot_comparison:
         runtime=minutes(2),
     params:
         speakers=list(STUDY.speakers),
+        corpus=corpus_name,
         dimension=FIRST_DIMENSION,
         threshold=CONFIG.roles.headline_threshold(FIRST_DIMENSION),
         look=FIGURES,
-        synthetic=any(is_demo(speaker.source) for speaker in CONFIG.speakers),
+        synthetic=lambda w: any(is_demo(each.source) for each in ([corpus_of(w)] if corpus_of(w) else CONFIG.speakers)),
     script:
         "../scripts/plot_comparison.py"

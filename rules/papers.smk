@@ -147,7 +147,8 @@ rule compare_publications:
     """Published values beside ours, for the papers' own speakers and corpus."""
     input:
         every(ema.PHONES, roles.STATISTICS, roles.CORRELATIONS, roles.SHIFTS),
-        every(papers.LEVELS, papers.IPA, papers.MATCHED_THRESHOLD, continuum.ACCURACY, continuum.MODELS),
+        every(papers.LEVELS, papers.IPA, papers.MATCHED_THRESHOLD),
+        if_built(continuum.ACCURACY, continuum.MODELS),
     output:
         published=at(papers.PUBLISHED),
     log:
@@ -157,7 +158,7 @@ rule compare_publications:
         ENVIRONMENT
     params:
         speakers=papers.published_subjects(CONFIG.speakers),
-        corpora=papers.published_subjects(CONFIG.corpora),
+        corpora=papers.published_subjects(CONFIG.trained),
         dimensions=CONFIG.roles.dimensions,
     script:
         "../scripts/compare_publications.py"

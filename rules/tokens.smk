@@ -42,7 +42,7 @@ rule gather_tokens:
     """One table of tokens for all speakers."""
     input:
         every(tokens.SPEAKER_TOKENS, ema.SAMPLING),
-        gestures=every(gestures.GESTURES, gestures.LAGS) if STUDY.builds(gestures.GESTURES) else [],
+        gestures=if_built(gestures.GESTURES, gestures.LAGS),
     output:
         tokens=at(tokens.ALL_TOKENS),
     log:

@@ -1,10 +1,11 @@
+from artiscope.acoustics import analysis as acoustics
 from artiscope.continuum import analysis as continuum
 from artiscope.continuum.systems import SCORING
 from artiscope.continuum.vowels import analysis as vowels
-from artiscope.continuum.vowels.analysis import FORMANT_BATCHES, given_models, tongue_needs
+from artiscope.continuum.vowels.analysis import given_models, scored_by_needs, token_inputs
 from artiscope.corpus import analysis as corpus
 from artiscope.corpus.analysis import of_corpus, of_speaker
-from artiscope.corpus.plan import recordings_in_place
+from artiscope.corpus.plan import files_named, recordings_in_place
 from artiscope.corpus.settings import ClockSettings
 from artiscope.ema import analysis as ema
 from artiscope.sources import sizing
@@ -17,8 +18,11 @@ wildcard_constraints:
     batch="[0-9]+",
 
 
-scored_by = lambda w: STUDY.speakers[w.scored].scored_by
-# The models that give scores, and their descriptions, if a speaker is `scored_by` a corpus of this study.
+scored_by = lambda w: (STUDY.corpora[w.corpus] if w.get("corpus") else STUDY.speakers[w.scored]).scored_by
+checked_tokens = every(
+    of_corpus(corpus.UTTERANCES), of_corpus(corpus.TOKENS), acoustics.AUDIO_QUALITY, acoustics.AUDIO_QUALITY_LEDGER
+)
+# The models that give scores, and their descriptions, if an entry is `scored_by` a corpus of this study.
 models_scoring = lambda w: [
     at(pattern, corpus=name, feature=feature, system=system)
     for name in STUDY.corpora.keys() & {scored_by(w)}
@@ -31,10 +35,8 @@ models_scoring = lambda w: [
 rule measure_formants:
     """The formants of the vowels of some of a corpus's speakers."""
     input:
+        checked_tokens,
         source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
-        utterances=at(of_corpus(corpus.UTTERANCES)),
-        tokens=at(of_corpus(corpus.TOKENS)),
-        ledger=rules.compute_vectors.output.ledger,
     output:
         formants=at(vowels.FORMANTS),
     log:
@@ -43,28 +45,49 @@ rule measure_formants:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(0.2),
+        mem_mb=memory(3),
         runtime=minutes(10),
     params:
-        channel=lambda w: STUDY.corpora[w.corpus].audio_channel,
+        speaker_by=lambda w: STUDY.corpora[w.corpus].speaker_by,
         ceiling=lambda w: STUDY.corpora[w.corpus].formant_ceiling,
-        batches=len(FORMANT_BATCHES),
         recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
     script:
         "../scripts/measure_formants.py"
 
 
-rule tabulate_scores:
-    """Each token's scores and formants, and which of them tell the vowels apart better."""
+rule score_corpus:
+    """The scores of a corpus that is `scored_by` another's continuums."""
     input:
-        every(of_corpus(corpus.UTTERANCES), of_corpus(corpus.TOKENS)),
-        every(continuum.SPEAKER_SETS, vowels.FORMANTS, continuum.TOKEN_SCORES, continuum.MODEL_DESCRIPTION),
-        labels=at(continuum.FRAME_LABELS),
+        checked_tokens,
+        source=lambda w: STUDY.source_folder(STUDY.corpora[w.corpus]),
+        models=models_scoring,
+    output:
+        scores=at(vowels.GIVEN_SCORES),
+    log:
+        log_of("score_corpus/{corpus}.log"),
+    conda:
+        ENVIRONMENT
+    threads: lambda w: scored_by_needs(CONFIG, scored_by(w))[0]
+    resources:
+        mem_mb=lambda w, input: scored_by_needs(CONFIG, scored_by(w))[1] + sizing.memory_for(input, 2),
+        runtime=minutes(60),
+    params:
+        reads=lambda w: given_models(CONFIG, scored_by(w)),
+        recordings=lambda w: recordings_in_place(STUDY.corpora[w.corpus]),
+    script:
+        "../scripts/score_corpus.py"
+
+
+rule tabulate_scores:
+    """Each token's context, metadata, formants and scores."""
+    input:
+        checked_tokens,
+        every(of_corpus(corpus.PHONE_SET), vowels.FORMANTS),
+        lambda w: every(*token_inputs(STUDY.corpora[w.corpus]))(w),
     output:
         tokens=at(vowels.SCORED_TOKENS),
-        separation=at(vowels.VOWEL_SEPARATION),
-        formant_accuracy=at(continuum.FORMANT_ACCURACY),
-        means=at(vowels.VOWEL_MEANS),
+        tracks=at(vowels.VOWEL_TRACKS),
+        about=at(vowels.ABOUT_TOKENS),
     log:
         log_of("tabulate_scores/{corpus}.log"),
     conda:
@@ -75,16 +98,43 @@ rule tabulate_scores:
         runtime=minutes(2),
     params:
         features=lambda w: STUDY.values("feature", corpus=w.corpus),
-        batches=list(FORMANT_BATCHES),
-        seed=CONFIG.seed,
+        is_scored=lambda w: bool(scored_by(w)),
+        metadata=lambda w: STUDY.corpora[w.corpus].metadata,
+        pronunciations=lambda w: STUDY.corpora[w.corpus].pronunciations,
+        reads=lambda w: files_named(STUDY.corpora[w.corpus], "metadata", "pronunciations"),
     script:
         "../scripts/tabulate_scores.py"
+
+
+rule weigh_scores:
+    """Whether the scores or the formants tell the vowels apart better."""
+    input:
+        descriptions=every(continuum.MODEL_DESCRIPTION),
+        tokens=rules.tabulate_scores.output.tokens,
+        labels=at(continuum.FRAME_LABELS),
+    output:
+        separation=at(continuum.VOWEL_SEPARATION),
+        formant_accuracy=at(continuum.FORMANT_ACCURACY),
+    log:
+        log_of("weigh_scores/{corpus}.log"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(10),
+        runtime=minutes(2),
+    params:
+        seed=CONFIG.seed,
+    script:
+        "../scripts/weigh_scores.py"
 
 
 rule plot_vowels:
     """The vowel space, by formants and by scores."""
     input:
-        means=rules.tabulate_scores.output.means,
+        models=lambda w: every(continuum.MODEL_DESCRIPTION)(w) + models_scoring(w),
+        tokens=rules.tabulate_scores.output.tokens,
+        verdicts=rules.check_audio.output.verdicts,
     output:
         figures=report(
             directory(at(vowels.VOWEL_FIGURES)), patterns=FIGURE_FILES, category="{corpus}", subcategory="Vowels"
@@ -99,6 +149,8 @@ rule plot_vowels:
         runtime=minutes(2),
     params:
         look=FIGURES,
+        train=lambda w: STUDY.corpora[w.corpus].train,
+        reads=lambda w: given_models(CONFIG, scored_by(w)),
         synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
     script:
         "../scripts/plot_vowels.py"
@@ -119,9 +171,9 @@ rule check_tongue:
         log_of("check_tongue/{scored}.log"),
     conda:
         ENVIRONMENT
-    threads: lambda w: tongue_needs(CONFIG, scored_by(w))[0]
+    threads: lambda w: scored_by_needs(CONFIG, scored_by(w))[0]
     resources:
-        mem_mb=lambda w, input: tongue_needs(CONFIG, scored_by(w))[1] + sizing.memory_for(input.models, 2),
+        mem_mb=lambda w, input: scored_by_needs(CONFIG, scored_by(w))[1] + sizing.memory_for(input.models, 2),
         runtime=minutes(30),
     params:
         clock=lambda w: STUDY.speakers[w.scored].part(ClockSettings),

@@ -1,15 +1,9 @@
-from itertools import product
+import pandas as pd
 
-import numpy as np
-
-from artiscope.ema.analysis import ALL_SAMPLES, SAMPLES
-from artiscope.ema.samples import Samples
 from artiscope.ema.settings import Smoothing
 from artiscope.gestures.settings import GestureSettings
-from artiscope.roles.analysis import SPLIT_HALF, STATISTICS
-from artiscope.roles.statistics import Statistics
 from artiscope.studies.comparisons.comparison import compare_levels
-from artiscope.studies.comparisons.level_roles import joined_roles, level_agreement, level_roles, token_levels
+from artiscope.studies.comparisons.of_audio import level_vowels, read_corpus
 from artiscope.studies.comparisons.other_studies import SpeakerChoices, Stages
 from artiscope.studies.comparisons.reading import read_found, read_study, with_found
 from artiscope.studies.comparisons.settings import Comparison
@@ -22,14 +16,16 @@ params = snakemake.params
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
     comparison = Comparison(**params.comparison)
-    without_gestures = read_study(results, params.speakers)
-    found = read_found(results, params.speakers)
-    study = with_found(without_gestures, found)
-    choices = {name: SpeakerChoices.of(**each) for name, each in params.choices.items()}
-    settings = Smoothing(**params.smoothing), GestureSettings(**params.gestures)
-    stages = Stages(results, without_gestures, found, choices, *settings)
-
-    compared = compare_levels(study, comparison, params.seed, stages.other_studies)
+    if params.corpus:
+        study = read_corpus(results.within(corpus=params.corpus), comparison)
+        compared = compare_levels(study, comparison, params.seed)
+    else:
+        choices = {name: SpeakerChoices.of(**each) for name, each in params.choices.items()}
+        settings = Smoothing(**params.smoothing), GestureSettings(**params.gestures)
+        stages = Stages(results, read_study(results, [*choices]), read_found(results, [*choices]), choices, *settings)
+        study = with_found(stages.study, stages.found)
+        compared = compare_levels(study, comparison, params.seed, stages.other_studies)
+    write_table(outputs.vowels, level_vowels(study, comparison) if params.corpus else pd.DataFrame())
     write_table(outputs.robustness, compared.robustness)
     write_table(outputs.differences, compared.differences)
     write_table(outputs.means, compared.means)
@@ -40,16 +36,3 @@ with job(snakemake) as outputs:
     write_table(outputs.tested_tokens, compared.tested_tokens, digits=7)
     write_text(outputs.model, compared.model)
     write_json(outputs.notes, compared.notes)
-
-    levels = token_levels(study, comparison)
-    tables = []
-    split_halves = {}
-    for speaker in params.speakers:
-        samples, for_roles = (Samples.load(results.path(each, speaker=speaker)) for each in (ALL_SAMPLES, SAMPLES))
-        own_levels = levels[study.tokens.speaker == speaker].where(np.isin(samples.tokens, for_roles.tokens))
-        for dimension, threshold in product(params.dimensions, params.thresholds):
-            own = results.within(speaker=speaker, dimension=dimension, threshold=threshold)
-            tables += level_roles(speaker, samples, own_levels, Statistics.load(own.path(STATISTICS)), threshold)
-            split_halves[speaker, dimension, threshold] = own.table(SPLIT_HALF).same_set[0]
-    write_table(outputs.roles, roles := joined_roles(tables))
-    write_table(outputs.agreement, level_agreement(roles, split_halves))

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from artiscope.acoustics.extraction import extract_vectors
+from artiscope.acoustics.extraction import extract_vectors, listed_sources
 from artiscope.corpus.ledger import Ledger
 from artiscope.sources.manifest import source_root
 from artiscope.support.files import read_json
@@ -14,6 +14,7 @@ with job(snakemake) as outputs:
     root = source_root(inputs.source, params.recordings)
     audio = read_json(inputs.audio)
     front_end = read_json(inputs.front_end)
-    extract_vectors(root, audio, front_end, params.channel, ledger, outputs.vectors, snakemake.threads)
+    sources = listed_sources(root, audio)
+    extract_vectors(sources, front_end, ledger, outputs.vectors, snakemake.threads, is_for_training=params.train)
     # Without the name, so that it holds if the corpus is renamed.
     replace(ledger, subject="").save(outputs.ledger)

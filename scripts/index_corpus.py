@@ -1,6 +1,7 @@
 from artiscope.alignment.analysis import ALIGNED, ALIGNMENTS
 from artiscope.corpus.aligned import Aligned
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.selection import select_audio
 from artiscope.corpus.settings import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus.stage import index_audio, index_tracks
 from artiscope.sources.manifest import source_root
@@ -19,7 +20,8 @@ with job(snakemake) as outputs:
     if wildcards.section == "speakers":
         corpus = index_tracks(root, SpeakerLabelSettings(**params.settings), ledger, params.bite_recording, aligned)
     else:
-        corpus = index_audio(root, AudioSettings(**params.settings), ledger, aligned)
+        settings = AudioSettings(**params.settings)
+        corpus = index_audio(select_audio(root, settings, ledger), settings, aligned)
     write_table(outputs.utterances, corpus.utterances)
     write_table(outputs.tokens, corpus.tokens)
     write_table(outputs.phones, corpus.phones)

@@ -1,22 +1,23 @@
-from artiscope.acoustics.formants import corpus_formants
-from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.tables import paired
+from artiscope.acoustics.formants import measure_formants
+from artiscope.acoustics.voices import require_one_voice_each
+from artiscope.continuum.vowels.analysis import FORMANT_BATCHES
+from artiscope.continuum.vowels.tabulating import checked_tokens
+from artiscope.continuum.vowels.tokens import vowels_of
+from artiscope.corpus.analysis import UTTERANCES, of_corpus
+from artiscope.corpus.tables import audio_sources
 from artiscope.sources.manifest import source_root
-from artiscope.tables import read_table, write_table
-from artiscope.workflow.jobs import job
+from artiscope.tables import write_table
+from artiscope.workflow.jobs import declared_results, job
 
-inputs = snakemake.input
 params = snakemake.params
 
 with job(snakemake) as outputs:
-    utterances = paired(read_table(inputs.utterances))
-    usable = utterances[~utterances.utterance.isin(Ledger.load(inputs.ledger).excluded)]
-    speakers = sorted(set(usable.speaker))[int(snakemake.wildcards.batch) :: params.batches]
-    formants = corpus_formants(
-        source_root(inputs.source, params.recordings),
-        usable[usable.speaker.isin(speakers)],
-        read_table(inputs.tokens),
-        params.channel,
-        params.ceiling,
-    )
-    write_table(outputs.formants, formants)
+    results = declared_results(snakemake)
+    root = source_root(snakemake.input.source, params.recordings)
+    sources = audio_sources(root, results.table(of_corpus(UTTERANCES)))
+    vowels = vowels_of(checked_tokens(results))
+    speakers = sorted(set(vowels.speaker))[int(snakemake.wildcards.batch) :: len(FORMANT_BATCHES)]
+    vowels = vowels[vowels.speaker.isin(speakers)]
+    if not params.speaker_by:
+        require_one_voice_each(vowels, sources)
+    write_table(outputs.formants, vowels[["token"]].join(measure_formants(vowels, sources, params.ceiling)))

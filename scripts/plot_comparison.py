@@ -2,6 +2,8 @@ from itertools import chain
 
 import pandas as pd
 
+from artiscope.continuum.vowels.figures import level_space_figures
+from artiscope.corpus.analysis import PHONE_SET, of_corpus
 from artiscope.drawing.gallery import save_figures
 from artiscope.ema.analysis import PHONES
 from artiscope.studies.comparisons.analysis import (
@@ -10,6 +12,7 @@ from artiscope.studies.comparisons.analysis import (
     DIFFERENCES,
     EFFECTS,
     LEVEL_ROLES,
+    LEVEL_VOWELS,
     MEANS,
     ROBUSTNESS,
 )
@@ -23,9 +26,16 @@ params = snakemake.params
 
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
-    phones = pd.concat(results.table(PHONES, speaker=name) for name in params.speakers).drop_duplicates("phone")
-    patterns = (DIFFERENCES, MEANS, EFFECTS, LEVEL_ROLES, CURVES, CURVE_MEANS)
-    differences, means, effects, roles, curves, curve_means = (results.table(each, text=["level"]) for each in patterns)
+    if params.corpus:
+        phones = results.table(of_corpus(PHONE_SET), corpus=params.corpus)
+        levels = level_space_figures(results.table(LEVEL_VOWELS, text=["level"]))
+    else:
+        phones = pd.concat(results.table(PHONES, speaker=name) for name in params.speakers).drop_duplicates("phone")
+        roles = results.table(LEVEL_ROLES, text=["level"])
+        is_shown = (roles.dimension == params.dimension) & (roles.threshold == params.threshold)
+        levels = level_role_charts(roles[is_shown], phones)
+    patterns = (DIFFERENCES, MEANS, EFFECTS, CURVES, CURVE_MEANS)
+    differences, means, effects, curves, curve_means = (results.table(each, text=["level"]) for each in patterns)
     figures = chain(
         mean_figures(differences, means, phones),
         contrast_figures(differences, means, phones),
@@ -33,6 +43,6 @@ with job(snakemake) as outputs:
         group_charts(differences, effects, phones),
         difference_charts(differences, phones),
         curve_figures(curves, curve_means, phones),
-        level_role_charts(roles[(roles.dimension == params.dimension) & (roles.threshold == params.threshold)], phones),
+        levels,
     )
     save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

@@ -19,12 +19,13 @@ from artiscope.support.results import Results
 from artiscope.tables import write_table
 
 # Each imports only from those before it. A module belongs to the longest name that it begins with.
-STUDIES = ("tokens", "time_course", "coarticulation", "sensitivity", "comparisons", "phones")
+STUDIES = ("time_course", "coarticulation", "sensitivity", "comparisons", "phones")
 LAYERS = [
     *("errors", "english", "phonetics", "support.files", "tables", "support", "distributions", "drawing", "page"),
     *("sources", "formats", "demo", "svm", "corpus", "acoustics", "alignment", "checks", "ema", "roles", "gestures"),
+    *("studies.tokens", "continuum", "continuum.vowels", "continuum.prediction"),
     *(f"studies.{name}" for name in STUDIES),
-    *("studies", "continuum", "continuum.vowels", "continuum.prediction", "papers"),
+    *("studies", "papers"),
     *("config", "report.analysis", "analyses", "report", "workflow", "cli"),
 ]
 MODULES = {".".join(path.relative_to(PACKAGE_DIR).with_suffix("").parts): path for path in PACKAGE_DIR.rglob("*.py")}

@@ -31,10 +31,11 @@ ANALYSES = [
     time_course.ANALYSIS,
     coarticulation.ANALYSIS,
     sensitivity.ANALYSIS,
-    comparisons.ANALYSIS,
-    phones.ANALYSIS,
     continuum.ANALYSIS,
     vowels.ANALYSIS,
+    comparisons.ANALYSIS,
+    comparisons.OF_SPEAKERS,
+    phones.ANALYSIS,
     papers.ANALYSIS,
     report.ANALYSIS,
 ]

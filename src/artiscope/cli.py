@@ -3,12 +3,14 @@
 import argparse
 import io
 import logging
+import math
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from artiscope import __version__
 from artiscope.errors import ArtiscopeError, FileError
@@ -19,6 +21,7 @@ from artiscope.support.system import become, user_cache, write_any_letter
 
 # What each option of `init` writes, with each file's original.
 _STUDIES = {
+    "vowels": ({"config.yaml": "data/studies/vowels.yaml"}, "a study of vowels, from audio alone"),
     "timit": ({"config.yaml": "data/studies/timit.yaml"}, "continuums from the free TIMIT sample, for `predict`"),
     "papers": (
         {"config.yaml": "config.papers.yaml", "data/corrections/msak0.tsv": "data/corrections/msak0.tsv"},
@@ -29,6 +32,7 @@ _STUDIES = {
         "write only the Slurm profile, to profiles/slurm",
     ),
 }
+_KINDS_OF_LABEL = {"vowels": "vowels", "consonants": "consonants", "silence": "pauses", "speech": "phones"}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -80,21 +84,41 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("audio", type=Path, nargs="+", help="WAV, FLAC, AIFF, MP3, OGG, SPHERE or MVIEW files")
     predict.add_argument("-o", "--output", type=Path, default=Path("predictions"), help="default: predictions")
     predict.add_argument("--channel", type=int, choices=range(1, 65), metavar="N", help="audio channel, from 1")
-    predict.add_argument("--force", action="store_true", help="replace existing results")
+    predict.add_argument("--force", action="store_true", help="replace existing results; edited ones are set aside")
     predict.add_argument("--align", metavar="english", help="make labels from the prompts beside the audio")
     predict.add_argument("--pronunciations", type=Path, metavar="FILE", help="of words that the aligner lacks")
     predict.add_argument("--labels", type=Path, metavar="FOLDER", help="labels that replace those beside the audio")
     predict.add_argument("--phone-tier", metavar="NAME", help="the TextGrids' tier of phones, if that is in doubt")
-    predict.add_argument("--prompt-tier", action="append", metavar="NAME", help="a tier of prompts; may be repeated")
+    predict.add_argument(
+        "--prompt-tier", action="append", default=[], metavar="NAME", help="a tier of prompts; may be repeated"
+    )
     predict.add_argument("--formant-ceiling", type=_ceiling, metavar="HZ", help="default: found for each speaker")
     predict.add_argument(
-        "--speaker-by",
-        choices=["folder", "file"],
-        default="folder",
-        help="what has one speaker, for the formants; default: folder",
+        "--speaker-by", choices=["folder", "file"], help="what has speakers of its own; default: folder"
     )
+    predict.add_argument("--exclude-speaker", action="append", default=[], metavar="NAME", help="may be repeated")
+    for key, meaning in _KINDS_OF_LABEL.items():
+        listed: dict[str, Any] = {"action": "extend", "type": str.split, "default": [], "metavar": "'A B'"}
+        predict.add_argument(f"--{key}", **listed, help=f"labels that are {meaning}, whatever their spelling")
+    predict.add_argument("--label-offset", type=_number, default=0.0, metavar="S", help="added to the labels' times")
+    predict.add_argument("--label-stretch", type=_positive, default=1.0, metavar="X", help="multiplies those times")
+    predict.add_argument("--label-rate", type=_positive, metavar="HZ", help="of labels that count samples")
+    predict.add_argument("--confirmed", action="append", default=[], choices=["timing"], help="overrule that check")
     predict.add_argument("--encoder", type=Path, metavar="FOLDER", help="the pretrained front end's files")
     return parser
+
+
+def _number(text: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(float(text)):
+            return float(text)
+    raise argparse.ArgumentTypeError("give a number, with a point before any decimals")
+
+
+def _positive(text: str) -> float:
+    if _number(text) <= 0:
+        raise argparse.ArgumentTypeError("give a number above zero")
+    return float(text)
 
 
 def _ceiling(text: str) -> int:

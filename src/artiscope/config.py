@@ -35,8 +35,13 @@ def _known_choice(given: Any) -> str:
     return name
 
 
+class Scoring(Settings):
+    scored_by: Annotated[UserPath, AfterValidator(lambda text: unicodedata.normalize("NFC", text))] | None = None
+
+
 class Speaker(
     Origin,
+    Scoring,
     SpeakerLabelSettings,
     TrackSettings,
     SamplingSettings,
@@ -50,15 +55,30 @@ class Speaker(
     grand: Grand | None = None
     example_phones: Texts = []
     landmarks: UserPath | None = None
-    scored_by: Annotated[UserPath, AfterValidator(lambda text: unicodedata.normalize("NFC", text))] | None = None
 
 
-class Corpus(Origin, AudioSettings, AudioCheckSettings, SplitSettings, AlignmentSettings, FormantSettings):
+class Corpus(Origin, AudioSettings, AudioCheckSettings, SplitSettings, AlignmentSettings, FormantSettings, Scoring):
     """An entry under `corpora`."""
 
     front_end: Annotated[Encoder | None, BeforeValidator(named_front_end)] = None  # None is MFCC
-    feature_table: UserPath
+    feature_table: UserPath | None = None
     features: Texts = []
+
+    @model_validator(mode="after")
+    def _trained_or_measured(self) -> Self:
+        if self.train and not self.feature_table:
+            raise ValueError(
+                "`feature_table` is missing. Add it, or a `preset` such as arpabet. To measure the vowels and train "
+                "nothing, set `train: false`"
+            )
+        if self.train and self.scored_by:
+            raise ValueError("a corpus that is trained is scored by its own models. Set `train: false` for `scored_by`")
+        return self
+
+    @property
+    def encoder(self) -> Encoder | None:
+        """That of its vectors. Without training they serve only the checks, which need none."""
+        return self.front_end if self.train else None
 
 
 Entry = Speaker | Corpus
@@ -84,6 +104,16 @@ class Config(Settings):
         return [*self.speakers, *self.corpora]
 
     @property
+    def trained(self) -> list[Corpus]:
+        """The corpora on which continuums are trained."""
+        return [corpus for corpus in self.corpora if corpus.train]
+
+    def corpus_of(self, comparison: Comparison) -> Corpus | None:
+        """None for a comparison of the speakers. In a study without any, the only corpus need not be named."""
+        is_implied = not comparison.corpus and not self.speakers
+        return next((each for each in self.corpora if is_implied or each.name == comparison.corpus), None)
+
+    @property
     def sections(self) -> dict[str, list[Entry]]:
         """The same, by the key that they stand under."""
         return {"speakers": [*self.speakers], "corpora": [*self.corpora]}
@@ -107,26 +137,37 @@ class Config(Settings):
         return self
 
     @model_validator(mode="after")
-    def _speakers_to_compare(self) -> Self:
-        if self.comparisons and not self.speakers:
-            raise ValueError("`comparisons` are of articulograph recordings. Add an entry under `speakers`")
+    def _something_to_compare(self) -> Self:
+        corpora = [corpus.name for corpus in self.corpora]
+        for each in self.comparisons:
+            if each.corpus and each.corpus not in corpora:
+                hint = suggestion(each.corpus, corpora).removesuffix(".")
+                raise ValueError(f"`corpus` of the comparison '{each.name}' is not among the `corpora`. {hint}")
+            if not (each.corpus or self.speakers or len(corpora) == 1):
+                raise ValueError(
+                    f"the comparison '{each.name}' needs an entry under `speakers`, or one of the `corpora` in `corpus`"
+                )
+            if self.corpus_of(each) and "sti" in map(str.casefold, each.measures):
+                raise ValueError(
+                    f"`sti`, in the comparison '{each.name}', needs whole tracks, which audio does not give"
+                )
         return self
 
     @model_validator(mode="after")
     def _scored_by_a_corpus_or_folder(self) -> Self:
-        corpora = [corpus.name for corpus in self.corpora]
-        for speaker in self.speakers:
-            if not speaker.scored_by or speaker.scored_by in corpora:
+        corpora = [corpus.name for corpus in self.trained]
+        for entry in self.entries:
+            if not entry.scored_by or entry.scored_by in corpora:
                 continue
-            folder = Path(speaker.scored_by)
+            folder = Path(entry.scored_by)
             if not folder.is_dir():
-                hint = suggestion(speaker.scored_by, corpora).removesuffix(".")
+                hint = suggestion(entry.scored_by, corpora).removesuffix(".")
                 raise ValueError(
-                    f"`scored_by` of '{speaker.name}' is '{folder}', which is no corpus and no folder. {hint}"
+                    f"`scored_by` of '{entry.name}' is '{folder}', which is no trained corpus and no folder. {hint}"
                 )
             if folder.resolve().is_relative_to(Path(self.results_dir).resolve()):
                 raise ValueError(
-                    f"`scored_by` of '{speaker.name}' is among this study's results, which a run may set aside. "
+                    f"`scored_by` of '{entry.name}' is among this study's results, which a run may set aside. "
                     "Name the corpus, or copy its folder elsewhere and name the copy"
                 )
         return self

@@ -32,7 +32,19 @@ _TEXT_COLUMNS = (
         "formant_note",
     ),
     *("other_token", "other_phone", "other_articulator", "chosen_by", "closing_reason", "opening_reason"),
-    *("cluster", "cluster_position", "next_in_word", "word_set", "steadier", "fails_under", "anchor_kind", "shape"),
+    *(
+        "cluster",
+        "cluster_position",
+        "next_in_word",
+        "word_set",
+        "steadier",
+        "fails_under",
+        "anchor_kind",
+        "shape",
+        "tone",
+        "alternatives",
+        "model",
+    ),
 )
 # As text, a table takes ten times the memory of its numbers.
 _ROWS_AT_A_TIME = 20_000

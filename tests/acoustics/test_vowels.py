@@ -13,8 +13,11 @@ from artiscope.acoustics.formants import measure_formants
 from artiscope.continuum.vowels.report import tongue_finding
 from artiscope.continuum.vowels.space import vowel_means, vowel_separation
 from artiscope.continuum.vowels.tongue_check import tongue_check
+from artiscope.corpus.audio_spelling import AudioSpelling
+from artiscope.corpus.settings import AudioSettings
 from artiscope.demo.voices import vowel
-from artiscope.phonetics.vowels import monophthongs_among, vowels_among
+from artiscope.formats.audio import AudioSource
+from artiscope.phonetics.vowels import vowels_among
 
 CHILD = {"i": (370, 3200, 3730), "ɪ": (530, 2730, 3600), "æ": (1010, 2320, 3320), "u": (430, 1170, 3260)}
 
@@ -25,7 +28,7 @@ def hiss(seconds, size):
 
 def formants_of(audio, phones, ceiling=None):
     tokens = pd.DataFrame(phones, columns=["start", "end", "phone"]).assign(speaker="s", utterance="a")
-    return tokens.join(measure_formants(tokens, {"a": audio}, None, ceiling))
+    return tokens.join(measure_formants(tokens, {"a": AudioSource(audio, None)}, ceiling))
 
 
 @pytest.mark.parametrize(("size", "pitch", "repeats"), [(1, 110, 10), (1.25, 200, 10), (1, 110, 1)])
@@ -43,10 +46,10 @@ def test_formants_are_the_planted_ones(tmp_path, size, pitch, repeats):
             "end": starts + 0.15,
         }
     )
-    measured = measure_formants(tokens, {"a": tmp_path / "a.wav"}, None)
+    measured = measure_formants(tokens, {"a": AudioSource(tmp_path / "a.wav", None)})
     planted = [(size * (750 - 450 * height), size * (2150 - 1200 * backness)) for height, backness in corners.values()]
     assert_allclose(measured[["f1", "f2"]][:3], planted, rtol=0.12)
-    assert measured.iloc[-1].isna().all()
+    assert measured.iloc[-1].dropna().to_dict() == {"formant_note": "outside the recording"}
 
 
 @pytest.mark.parametrize(("size", "spacing", "pitch", "repeats"), [(1, 720, 270, 1), (1.12, 800, 290, 6)])
@@ -77,7 +80,11 @@ def test_a_diphthong_is_measured_near_both_ends(tmp_path):
     halves = [vowel(0, 0.6, 2400, 110, 1), vowel(1, 0, 2400, 110, 1)]
     soundfile.write(tmp_path / "a.wav", np.concatenate(halves * 3) + hiss(0.9, 1e-4), 16000)
     tokens = formants_of(tmp_path / "a.wav", [(start, start + 0.3, "AY1") for start in (0, 0.3, 0.6)])
-    means = vowel_means(tokens, [], 3).set_index("measure")
+    means = (
+        vowel_means(tokens.assign(**{"class": "diphthong", "ipa": "aɪ"}), [], 3)
+        .query("speaker != ''")
+        .set_index("measure")
+    )
     assert means["median"].to_dict() == pytest.approx(
         {"f1_20": 750, "f2_20": 1430, "f1_80": 300, "f2_80": 2150}, rel=0.1
     )
@@ -97,7 +104,9 @@ def test_a_diphthong_is_measured_near_both_ends(tmp_path):
 )
 def test_vowels_are_known_in_each_alphabet(labels, vowels, diphthongs):
     assert vowels_among(labels.split()) == set(vowels.split())
-    assert monophthongs_among(labels.split()) == set(vowels.split()) - {diphthongs}
+    spelling = AudioSpelling(AudioSettings(), labels.split())
+    classes = {label: spelling.class_of(label) for label in vowels.split()}
+    assert classes == dict.fromkeys(vowels.split(), "vowel") | {diphthongs: "diphthong"}
 
 
 def test_separation_is_the_planted_overlap_and_normalising_removes_a_speakers_offset():

@@ -99,7 +99,7 @@ def test_corrected_labels_are_found_in_their_speakers_subfolder(predict, given):
         (["carl/one"], "no label file here matches"),
         (["anna/one", "anna/one_fixed"], "match no recording: anna/one_fixed"),
         (["anna/one", "ben/tow"], "match no recording: ben/tow"),
-        (["one"], "could be those of"),
+        (["one"], "share a name and one.TextGrid.*in subfolders"),
     ],
 )
 def test_labels_that_would_be_passed_over_are_an_error(predict, labels, message):

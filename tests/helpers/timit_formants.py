@@ -7,6 +7,7 @@ import soundfile
 from scipy.signal import resample_poly
 
 from artiscope.acoustics.formants import measure_formants
+from artiscope.formats.audio import AudioSource
 from artiscope.formats.lab import read_samples
 from artiscope.phonetics.vowels import vowels_among
 
@@ -24,14 +25,15 @@ def vowel_tokens(sentences: list[Path]) -> pd.DataFrame:
 
 
 def as_recorded(tokens: pd.DataFrame) -> pd.DataFrame:
-    return measure_formants(tokens, {name: Path(name) for name in tokens.utterance}, None)
+    return measure_formants(tokens, {name: AudioSource(Path(name), None) for name in tokens.utterance})
 
 
 def played_faster(tokens: pd.DataFrame, scratch: Path) -> pd.DataFrame:
     paths = {name: scratch / f"fast{number}.wav" for number, name in enumerate(tokens.utterance.unique())}
     for name, path in paths.items():
         soundfile.write(path, resample_poly(soundfile.read(name)[0], 4, 5), 16_000)
-    return measure_formants(tokens.assign(start=tokens.start / SPEED, end=tokens.end / SPEED), paths, None)
+    sources = {name: AudioSource(path, None) for name, path in paths.items()}
+    return measure_formants(tokens.assign(start=tokens.start / SPEED, end=tokens.end / SPEED), sources)
 
 
 def percent_off(faster: pd.DataFrame, original: pd.DataFrame) -> float:

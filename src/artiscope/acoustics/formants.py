@@ -1,90 +1,109 @@
-"""Formants of vowel tokens by Praat's Burg analysis, with a ceiling chosen for each speaker."""
+"""Formants of vowel tokens, with a ceiling chosen for each speaker, and stray tokens measured again."""
 
 import math
-import statistics
-from collections.abc import Iterator, Mapping
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 import numpy as np
 import pandas as pd
-import parselmouth
 
-from artiscope.acoustics.sound import RATE, opened_sound
-from artiscope.corpus.tables import path_in, usable_speech
+from artiscope.acoustics.burg import MEASURED, TRACK_COLUMNS, Excerpt, track_column
+from artiscope.acoustics.sound import Sound, opened_sound
 from artiscope.distributions.spread import SD_PER_MAD
 from artiscope.english import counted
-from artiscope.phonetics.vowels import is_vowel_token
+from artiscope.formats.audio import AudioSource
 from artiscope.support.provenance import Step
 
 # Over the middle third; at a fifth of the token; at four fifths.
-_FORMANTS = ["f1", "f2", "f3", "f1_20", "f2_20", "f3_20", "f1_80", "f2_80", "f3_80"]
-FORMANT_COLUMNS = [*_FORMANTS, "ceiling", "formant_note"]
+FORMANT_COLUMNS = [*MEASURED, *(track_column(formant, point) for point in (0.2, 0.8) for formant in MEASURED)]
+FORMANT_COLUMNS += ["ceiling", "formant_note"]
 CEILINGS = (4500, 5000, 5500, 6000, 6500, 7000, 7500, 8000)
-FORMANT_COUNT = 5
 MEASURED_AGAIN = "measured again"
 FAR_FROM_ITS_VOWEL = "far from its vowel"
+OUTSIDE = "outside the recording"
+# Below these, in Hz, a recording may have lost the formant itself, and the analysis would give another in its place.
+LEAST_EDGE = {"f1": 2900, "f2": 2900, "f3": 3800}
+TOO_NARROW = f"the sound ends below {LEAST_EDGE['f2']} Hz"
 # A token is far if its F1 or F2 is off its vowel's median by both of these.
 FAR_RATIO = 1.25
 FAR_DEVIATIONS = 3
 _FEWEST_TO_JUDGE_BY = 3
-_WINDOW_SECONDS = 0.025
-# Praat's window reaches 25 ms each side; the rest is for its resampling.
-_MARGIN_SECONDS = 0.04
 _MOST_TRIED = 100
+_MOST_OPEN = 100
+_MOST_OPEN_SECONDS = 300
 _AS_SHARP = 0.1  # a log ratio of bandwidths: 10%
 REMEASURING = Step("stray formants measured again")
 
 
-class _Excerpt(NamedTuple):
-    """A token, with a margin."""
-
-    sound: parselmouth.Sound
-    start: float
-    end: float
-    bandwidth: int
-
-
-def corpus_formants(
-    root: Path, utterances: pd.DataFrame, tokens: pd.DataFrame, channel: int | None, ceiling: int | None
-) -> pd.DataFrame:
-    """`token` and the formants, for each vowel of the `utterances`."""
-    speech = usable_speech(tokens).merge(utterances[["utterance", "speaker"]])
-    vowels = speech[is_vowel_token(speech)]
-    paths = {row.utterance: path_in(root, row.audio) for row in utterances.itertuples()}
-    return vowels[["token"]].join(measure_formants(vowels, paths, channel, ceiling))
-
-
 def measure_formants(
-    vowels: pd.DataFrame, paths: Mapping[str, Path], channel: int | None, ceiling: int | None = None
+    vowels: pd.DataFrame, sources: Mapping[str, AudioSource], ceiling: int | None = None
 ) -> pd.DataFrame:
-    """In Hz. `vowels` has speaker, utterance, phone, start and end. A `ceiling` that is given holds for every token."""
+    """`FORMANT_COLUMNS` and the rest of the tracks, in Hz. A `ceiling` that is given holds for every token.
 
-    def measured(tokens: pd.DataFrame, ceilings: tuple[int, ...]) -> pd.DataFrame:
-        rows = [
-            (row, *_measure(excerpt, each)) for row, excerpt in _excerpts(tokens, paths, channel) for each in ceilings
-        ]
-        return pd.DataFrame(rows, columns=["row", *_FORMANTS, "ceiling", "blur"], dtype=float).astype({"row": int})
+    `vowels` has speaker, utterance, phone, start and end.
+    """
+    tables = [_of_speaker(own, sources, ceiling) for _, own in vowels.groupby("speaker")]
+    columns = list(dict.fromkeys([*FORMANT_COLUMNS, *TRACK_COLUMNS, "edge"]))
+    table = (pd.concat(tables) if tables else pd.DataFrame()).reindex(vowels.index, columns=columns)
+    for formant, least in LEAST_EDGE.items():
+        table.loc[table.edge < least, table.columns.str.startswith(formant)] = np.nan
+    notes = np.select([table.edge.isna(), table.edge < LEAST_EDGE["f2"]], [OUTSIDE, TOO_NARROW], table.formant_note)
+    return table.drop(columns="edge").assign(formant_note=notes)
 
-    tables = []
-    for _, own in vowels.groupby("speaker"):
-        candidates = (ceiling,) if ceiling else CEILINGS
-        tried = own.iloc[:: math.ceil(len(own) / _MOST_TRIED)]
-        chosen = ceiling or _best_ceiling(measured(tried, candidates), own.phone)
-        table = measured(own, (chosen,)).set_index("row").assign(formant_note="")
-        usual = _Usual(table, own.phone)
+
+def _of_speaker(vowels: pd.DataFrame, sources: Mapping[str, AudioSource], ceiling: int | None) -> pd.DataFrame:
+    candidates = (ceiling,) if ceiling else CEILINGS
+    tried = vowels.iloc[:: math.ceil(len(vowels) / _MOST_TRIED)]
+    with _Recordings(sources) as recordings:
+        chosen = ceiling or _best_ceiling(recordings.measured(tried, candidates, is_whole=False), vowels.phone)
+        table = recordings.measured(vowels, (chosen,)).set_index("row").assign(formant_note="")
+        usual = _Usual(table, vowels.phone)
         far = table.index[usual.are_far(table)]
         table.loc[far, "formant_note"] = FAR_FROM_ITS_VOWEL
+        again = recordings.measured(vowels.loc[far], candidates).set_index("row")
+    if len(again) and not ceiling:
+        REMEASURING.take()
+    # Nearness alone would pull a token that was really said differently towards its label.
+    is_sharper = again.blur.to_numpy() < table.blur[again.index].to_numpy()
+    mended = again[is_sharper & ~usual.are_far(again)].sort_values("blur").groupby("row").head(1)
+    return pd.concat([table.drop(mended.index), mended.assign(formant_note=MEASURED_AGAIN)])
 
-        # Nearness alone would pull a token that was really said differently towards its label.
-        again = measured(own.loc[far], candidates).set_index("row")
-        if len(again) and not ceiling:
-            REMEASURING.take()
-        is_sharper = again.blur.to_numpy() < table.blur[again.index].to_numpy()
-        mended = again[is_sharper & ~usual.are_far(again)].sort_values("blur").groupby("row").head(1)
-        tables += [table.drop(mended.index), mended.assign(formant_note=MEASURED_AGAIN)]
-    formants = pd.concat(tables) if tables else pd.DataFrame()
-    return formants.reindex(vowels.index, columns=FORMANT_COLUMNS)
+
+class _Recordings(ExitStack):
+    """One speaker's. They are read three times, so the first few stay open."""
+
+    def __init__(self, sources: Mapping[str, AudioSource]) -> None:
+        super().__init__()
+        self._sources = sources
+        self._open: dict[str, Sound] = {}
+
+    def measured(self, tokens: pd.DataFrame, ceilings: Sequence[int], *, is_whole: bool = True) -> pd.DataFrame:
+        """A row for each ceiling and each token that lies in its recording."""
+        rows = []
+        for utterance, own in tokens.groupby("utterance", sort=False):
+            with self._sound(utterance) as sound:
+                for row, start, end in zip(own.index, own.start, own.end, strict=True):
+                    if excerpt := Excerpt.of(sound, start, end, is_whole=is_whole):
+                        rows += [np.array([row, each, sound.edge, *excerpt.measure(each)]) for each in ceilings]
+        columns = ["row", "ceiling", "edge", "blur", *MEASURED, *(TRACK_COLUMNS if is_whole else [])]
+        return pd.DataFrame(np.reshape(rows, (-1, len(columns))), columns=columns).astype({"row": int})
+
+    def _sound(self, utterance: str) -> AbstractContextManager[Sound]:
+        is_full = (
+            len(self._open) >= _MOST_OPEN or sum(each.seconds for each in self._open.values()) > _MOST_OPEN_SECONDS
+        )
+        if utterance not in self._open and is_full:
+            return opened_sound(*self._sources[utterance])
+        if utterance not in self._open:
+            self._open[utterance] = self.enter_context(opened_sound(*self._sources[utterance]))
+        return nullcontext(self._open[utterance])
+
+
+def withheld_sentence(formants: pd.DataFrame) -> str:
+    """Why vowels have no formants; empty if all have them."""
+    counts = formants.formant_note[formants.formant_note.isin([OUTSIDE, TOO_NARROW])].value_counts()
+    causes = "; ".join(f"{counted(count, 'vowel token')} ({cause})" for cause, count in counts.items())
+    return f"No formants are given for {causes}." if causes else ""
 
 
 def far_tokens_sentence(formants: pd.DataFrame) -> str:
@@ -96,45 +115,6 @@ def far_tokens_sentence(formants: pd.DataFrame) -> str:
         f"others of that vowel. Another ceiling mended {again:,}; {far:,} are only marked, in `formant_note`."
     )
     return text if again + far else ""
-
-
-def _excerpts(tokens: pd.DataFrame, paths: Mapping[str, Path], channel: int | None) -> Iterator[tuple[int, _Excerpt]]:
-    """None for a token whose middle is outside its recording."""
-    for utterance, own in tokens.groupby("utterance", sort=False):
-        with opened_sound(paths[utterance], channel) as sound:
-            for token in own.itertuples():
-                fifth = (token.end - token.start) / 5
-                first = max(round((token.start + fifth - _MARGIN_SECONDS) * RATE), 0)
-                after = max(round((token.end - fifth + _MARGIN_SECONDS) * RATE), first)
-                samples = sound.levelled(first, after)
-                is_inside = 0 <= (token.start + token.end) / 2 <= sound.seconds
-                if is_inside and len(samples) > 1.5 * _MARGIN_SECONDS * RATE:
-                    piece = parselmouth.Sound(samples, RATE, first / RATE)
-                    yield token.Index, _Excerpt(piece, token.start, token.end, sound.bandwidth)
-
-
-def _measure(excerpt: _Excerpt, ceiling: int) -> list[float]:
-    """The formants, the ceiling, and the blur: the mean log bandwidth of F1 to F3, as a share of the ceiling."""
-    # Audio that ends below the ceiling holds fewer formants.
-    reach = min(ceiling, excerpt.bandwidth)
-    count = round(2 * FORMANT_COUNT * reach / ceiling) / 2
-    tracks = excerpt.sound.to_formant_burg(0.005, count, reach, _WINDOW_SECONDS)
-    duration = excerpt.end - excerpt.start
-    middle_third = excerpt.start + duration * np.linspace(1 / 3, 2 / 3, 5)
-    numbers = (1, 2, 3)
-    middles = [_median([tracks.get_value_at_time(number, time) for time in middle_third]) for number in numbers]
-    widths = [_median([tracks.get_bandwidth_at_time(number, time) for time in middle_third]) for number in numbers]
-    edges = [
-        tracks.get_value_at_time(number, excerpt.start + share * duration) for share in (0.2, 0.8) for number in numbers
-    ]
-    # A formant that is not found at all is as blurred as can be.
-    blur = np.log(np.nan_to_num(widths, nan=reach) / ceiling).mean()
-    return [*middles, *edges, ceiling, blur]
-
-
-def _median(values: list[float]) -> float:
-    defined = [value for value in values if not math.isnan(value)]
-    return statistics.median(defined) if defined else math.nan
 
 
 def _best_ceiling(tried: pd.DataFrame, phones: pd.Series) -> int:

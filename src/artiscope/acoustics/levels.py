@@ -11,7 +11,6 @@ _BINS_PER_KHZ = 20
 _CLIFF_DB = 30
 _CLIFF_IN_BACKGROUND_DB = 10
 _EDGE_DB = 20
-_ROUNDED_TO_HZ = 500
 # A lossy codec or a steep filter may take the top of the band, which matters little.
 _ENOUGH_BANDWIDTH = 0.8
 
@@ -28,8 +27,8 @@ def speech_level(powers: np.ndarray) -> float:
     return float(np.sqrt(np.quantile(speech if len(speech) else powers, _LOUD_QUANTILE)))
 
 
-def bandwidth_of(spectrum: np.ndarray, equalised: np.ndarray, rate: int) -> int:
-    """From the mean power spectrum, and the same with every frame made equally loud.
+def edge_of(spectrum: np.ndarray, equalised: np.ndarray, rate: int) -> int:
+    """The highest frequency, from the mean power spectrum and the same with every frame made equally loud.
 
     Vowels have little above 5 kHz by nature, but the background noise between them has, unless it was filtered too.
     """
@@ -39,7 +38,7 @@ def bandwidth_of(spectrum: np.ndarray, equalised: np.ndarray, rate: int) -> int:
         falls = levels[passed].mean() - levels[top:].max() > _CLIFF_DB
         if falls and background[passed].mean() - background[top:].mean() > _CLIFF_IN_BACKGROUND_DB:
             edge = np.flatnonzero(levels > levels[passed].mean() - _EDGE_DB)[-1] * 1000 / _BINS_PER_KHZ
-            return _ROUNDED_TO_HZ * int(edge / _ROUNDED_TO_HZ)
+            return int(edge)
     return rate // 2
 
 

@@ -11,7 +11,7 @@ from typing import IO
 
 import numpy as np
 
-from artiscope.acoustics.levels import SPECTRUM_SIZE, bandwidth_of, is_too_narrow, speech_level
+from artiscope.acoustics.levels import SPECTRUM_SIZE, edge_of, is_too_narrow, speech_level
 from artiscope.errors import FileError
 from artiscope.formats.audio import FULL_SCALE, Audio, audio_blocks
 
@@ -26,7 +26,8 @@ _PIECE_SAMPLES = 30 * RATE
 _MARGIN_SECONDS = 0.02
 # A clean word without a fricative ends after its highest formant, as if it had been filtered there.
 _ONE_WORD_SECONDS = 1.5
-_LOWEST_END_OF_A_WORD_HZ = 5000
+_LOWEST_END_OF_A_WORD_HZ = 5500
+_ROUNDED_TO_HZ = 500
 
 
 class Sound:
@@ -68,6 +69,11 @@ class Sound:
     @property
     def bandwidth(self) -> int:
         """In Hz, up to 8,000. It is less than half the file's rate if the audio was once filtered or resampled."""
+        return min(self._survey[1] // _ROUNDED_TO_HZ * _ROUNDED_TO_HZ, self.file_rate // 2)
+
+    @property
+    def edge(self) -> int:
+        """The same without rounding down."""
         return min(self._survey[1], self.file_rate // 2)
 
     def require_bandwidth(self, path: Path, needed: int, whose: str) -> None:
@@ -91,9 +97,9 @@ class Sound:
             spectra = np.abs(np.fft.rfft(frames[powers[-1] > 0] * np.blackman(SPECTRUM_SIZE))) ** 2
             spectrum += spectra.sum(axis=0)
             equalised += (spectra / spectra.sum(axis=1, keepdims=True).clip(1e-30)).sum(axis=0)
-        bandwidth = bandwidth_of(spectrum, equalised, RATE)
-        may_be_the_voice = self.seconds < _ONE_WORD_SECONDS and bandwidth > _LOWEST_END_OF_A_WORD_HZ
-        return speech_level(np.concatenate(powers)), FULL_BANDWIDTH if may_be_the_voice else bandwidth
+        edge = edge_of(spectrum, equalised, RATE)
+        may_be_the_voice = self.seconds < _ONE_WORD_SECONDS and edge >= _LOWEST_END_OF_A_WORD_HZ
+        return speech_level(np.concatenate(powers)), FULL_BANDWIDTH if may_be_the_voice else edge
 
 
 @contextmanager

@@ -116,3 +116,18 @@ def _cells(line: str) -> list[str]:
 
 def _are_phones(cells: Iterable[str], symbols: list[str]) -> bool:
     return all(cell.upper() in symbols for cell in cells)
+
+
+def other_vowels(words: Iterable[str], own_file: Path | None) -> dict[tuple[str, int], list[set[str]]]:
+    """For each word and number of vowels, the labels that each of those vowels has in any of the word's variants."""
+    own = read_pronunciations(own_file) if own_file else {}
+    choices: dict[tuple[str, int], list[set[str]]] = {}
+    for word in words:
+        listed = as_listed(word)
+        for variant in own.get(listed) or [phones.split() for phones in _cmudict().get(listed, [])]:
+            vowels = [phone for phone in variant if phone[0] in "AEIOU"]
+            for known, vowel in zip(
+                choices.setdefault((word, len(vowels)), [set() for _ in vowels]), vowels, strict=True
+            ):
+                known.add(vowel)
+    return choices

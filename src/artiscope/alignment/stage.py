@@ -1,11 +1,12 @@
 """Labels for those of a source's recordings that have a transcript and no timed labels."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from artiscope.alignment.prompts import read_prompt, timed_prompts, whole_prompt
+from artiscope.alignment.prompts import Prompts, read_prompt, timed_prompts, whole_prompt
 from artiscope.alignment.settings import AlignerSettings
 from artiscope.alignment.takes import Aligning, Take
 from artiscope.corpus.companions import Companions, audio_of
@@ -14,11 +15,13 @@ from artiscope.corpus.metadata import read_metadata
 from artiscope.corpus.selection import Selection
 from artiscope.corpus.settings import AudioSettings, LabelSettings
 from artiscope.corpus.source_files import TRANSCRIPT_SUFFIXES
+from artiscope.corpus.speakers import is_wanted
 from artiscope.corpus.tables import path_in, stored_path
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES
 from artiscope.formats.labels import of_one_speaker
 from artiscope.formats.records import UNKNOWN_SPEECH, Segment
+from artiscope.formats.tiers import other_turns
 from artiscope.support.files import checksum_if_readable
 from artiscope.support.resources import table_path
 
@@ -39,8 +42,8 @@ def align_takes(takes: dict[str, Any], root: Path, settings: AlignerSettings, na
     """
     located = {}
     for place, take in takes.items():
-        prompts = {tier: [Segment(*prompt) for prompt in own] for tier, own in take["prompts"].items()}
-        located[place] = Take(path_in(root, take["audio"]), prompts, take["textgrid"])
+        prompts, others = (_as_segments(take.get(key, {})) for key in ("prompts", "others"))
+        located[place] = Take(path_in(root, take["audio"]), prompts, take["textgrid"], others)
     pronunciations = Path(settings.pronunciations) if settings.pronunciations else None
     try:
         aligning = Aligning(located, pronunciations, settings.audio_channel)
@@ -56,6 +59,10 @@ def align_takes(takes: dict[str, Any], root: Path, settings: AlignerSettings, na
     return aligning.write(folder, list(located), spell, unprompted).to_dict("records")
 
 
+def _as_segments(turns: dict[str, list[Any]]) -> Prompts:
+    return {tier: [Segment(*prompt) for prompt in own] for tier, own in turns.items()}
+
+
 def find_takes(selection: Selection, labels: LabelSettings, metadata: str | None) -> tuple[dict[str, Any], list[Row]]:
     """The unlabelled recordings that have prompts and audio, and a row with the reason for each of the others.
 
@@ -65,31 +72,40 @@ def find_takes(selection: Selection, labels: LabelSettings, metadata: str | None
     finder = LabelFinder(selection, labels, aligns=True)
     transcripts = Companions(selection, TRANSCRIPT_SUFFIXES)
     sounds = Companions(selection, AUDIO_SUFFIXES)
-    listed = _listed_prompts(selection, metadata, is_corpus=is_corpus)
+    listed = cache(lambda: _listed_prompts(selection, metadata, is_corpus=is_corpus))
     takes = {}
     refusals = []
     for name, recording in selection.chosen.items():
         if not finder.has_none(recording):
             continue
         place = stored_path(recording.path, selection.root)
+        others: Prompts = {}
         try:
             audio = recording.path if is_corpus else audio_of(recording, sounds)
             if textgrid := finder.prompts_of(recording):
                 prompts = timed_prompts(textgrid, finder.tiers)
-                if not is_corpus:
+                if is_corpus:
+                    others = other_turns(textgrid, prompts)
+                else:
                     prompts = {"": of_one_speaker(textgrid, prompts, selection.ledger.subject, "prompt_tiers")}
             else:
-                offered = [*map(read_prompt, transcripts.of(recording, may_be_shared=True)), listed.get(name, "")]
+                offered = [*map(read_prompt, transcripts.of(recording, may_be_shared=True))]
+                offered += [] if any(offered) else [listed().get(name, "")]
                 fix = "Add a .txt file of the same stem, or its `text` in the metadata."
                 prompts = whole_prompt(recording.path, offered, fix)
         except FileError as error:
             refusals.append({"recording": place, "reason": error.reason})
             continue
+        if isinstance(labels, AudioSettings):
+            others |= {tier: prompts.pop(tier) for tier in list(prompts) if not is_wanted(recording, tier, labels)}
+        if not any(prompts.values()):
+            continue
         target = selection.root.joinpath(*recording.folder, f"{recording.stem}.TextGrid")
         takes[place] = {
             "audio": stored_path(audio, selection.root),
             "checksum": checksum_if_readable(audio),
-            "prompts": prompts,
+            "prompts": {tier: own for tier, own in prompts.items() if own},
+            "others": others,
             "textgrid": stored_path(target, selection.root),
         }
     return takes, refusals
@@ -99,7 +115,8 @@ def _listed_prompts(selection: Selection, metadata: str | None, *, is_corpus: bo
     if not metadata:
         return {}
     recordings = selection.chosen | selection.left_out
-    utterances = pd.DataFrame({"utterance": list(recordings), "track": [each.place for each in recordings.values()]})
+    rows = [(name, each.place, each.speaker) for name, each in recordings.items()]
+    utterances = pd.DataFrame(rows, columns=["utterance", "track", "speaker"])
     table, *_ = read_metadata(
         table_path("metadata", metadata), selection.ledger.subject, utterances, is_corpus=is_corpus
     )

@@ -1,23 +1,23 @@
 """From recordings and their prompts to TextGrids, and a table with a row for each prompt."""
 
-import math
+import statistics
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from artiscope.acoustics.sound import RATE, Sound, opened_sound
-from artiscope.alignment.aligner import Aligner, Alignment
-from artiscope.alignment.decoding import MismatchError
+from artiscope.acoustics.sound import opened_sound
+from artiscope.alignment.aligner import Aligner
+from artiscope.alignment.attempts import Attempt, Attempts, likeliest_offset
 from artiscope.alignment.dictionary import look_up, with_open_stress
 from artiscope.alignment.prompts import Prompts, is_whole
+from artiscope.corpus.channels import own_channels
 from artiscope.corpus.tables import path_in
 from artiscope.errors import FileError
-from artiscope.formats.records import UNKNOWN_SPEECH, Segment
+from artiscope.formats.records import Segment
 from artiscope.formats.textgrid_writer import IntervalTier, write_textgrid
-from artiscope.support import limits
 from artiscope.support.progress import Progress
 
 COLUMNS = [
@@ -31,8 +31,10 @@ COLUMNS = [
     "other_speech",
     "open_stress",
     "reason",
+    "offset",
 ]
-_CHECK_IT = "Check the prompt; if it is right, label this some other way."
+_MOST_FAILED = 0.5
+_LEAST_OFFSET_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Take:
     audio: Path
     prompts: Prompts
     textgrid: str  # where its labels go, below the aligner's folder, as a table stores it
+    others: Prompts = field(default_factory=dict)  # the turns of those who are not analysed
 
 
 class Aligning:
@@ -68,64 +71,81 @@ class Aligning:
         table = []
         for name in names:
             take = self._takes[name]
-            rows: list[dict[str, Any]] = []
-            tiers = []
             try:
-                with opened_sound(take.audio, self._channel) as sound:
-                    for speaker, prompts in take.prompts.items():
-                        words = []
-                        phones = [Segment(*gap, unprompted) for gap in _between(prompts, sound.seconds)]
-                        for prompt in prompts:
-                            alignment, row = self._aligned(aligner, sound, take.audio, prompt)
-                            rows.append({"speaker": speaker} | row)
-                            words += alignment.words
-                            phones += [phone._replace(label=spell(phone.label)) for phone in alignment.phones]
-                            progress.advance(1)
-                        owner = f"{speaker} - " if speaker else ""
-                        tiers += [IntervalTier(f"{owner}words", words), IntervalTier(f"{owner}phones", sorted(phones))]
+                aligned, seconds = self._best(aligner, take)
+                rows = [each.row | {"speaker": speaker} for speaker, own in aligned.items() for each in own]
             except FileError as error:
                 rows = [{"reason": error.reason}]
             is_usable = any(not row["reason"] for row in rows)
             if is_usable:
-                write_textgrid(path_in(folder, take.textgrid), sound.seconds, tiers)
-            table += [{"recording": name, "textgrid": take.textgrid if is_usable else ""} | row for row in rows]
+                tiers = [
+                    tier
+                    for speaker, own in aligned.items()
+                    for tier in _tiers(speaker, own, seconds, spell, unprompted)
+                ]
+                others = _moved(take.others, float(rows[0]["offset"]))
+                tiers += [IntervalTier(f"{speaker} - not analysed", turns) for speaker, turns in others.items()]
+                write_textgrid(path_in(folder, take.textgrid), seconds, tiers)
+            for row in rows:
+                row["open_stress"] = " ".join(sorted(self._open_stress.intersection(row.pop("words", []))))
+                table.append({"recording": name, "textgrid": take.textgrid if is_usable else ""} | row)
+            progress.advance(sum(map(len, take.prompts.values())))
         return alignment_table(table)
 
-    def _aligned(self, aligner: Aligner, sound: Sound, path: Path, prompt: Segment) -> tuple[Alignment, dict[str, Any]]:
-        """With the prompt's row. Where it cannot be aligned, its whole interval is unknown speech."""
-        start = max(prompt.start, 0)
-        end = min(prompt.end, sound.seconds)
-        words = self._words[prompt.label]
-        row = {"start": start, "end": end, "prompt": prompt.label, "reason": ""}
-        try:
-            require_alignable(path, prompt, sound.seconds)
-            samples = sound.as_recorded(round(start * RATE), round(end * RATE))
-            alignment = aligner.align(samples, words, start)
-        except (FileError, MismatchError) as problem:
-            error = problem if isinstance(problem, FileError) else FileError(path, str(problem), _CHECK_IT)
-            return Alignment([], [Segment(start, end, UNKNOWN_SPEECH)], math.nan), row | {"reason": error.reason}
-        unknown = [phone.end - phone.start for phone in alignment.phones if phone.label == UNKNOWN_SPEECH]
-        open_stress = " ".join(sorted(self._open_stress.intersection(words)))
-        return alignment, row | {"misfit": alignment.misfit, "other_speech": sum(unknown), "open_stress": open_stress}
+    def _best(self, aligner: Aligner, take: Take) -> tuple[dict[str, list[Attempt]], float]:
+        """With the recording's length. If most prompts fail, they are tried again where the sound says they belong."""
+        aligned, seconds = self._attempts(aligner, take, 0.0)
+        everyone = [prompt for prompts in (take.prompts | take.others).values() for prompt in prompts]
+        if _share_failed(aligned) > _MOST_FAILED and not any(map(is_whole, everyone)):
+            with opened_sound(take.audio, self._channel or 1) as sound:
+                offset = likeliest_offset(sound, everyone)
+            if abs(offset) >= _LEAST_OFFSET_SECONDS:
+                again, _ = self._attempts(aligner, take, offset)
+                aligned = again if _share_failed(again) < _share_failed(aligned) else aligned
+        return aligned, seconds
+
+    def _attempts(self, aligner: Aligner, take: Take, offset: float) -> tuple[dict[str, list[Attempt]], float]:
+        turns = _moved(take.prompts | take.others, offset)
+        everyone = sorted(prompt for prompts in turns.values() for prompt in prompts)
+        aligned = {}
+        for speaker, channel in own_channels(take.audio, turns, take.prompts, self._channel).items():
+            with opened_sound(take.audio, channel) as sound:
+                attempts = Attempts(aligner, sound, take.audio, everyone)
+                aligned[speaker] = [attempts.of(prompt, self._words[prompt.label]) for prompt in turns[speaker]]
+            for each in aligned[speaker]:
+                each.row["offset"] = offset
+        return aligned, sound.seconds
+
+
+def _share_failed(aligned: dict[str, list[Attempt]]) -> float:
+    return statistics.mean(bool(each.row["reason"]) for own in aligned.values() for each in own)
+
+
+def _moved(turns: Prompts, offset: float) -> Prompts:
+    return {
+        speaker: [
+            Segment(max(start + offset, 0), end + offset, text)
+            for start, end, text in own
+            if end + offset > 0 or not offset
+        ]
+        for speaker, own in turns.items()
+    }
+
+
+def _tiers(
+    speaker: str, attempts: list[Attempt], seconds: float, spell: Callable[[str], str], unprompted: str
+) -> list[IntervalTier]:
+    words = [word for each in attempts for word in each.alignment.words]
+    phones = [phone._replace(label=spell(phone.label)) for each in attempts for phone in each.alignment.phones]
+    phones += [Segment(*gap, unprompted) for gap in _between([each.span for each in attempts], seconds)]
+    owner = f"{speaker} - " if speaker else ""
+    return [IntervalTier(f"{owner}words", words), IntervalTier(f"{owner}phones", sorted(phones))]
 
 
 def alignment_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
     """With every column, and empty text where a row has none."""
     texts = dict.fromkeys(["speaker", "prompt", "textgrid", "open_stress", "reason"], "")
     return pd.DataFrame([texts | row for row in rows], columns=COLUMNS)
-
-
-def require_alignable(path: Path, prompt: Segment, seconds: float) -> None:
-    """Raise `FileError` for a prompt that is too long, or lies outside its recording of so many seconds."""
-    duration = min(prompt.end, seconds) - max(prompt.start, 0)
-    if duration <= 0:
-        raise FileError(
-            path, f"it ends before the prompt at {prompt.start:.1f} s", "Check that the TextGrid is its own."
-        )
-    if duration > limits.ALIGNED_SECONDS:
-        subject = "it" if is_whole(prompt) else f"the prompt at {prompt.start:.1f} s"
-        problem = f"{subject} lasts {duration:.0f} s, and at most {limits.ALIGNED_SECONDS} s can be aligned at once"
-        raise FileError(path, problem, "Give each sentence an interval of its own, in a TextGrid of the same stem.")
 
 
 def _place(name: str, speaker: str, prompt: Segment) -> str:

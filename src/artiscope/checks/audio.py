@@ -6,12 +6,14 @@ import pandas as pd
 from artiscope.acoustics.front_end import frame_times
 from artiscope.acoustics.vectors import Vectors
 from artiscope.checks.findings import finding_table
-from artiscope.checks.session import Session
+from artiscope.checks.overrun import overrun_of
+from artiscope.checks.session import STEP_SECONDS, Session
 from artiscope.checks.timing import better_lag, check_timing, lag_sentence
 from artiscope.checks.timing_faults import Clock
-from artiscope.checks.verdicts import Verdict, settled
+from artiscope.checks.verdicts import SessionError, Verdict, settled
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.settings import AudioCheckSettings
+from artiscope.errors import FileError
 
 
 def check_audio(
@@ -19,6 +21,8 @@ def check_audio(
 ) -> tuple[list[Verdict], pd.DataFrame]:
     """The verdicts and the findings. Utterances that are dropped go in the ledger."""
     rows = utterances.set_index("utterance").loc[vectors.utterances]
+    if "timing" not in settings.confirmed:
+        tokens = _without_overruns(vectors, rows, tokens, settings, ledger)
     first_times = np.repeat(frame_times(1), len(rows))
     # No derivatives or context, which say as much about a phone's neighbours as about the phone.
     static = np.array(vectors.cepstra, float)
@@ -28,3 +32,33 @@ def check_audio(
     if lag := better_lag([verdict]):
         ledger.warn(lag_sentence(lag, settings.label_offset))
     return [verdict], finding_table(findings, vectors.utterances, set(rows.index[rows.keep]), ledger)
+
+
+def _without_overruns(
+    vectors: Vectors, rows: pd.DataFrame, tokens: pd.DataFrame, settings: AudioCheckSettings, ledger: Ledger
+) -> pd.DataFrame:
+    """The tokens of the other recordings. If all run over alike, one setting mends them, so that is a stop."""
+    ends = tokens.groupby("utterance").end.max()
+    seconds = rows.seconds.astype(float)
+    faults = {}
+    for name in rows.index[(ends.reindex(rows.index) > seconds) & ~rows.keep]:
+        number = rows.index.get_loc(name)
+        loudness = np.array(vectors.cepstra[vectors.bounds[number] : vectors.bounds[number + 1], 0], float)
+        if overrun := overrun_of(tokens[tokens.utterance == name], loudness, seconds[name]):
+            problem = (
+                f"the sound lasts {seconds[name]:.2f} s, and its labels run from {overrun.start:.2f} to "
+                f"{overrun.end:.2f} s. They fit it {-overrun.offset:g} s earlier, as when a sound is cut after it has "
+                "been labelled"
+            )
+            faults[name] = problem, round(settings.label_offset + overrun.offset, 3)
+    offsets = [offset for _, offset in faults.values()]
+    if len(faults) == len(rows) and np.ptp(offsets) < STEP_SECONDS:
+        name, (problem, offset) = next(iter(faults.items()))
+        verdict = Verdict("timing", "stop", f"{rows.audio[name]}: {problem}.", f"set:  label_offset: {offset:g}")
+        raise SessionError(ledger.subject, verdict, can_be_confirmed=True)
+    for name, (problem, offset) in faults.items():
+        fix = f"Correct its labels' times, or analyse it by itself with `label_offset: {offset:g}`."
+        ledger.exclude_broken(name, FileError(rows.audio[name], problem, fix))
+    if len(faults) == len(rows):
+        raise ledger.nothing_usable(ledger.subject)
+    return tokens[~tokens.utterance.isin(faults)]

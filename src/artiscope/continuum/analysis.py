@@ -12,7 +12,7 @@ from artiscope.svm.engines import (
     engine_for,
 )
 
-OUTPUTS = Outputs()
+OUTPUTS = Outputs(when=lambda config, keys: keys["corpus"] in [corpus.name for corpus in config.trained])
 _CONTINUUM = "continuum/{corpus}/"
 FRAME_LABELS = _CONTINUUM + "work/labels.npz"
 AUDIO_LEDGER = OUTPUTS.add(_CONTINUUM + "work/ledger.json")
@@ -27,6 +27,7 @@ CUTS = OUTPUTS.add(_CONTINUUM + "cuts.tsv")
 MODELS = OUTPUTS.add(_CONTINUUM + "models.tsv")
 SCORE_SUMMARY = OUTPUTS.add(_CONTINUUM + "scores.tsv")
 FORMANT_ACCURACY = OUTPUTS.add(_CONTINUUM + "formant_accuracy.tsv")
+VOWEL_SEPARATION = OUTPUTS.add(_CONTINUUM + "vowel_separation.tsv")
 SCORE_HISTOGRAMS = _CONTINUUM + "work/histograms.tsv"
 ROC_CURVES = _CONTINUUM + "work/roc.tsv"
 _FEATURE = _CONTINUUM + "{feature}/"
@@ -49,11 +50,11 @@ SCORING_OF_A_CORPUS = Method(version=1, libraries=("numpy", "scipy", "numba", "p
 
 def _key_values(config: Config) -> KeyValues:
     """Each corpus's features, the systems, and each system's grid points."""
-    if config.corpora:
+    if config.trained:
         engine_for(config.continuum.engine, 0, 0)  # One that is not installed stops the run before it starts.
     features = features_by_corpus(config)
     return {
-        "feature": lambda keys: features[keys["corpus"]],
+        "feature": lambda keys: features.get(keys["corpus"], []),
         "system": SYSTEMS,
         "point": lambda keys: grid_points(config, keys["corpus"], keys["feature"], keys["system"]),
     }
@@ -61,7 +62,7 @@ def _key_values(config: Config) -> KeyValues:
 
 def _check_planned(config: Config, jobs: set[str]) -> None:
     """Stop a run that would align or encode a corpus, only to find that its speakers cannot be divided."""
-    for corpus in config.corpora:
+    for corpus in config.trained:
         is_slow = f"align_transcripts/{corpus.name}" in jobs or (
             corpus.front_end and f"compute_vectors/{corpus.name}" in jobs
         )
@@ -80,7 +81,7 @@ def _report() -> Part:
 
 ANALYSIS = Analysis(
     outputs=OUTPUTS,
-    is_wanted=lambda config: bool(config.corpora),
+    is_wanted=lambda config: bool(config.trained),
     settings=(Continuum,),
     key_values=_key_values,
     check_planned=_check_planned,

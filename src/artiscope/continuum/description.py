@@ -69,9 +69,8 @@ class ModelDescription(BaseModel, allow_inf_nan=False):
         return f"It rises from {self.values[0]} to {self.values[-1]}{trained}. Classes change at {cuts}."
 
 
-def load_described(model_path: Path, parsed: Parsed | None = None) -> tuple[Model, ModelDescription]:
-    """A model with its description, in any format version, after checking that they belong together."""
-    path = model_path.with_suffix(".json")
+def load_description(path: Path) -> ModelDescription:
+    """In any format version. A feature is known by its folder, which the user may rename."""
     try:
         stored = json.loads(read_bytes(path))
         if stored["format_version"] > FORMAT_VERSION:
@@ -83,6 +82,13 @@ def load_described(model_path: Path, parsed: Parsed | None = None) -> tuple[Mode
         raise FileError(path, "it is damaged", _RETRAIN) from None
     if description.front_end["name"] == "mfcc" and description.front_end != MFCC_SETTINGS:
         raise FileError(path, "its model was trained on other MFCCs than artiscope makes", _RETRAIN)
+    return description.model_copy(update={"feature": path.parent.name})
+
+
+def load_described(model_path: Path, parsed: Parsed | None = None) -> tuple[Model, ModelDescription]:
+    """A model with its description, after checking that they belong together."""
+    path = model_path.with_suffix(".json")
+    description = load_description(path)
     model, checksum = load_model(model_path, parsed)
     if checksum != description.model_sha256:
         raise FileError(model_path, f"it is not the model that {path.name} describes", _RETRAIN)

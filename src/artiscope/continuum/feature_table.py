@@ -44,7 +44,7 @@ def _value(cell: str) -> str:
 
 def corpus_features(corpus: Corpus, scales: Mapping[str, Scale]) -> list[str]:
     """The features to train on a corpus: those that it names, or else each configured one that its table has."""
-    table = FeatureTable.read(corpus.feature_table)
+    table = FeatureTable.read(str(corpus.feature_table))
     defined = {column_key(name): name for name in scales}
     # A column that is merely like a continuum's name is kept, so that the misspelling is reported.
     alike = [

@@ -8,8 +8,8 @@ from artiscope.config import Corpus
 from artiscope.continuum.split import speaker_sets
 from artiscope.corpus.label_finder import LabelFinder
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.reading import corpus_speakers
 from artiscope.corpus.selection import select_audio
-from artiscope.corpus.utterances import corpus_speakers
 
 
 def require_splittable(corpus: Corpus) -> None:

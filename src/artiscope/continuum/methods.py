@@ -23,7 +23,7 @@ _ENCODERS = {"whisper": "a Whisper model (Radford et al., 2022)", "wav2vec2": "a
 
 def continuum_methods(results: Results, config: Config) -> list[str]:
     """Paragraphs: what all corpora share, and then one for each."""
-    own = [_corpus_method(results.within(corpus=corpus.name), corpus) for corpus in config.corpora]
+    own = [_corpus_method(results.within(corpus=corpus.name), corpus) for corpus in config.trained]
     shared = _continuum_method(config)
     if results.took(SPEAKER_INTERVALS):
         shared += " Intervals are expanded percentile intervals from resampling the test speakers."
@@ -59,7 +59,7 @@ def _corpus_method(results: Results, corpus: Corpus) -> str:
             "[h], [j] and [w] as velar and the glottal stop as alveolar."
         )
     else:
-        sentences.append(f"The phones' feature values were taken from {Path(corpus.feature_table).name}.")
+        sentences.append(f"The phones' feature values were taken from {Path(str(corpus.feature_table)).name}.")
     sentences.append(f"There were {joined(sizes)}; {exclusions(Ledger.load(results.path(AUDIO_LEDGER)))}.")
     for feature, rows in results.table(MODELS).groupby("feature", sort=False):
         fits = [

@@ -38,7 +38,7 @@ class FitNeeds(NamedTuple):
 
 def features_by_corpus(config: Config) -> dict[str, list[str]]:
     """The continuums that are trained on each corpus."""
-    return {corpus.name: corpus_features(corpus, config.continuum.features) for corpus in config.corpora}
+    return {corpus.name: corpus_features(corpus, config.continuum.features) for corpus in config.trained}
 
 
 def training_scale(config: Config, feature: str) -> dict[str, Any]:

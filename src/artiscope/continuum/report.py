@@ -2,14 +2,10 @@
 
 import pandas as pd
 
-from artiscope.acoustics.analysis import AUDIO_CHECKS, AUDIO_QUALITY, EXCLUDED_AUDIO
 from artiscope.acoustics.front_end import STEP_SECONDS
-from artiscope.checks.report import FINDINGS_TITLE, check_remarks, findings_in_words, session_checks
 from artiscope.config import Config, Corpus
 from artiscope.continuum.analysis import (
     ACCURACY,
-    AUDIO_LEDGER,
-    CONTINUUM_FIGURES,
     FORMANT_ACCURACY,
     MODEL_DESCRIPTION,
     MODELS,
@@ -20,12 +16,11 @@ from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.details import continuum_findings, continuum_results
 from artiscope.continuum.methods import continuum_methods
 from artiscope.continuum.systems import SCORING, TITLES
-from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.report import by_reason, ledger_paragraphs, ledger_remarks, some_names
+from artiscope.corpus.report import some_names
 from artiscope.english import counted, listing
 from artiscope.formats.delimited import column_key
-from artiscope.page.blocks import Block, Bullets, Paragraph, Section, table
-from artiscope.page.part import About, Part, Remark
+from artiscope.page.blocks import Block, Bullets, Paragraph, table
+from artiscope.page.part import About, Part
 from artiscope.support.results import Results
 
 CONTINUUM_TERMS = (
@@ -76,10 +71,8 @@ def _features(results: Results) -> list[str]:
 
 
 def _recordings(results: Results, config: Config, corpus: Corpus) -> list[Block]:
-    ledger = Ledger.load(results.path(AUDIO_LEDGER))
     columns = set(results.json(TRAINING_COUNTS)["frames"])
-    if idle := sorted(columns - set(map(column_key, _features(results)))):
-        ledger.notes.append(f"Columns of the feature table that no continuum was trained on: {listing(idle)}.")
+    idle = sorted(columns - set(map(column_key, _features(results))))
     by_set = results.table(SPEAKER_SETS).groupby("set")
     sets = by_set.agg(
         speakers=("speaker", "size"),
@@ -87,23 +80,10 @@ def _recordings(results: Results, config: Config, corpus: Corpus) -> list[Block]
         frames=("frames", "sum"),
         names=("speaker", some_names),
     )
-    findings = findings_in_words(results, AUDIO_QUALITY)
-    left_out: Block = Paragraph("No utterance was left out.")
-    if ledger.excluded:
-        reasons = table(results.name(EXCLUDED_AUDIO), by_reason(results.table(EXCLUDED_AUDIO)))
-        left_out = Section(f"Utterances left out: {len(ledger.excluded)}", reasons, folded=True)
-    return [
-        *ledger_paragraphs(ledger),
-        *table(f"The split by speaker ({results.name(SPEAKER_SETS)})", sets.reset_index()),
-        session_checks(results, AUDIO_CHECKS, CONTINUUM_FIGURES),
-        *([Section(FINDINGS_TITLE, findings, folded=True)] if findings else []),
-        left_out,
-    ]
-
-
-def _remarks(results: Results, config: Config, corpus: Corpus) -> list[Remark]:
-    ledger = Ledger.load(results.path(AUDIO_LEDGER))
-    return [*ledger_remarks(ledger, corpus), *check_remarks(results, AUDIO_CHECKS, AUDIO_QUALITY)]
+    blocks = table(f"The split by speaker ({results.name(SPEAKER_SETS)})", sets.reset_index())
+    if idle:
+        blocks.append(Paragraph(f"Columns of the feature table that no continuum was trained on: {listing(idle)}."))
+    return blocks
 
 
 def _details(results: Results, config: Config, corpus: Corpus) -> list[Block]:
@@ -113,6 +93,6 @@ def _details(results: Results, config: Config, corpus: Corpus) -> list[Block]:
 
 
 REPORT = Part(
-    corpus=About(remarks=_remarks, findings=_findings, recordings=_recordings, details=_details),
+    corpus=About(concerns=lambda corpus: corpus.train, findings=_findings, recordings=_recordings, details=_details),
     methods=continuum_methods,
 )

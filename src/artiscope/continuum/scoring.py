@@ -47,8 +47,7 @@ class Continuums:
                     path, "it has another front end than the other models", "Keep them in separate folders."
                 )
             models.append(model)
-            # A feature is known by its folder, which the user may rename.
-            descriptions.append(description.model_copy(update={"feature": path.parent.name}))
+            descriptions.append(description)
         parsed.clear()
         alike = defaultdict(list)
         # By name, so that the order in which they were given does not change the rounding.

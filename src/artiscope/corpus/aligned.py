@@ -58,6 +58,12 @@ class Aligned:
                 f"Speech or noise outside the prompt is labelled spn, and not analysed, at "
                 f"{counted(len(crowded), 'prompt')}: {_places(crowded)}."
             )
+        if len(moved := written[written.offset.fillna(0) != 0].drop_duplicates("recording")):
+            offsets = listing((f"{row.recording} by {row.offset:+.1f} s" for row in moved.itertuples()), _SHOWN)
+            yield (
+                "Most prompts did not fit at their own times, and were aligned after they had all been moved: "
+                f"{offsets}."
+            )
         if words := sorted({word for listed in written.open_stress for word in listed.split()}):
             yield (
                 f"The dictionary leaves the stress of these words open, so the vowels in doubt have none: "

@@ -8,7 +8,7 @@ OUTPUTS = Outputs()
 _CORPUS = "corpus/{section}/{name}/"
 UTTERANCES = OUTPUTS.add(_CORPUS + "utterances.tsv")
 TOKENS = OUTPUTS.add(_CORPUS + "tokens.tsv")
-PHONE_SET = _CORPUS + "work/phones.tsv"
+PHONE_SET = OUTPUTS.add(_CORPUS + "work/phones.tsv")
 CORPUS_LEDGER = _CORPUS + "work/ledger.json"
 
 

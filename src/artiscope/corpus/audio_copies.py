@@ -1,7 +1,6 @@
 """One sound in several files: twins in two formats, which count once, and copies under two speakers, which leak."""
 
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
@@ -71,8 +70,8 @@ def sketch(sound: Audio) -> np.ndarray:
     return (values / (np.linalg.norm(values) or 1)).astype(np.float32)
 
 
-def require_no_shared_audio(root: Path, sketches: dict[Recording, np.ndarray]) -> None:
-    """Stop if two speakers have the same sound, which would put it in both training and test."""
+def shared_audio(sketches: dict[Recording, np.ndarray]) -> list[str]:
+    """In words, each pair of files in which two speakers have the same sound."""
     # Copies peak at the same points, so only the recordings in one small group need comparing.
     groups: dict[tuple[int, int], list[Recording]] = defaultdict(list)
     pairs = []
@@ -86,9 +85,4 @@ def require_no_shared_audio(root: Path, sketches: dict[Recording, np.ndarray]) -
                 pairs.append(f"{other.place} and {recording.place}")
                 break
         group.append(recording)
-    if pairs:
-        raise FileError(
-            root,
-            f"the same audio is under two speakers, so training could see the test data: {listing(pairs, 6)}",
-            "Put one person's recordings in one folder, or leave the copies out with `files: {exclude: [...]}`.",
-        )
+    return pairs

@@ -16,7 +16,7 @@ _FIX = "Convert the times to seconds, or set `label_rate` to the labels' time un
 
 class Durations(NamedTuple):
     labels: Path
-    label_end: float  # before any offset
+    label_end: float  # before any offset; a TextGrid's is counted from its own start
     recording: Path
     recording_end: float
 
@@ -66,13 +66,14 @@ def require_comparable(durations: Durations) -> None:
         )
 
 
-def require_covered(recording: Path, start: float, end: float, midpoints: list[float]) -> None:
-    """Refuse a recording that misses much of its labelled speech."""
+def require_covered(recording: Path, start: float, end: float, midpoints: list[float], offset: float) -> None:
+    """Refuse a recording that misses much of its labelled speech. With that `offset`, the two would end together."""
     outside = sum(not start <= midpoint <= end for midpoint in midpoints)
     if outside > max(_MOST_OUTSIDE * len(midpoints), 2):
         raise FileError(
             recording,
             f"it is truncated or timed differently: it runs from {start:.6g} to {end:.6g} s, "
             f"and its labelled speech from {min(midpoints):.6g} to {max(midpoints):.6g} s",
-            "Check the file, `label_rate` and `label_offset`.",
+            f"If it was cut from a longer one, set `label_offset: {round(offset, 3):g}`. Otherwise check the file, "
+            "and `label_rate`.",
         )

@@ -3,12 +3,14 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from artiscope.corpus.aligned import Aligned
+from artiscope.corpus.given import is_on_the_way
 from artiscope.corpus.label_files import Candidate, LabelIndex, index_labels
 from artiscope.corpus.pairing import Pairing
-from artiscope.corpus.recordings import Recording, passes, readable
+from artiscope.corpus.recordings import Recording, folder_of, passes, readable
 from artiscope.corpus.selection import Selection
 from artiscope.corpus.settings import LabelSettings
 from artiscope.corpus.source_files import label_files
@@ -28,9 +30,10 @@ class LabelFinder:
         self._selection = selection
         self._settings = settings
         self.tiers = TierChoice(settings.phone_tier, settings.prompt_tiers, aligns)
+        self.tier_speakers = cache(self._tier_speakers)
         self._indexes = [index_labels(selection.root, selection.files, self.tiers)]
         if settings.labels:
-            self._indexes.insert(0, _replacement_index(Path(settings.labels), selection.takes, self.tiers))
+            self._indexes.insert(0, _replacement_index(Path(settings.labels), selection, self.tiers))
         chosen = list(selection.chosen.values())
         self._pairings = [
             Pairing(index, selection.takes, chosen, root=selection.root, subject=selection.ledger.subject)
@@ -54,7 +57,7 @@ class LabelFinder:
         found = (pairing.prompts_of(recording) for pairing in self._pairings)
         return next((candidate.file.path for candidate in found if candidate), None)
 
-    def tier_speakers(self, recording: Recording) -> list[str]:
+    def _tier_speakers(self, recording: Recording) -> list[str]:
         """Whom its TextGrid of labels or of prompts names, before anything is aligned."""
         with suppress(FileError):
             if file := self._given_labels(recording):
@@ -63,6 +66,12 @@ class LabelFinder:
             if prompts := self.prompts_of(recording):
                 return list(read_prompt_tiers(prompts, self.tiers))
         return [""]
+
+    def require_nothing_unread(self, recording: Recording) -> None:
+        """For a recording that has no labels, need have none, and is not to be aligned."""
+        if textgrid := self.prompts_of(recording):
+            raise FileError(textgrid, "it holds prompts, not phones", "To align them, set `align: english`.")
+        require_no_elan_file(recording.path)
 
     def has_none(self, recording: Recording) -> bool:
         """False, too, if its labels are damaged or in doubt, which the user should hear of."""
@@ -126,17 +135,22 @@ class LabelFinder:
             selection.leave_out(short_name, readable("/".join([*orphan.folder, orphan.stem])).lstrip("/"), reason)
 
 
-def _replacement_index(folder: Path, takes: list[Recording], tiers: TierChoice) -> LabelIndex:
+def _replacement_index(folder: Path, selection: Selection, tiers: TierChoice) -> LabelIndex:
     """Whatever is amiss here stops the run, since the source's own labels would silently take its place."""
     files = label_files(folder).files()
+    if selection.is_given:
+        # Only some of the study's recordings are given, so the other subfolders must be other people's.
+        homes = {take.folder: take for take in selection.chosen.values()}.values()
+        files = [file for file in files if any(is_on_the_way(folder_of(file, folder), take) for take in homes)]
     for file in files:
         if not file.suffix:
             require_present(file)
     index = index_labels(folder, files, tiers)
     for error in index.unreadable.values():
         raise error
-    if not any(take.key in index.by_stem for take in takes):
-        raise FileError(folder, "no label file here is named as a recording is", "Check `labels`.")
+    if not any(take.key in index.by_stem for take in selection.takes):
+        fix = "Check `labels`. Name the files as the recordings are, and any subfolders as the recordings' folders."
+        raise FileError(folder, "no label file here matches a recording", fix)
     if not any(candidate.folder for candidates in index.by_stem.values() for candidate in candidates):
         for stem, candidates in index.by_stem.items():
             index.by_stem[stem] = [replace(candidate, folder=_ELSEWHERE) for candidate in candidates]

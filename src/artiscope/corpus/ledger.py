@@ -17,7 +17,12 @@ _REASONS_SHOWN = 30
 # Why a recording is left out, where the user has asked for it.
 BY_CORRECTIONS = "dropped by the corrections"
 BY_FILES = "left out by the `files` setting"
+BY_SPEAKERS = "left out by the `speakers` setting"
 AS_BITE_PLANE = "the bite-plane recording"
+
+
+class NothingUsableError(ArtiscopeError):
+    """Every recording is left out."""
 
 
 @dataclass
@@ -39,7 +44,7 @@ class Ledger:
 
     def left_out_unasked(self) -> list[str]:
         """The utterances that are left out as faulty or incomplete, and not by the config."""
-        asked = (BY_CORRECTIONS, BY_FILES, AS_BITE_PLANE)
+        asked = (BY_CORRECTIONS, BY_FILES, BY_SPEAKERS, AS_BITE_PLANE)
         return [name for name, reason in self.excluded.items() if not reason.startswith(asked)]
 
     def nothing_usable(self, root: Path | str) -> ArtiscopeError:
@@ -51,7 +56,7 @@ class Ledger:
             for reason, count in counted.items()
         ]
         more = [f"  and {len(lines) - _REASONS_SHOWN} more"] if len(lines) > _REASONS_SHOWN else []
-        return ArtiscopeError(
+        return NothingUsableError(
             "\n".join([f"{root}: no recording of '{self.subject}' can be used.", *lines[:_REASONS_SHOWN], *more])
         )
 

@@ -8,9 +8,14 @@ import numpy as np
 from artiscope.corpus.audio_copies import sketch
 from artiscope.corpus.scrambling import scrambled_seconds
 from artiscope.corpus.settings import MatrixSettings
-from artiscope.formats.audio import read_audio
+from artiscope.formats.audio import Audio, audio_blocks, is_mp3
 from artiscope.formats.matrix import MatrixLayout
+from artiscope.formats.mp3 import praats_delay, praats_seconds
 from artiscope.formats.tracks import read_track
+
+# The checks for copies and for an MP3 file's clock need only a recording's beginning.
+_HEAD_SECONDS = 60
+_SAME_END_SECONDS = 0.002
 
 
 class Extent(NamedTuple):
@@ -19,6 +24,15 @@ class Extent(NamedTuple):
     audio_rate: int | None = None
     scrambled_seconds: float = 0.0
     sketch: np.ndarray | None = None  # see audio_copies.py
+    praats_end: float | None = None  # of an MP3 file
+    praats_delay: float = 0.0
+
+    def delay_of(self, textgrid_end: float) -> float:
+        """How late a TextGrid's times are. One that was made in Praat ends where Praat's reading of the sound does."""
+        if self.praats_end is None:
+            return 0.0
+        off_praats = abs(textgrid_end - self.praats_end)
+        return self.praats_delay if off_praats < min(_SAME_END_SECONDS, abs(textgrid_end - self.end)) else 0.0
 
 
 def matrix_layout(settings: MatrixSettings) -> MatrixLayout | None:
@@ -34,6 +48,16 @@ def track_extent(path: Path, layout: MatrixLayout | None) -> Extent:
 
 def audio_extent(path: Path, channel: int | None) -> Extent:
     """A sound's length and rate, with what the checks for damage and copies need."""
-    sound = read_audio(path, channel)
-    outline = sketch(sound) if len(sound.samples) else None
-    return Extent(0.0, sound.seconds, sound.rate, scrambled_seconds(*sound), outline)
+    length = 0
+    scrambled = 0.0
+    first_blocks = []
+    for samples, rate in audio_blocks(path, channel or (None if path.suffix.lower() == ".mat" else 1)):
+        if length < _HEAD_SECONDS * rate:
+            first_blocks.append(samples)
+        length += len(samples)
+        scrambled += scrambled_seconds(samples, rate)
+    head = Audio(np.concatenate(first_blocks)[: _HEAD_SECONDS * rate], rate)
+    extent = Extent(0.0, length / rate, rate, scrambled, sketch(head) if length else None)
+    if length and is_mp3(path):
+        return extent._replace(praats_end=praats_seconds(path), praats_delay=praats_delay(path, *head))
+    return extent

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from artiscope.english import suggestion
+from artiscope.english import listing, nearest, suggestion
 from artiscope.errors import FileError
+from artiscope.formats.audio import AUDIO_SUFFIXES
 from artiscope.formats.delimited import is_number, read_records
 from artiscope.formats.labels import LABEL_SUFFIXES
 from artiscope.formats.tracks import TRACK_SUFFIXES
 from artiscope.support.files import StrPath
 
-_SUFFIXES = (*TRACK_SUFFIXES, *LABEL_SUFFIXES, ".wav", ".flac", ".txt")
+_SUFFIXES = (*TRACK_SUFFIXES, *LABEL_SUFFIXES, *AUDIO_SUFFIXES, ".txt")
 _MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "#DIV/0!", "#VALUE!")
 # Shorter values may be phone symbols, in which case matters.
 _SHORTEST_WORD = 3
@@ -41,9 +42,9 @@ class Metadata(NamedTuple):
 def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corpus: bool = False) -> Metadata:
     """`utterances` is the corpus stage's table: a row may be for a recording that is left out.
 
-    In a corpus, the column `speaker` names the recording's folder.
+    In a corpus, the column `speaker` names one of the corpus's speakers, and `speaker` here is the corpus's name.
     """
-    keys, rows = _records(path, is_corpus=is_corpus)
+    keys, rows = _records(path)
     columns = {column_name(key): key for key in keys if key not in ("utterance", "speaker")}
     if len(columns) < len(set(keys) - {"utterance", "speaker"}):
         raise FileError(path, "two columns differ only in their punctuation", "Rename or remove one.")
@@ -52,18 +53,18 @@ def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corp
     everyone = pd.DataFrame(
         [[row[key] for key in columns.values()] for _, row in rows], columns=list(columns), dtype=str
     )
-    if "speaker" in keys and is_corpus:
-        rows = [(line, row | {"utterance": f"{row['speaker']}/{row['utterance']}"}) for line, row in rows]
-    elif "speaker" in keys:
+    if "speaker" in keys and not is_corpus:
         rows = _rows_of(path, speaker, rows)
     finder = _Finder(path, speaker, utterances)
+    notes = finder.on_speakers(rows) if is_corpus and "utterance" not in keys else []
     by_utterance: dict[str, dict[str, str]] = {}
     for line, row in rows:
         values = {column: row[key] for column, key in columns.items()}
-        names = [finder.utterance(line, row["utterance"])] if "utterance" in keys else utterances.utterance
+        whose = row.get("speaker", "") if is_corpus else ""
+        names = finder.utterances(line, row["utterance"], whose) if "utterance" in keys else finder.of_speaker(whose)
         for name in names:
             if by_utterance.setdefault(name, values) != values:
-                owner = name if "utterance" in keys else speaker
+                owner = name if "utterance" in keys else whose or speaker
                 other = "" if "utterance" in keys else " If the rows are recordings, head their names `utterance`."
                 raise FileError(
                     path, f"line {line} is a second, different row for {owner}", "Keep one row for it." + other
@@ -72,7 +73,6 @@ def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corp
     table = pd.DataFrame(list(by_utterance.values()), index=list(by_utterance), columns=list(columns), dtype=str)
     as_saved = table if "utterance" in keys else everyone
     merged = [column for column in table if _looks_merged(list(as_saved[column]))]
-    notes = []
     for column in table:
         missing = set(_MISSING)
         if _is_na_a_code(everyone[column]):
@@ -92,13 +92,11 @@ def read_metadata(path: Path, speaker: str, utterances: pd.DataFrame, *, is_corp
     return Metadata(table, notes, merged)
 
 
-def _records(path: Path, *, is_corpus: bool) -> tuple[list[str], Rows]:
+def _records(path: Path) -> tuple[list[str], Rows]:
     """A table without the column `utterance` has a row for each speaker."""
     try:
         return read_records(path, ["utterance"])
     except FileError as error:
-        if is_corpus:
-            raise
         try:
             keys, rows = read_records(path, ["speaker"])
         except FileError:
@@ -169,28 +167,55 @@ class _Finder:
         self._path = path
         self._speaker = speaker
         self._names = list(utterances.utterance)
+        self._tracks = dict(zip(utterances.utterance, utterances.track, strict=True))
+        self._owners = dict(zip(utterances.utterance, utterances.get("speaker", utterances.track), strict=True))
         self._known_as: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for name, track in zip(utterances.utterance, utterances.track, strict=True):
+        for name, track in self._tracks.items():
             self._known_as["name", name.casefold()].append(name)
+            self._known_as["speaker", _speaker_key(self._owners[name])].append(name)
             for key in _file_keys(track) if track else ():
                 self._known_as[key].append(name)
 
-    def utterance(self, line: int, given: str) -> str:
+    def of_speaker(self, whose: str) -> list[str]:
+        """All utterances if nobody is named."""
+        return self._known_as.get(("speaker", _speaker_key(whose)), []) if whose else self._names
+
+    def on_speakers(self, rows: Rows) -> list[str]:
+        """A note on the rows that are for nobody in a corpus. Beside a speaker who has no row, one may be misspelt."""
+        listed = {_speaker_key(row["speaker"]) for _, row in rows}
+        unlisted = [name for name in dict.fromkeys(self._owners.values()) if _speaker_key(name) not in listed]
+        idle = [(line, row["speaker"]) for line, row in rows if not self.of_speaker(row["speaker"])]
+        for line, name in idle:
+            if len(idle) == len(rows) or nearest(name, unlisted):
+                problem = f"line {line} is for '{name}', and '{self._speaker}' has no such speaker"
+                raise FileError(self._path, problem, f"{suggestion(name, unlisted)} Correct or remove the row.")
+        names = listing(name for _, name in idle)
+        return [f"{self._path.name} has rows for speakers who are not analysed: {names}."] if idle else []
+
+    def utterances(self, line: int, given: str, whose: str) -> list[str]:
+        """One, unless several speak in the recording and the row does not say `whose` it is."""
         place, *without_folder = _file_keys(given)
         keys = [("name", given.casefold()), ("name", place[1]), place, *([] if "/" in place[1] else without_folder)]
-        found = next((self._known_as[key] for key in keys if key in self._known_as), [])
-        if len(found) > 1:
+        own = set(self.of_speaker(whose)) if whose else self._tracks.keys()
+        matches = ([name for name in self._known_as.get(key, []) if name in own] for key in keys)
+        found = next(filter(None, matches), [])
+        if len({self._tracks[name] or name for name in found}) > 1:
             raise FileError(
                 self._path, f"line {line} matches {len(found)} recordings", f"Name one, such as {found[0]}."
             )
         if not found:
             raise FileError(
                 self._path,
-                f"line {line} is for '{given}', and '{self._speaker}' has no such recording",
+                f"line {line} is for '{given}', and '{whose or self._speaker}' has no such recording",
                 f"{suggestion(given, self._names)} Correct or remove the row, or add a column `speaker` if the table "
                 "is for several speakers.",
             )
-        return found[0]
+        return found
+
+
+def _speaker_key(name: str) -> str:
+    """A spreadsheet drops the zeros from a name such as 007."""
+    return name.lstrip("0") if name.isdecimal() else name.casefold()
 
 
 def _file_keys(text: str) -> list[tuple[str, str]]:

@@ -29,9 +29,9 @@ def user_files(entry: Entry) -> dict[str, str]:
     """The paths of the files that an entry names besides its source, by their keys."""
     paths = {"labels": entry.labels, "corrections": entry.corrections, "pronunciations": entry.pronunciations}
     paths["metadata"] = entry.metadata and str(table_path("metadata", entry.metadata))
-    if isinstance(entry, Corpus):
+    if isinstance(entry, Corpus) and entry.train and entry.feature_table:
         paths["feature_table"] = str(table_path("features", entry.feature_table))
-    elif entry.phones:
+    elif isinstance(entry, Speaker) and entry.phones:
         paths["phones"] = str(table_path("phones", entry.phones))
     return {key: path for key, path in paths.items() if path}
 

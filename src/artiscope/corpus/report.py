@@ -9,7 +9,7 @@ import pandas as pd
 from artiscope.config import Entry
 from artiscope.corpus.aligned import ALIGNED_LABELS
 from artiscope.corpus.analysis import TOKENS
-from artiscope.corpus.ledger import BY_CORRECTIONS, BY_FILES, Ledger
+from artiscope.corpus.ledger import BY_CORRECTIONS, BY_FILES, BY_SPEAKERS, Ledger
 from artiscope.corpus.plan import section_of
 from artiscope.corpus.settings import LabelSettings
 from artiscope.corpus.utterances import STRESS_DROPPING
@@ -114,7 +114,7 @@ def exclusions(ledger: Ledger) -> str:
     reasons = list(ledger.excluded.values())
     counts = {
         "by the corrections": sum(reason.startswith(BY_CORRECTIONS) for reason in reasons),
-        "by name": reasons.count(BY_FILES),
+        "by name": reasons.count(BY_FILES) + reasons.count(BY_SPEAKERS),
         "as faulty or incomplete": len(ledger.left_out_unasked()),
     }
     causes = [cause for cause, count in counts.items() if count]

@@ -31,6 +31,7 @@ class Selection:
     ledger: Ledger
     bite_plate: Recording | None = None
     left_out: dict[str, Recording] = field(default_factory=dict)
+    is_given: bool = False  # whether the recordings were named one by one, and are no corpus
     _names: set[str] = field(init=False)
 
     def __post_init__(self) -> None:

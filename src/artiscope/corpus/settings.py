@@ -60,7 +60,12 @@ class SpeakerLabelSettings(LabelSettings, MatrixSettings, MetadataSettings):
 
 
 class AudioSettings(LabelSettings, AudioChannelSettings):
+    train: bool = True
     speaker_folder: Annotated[int, Field(ge=1)] | None = None
+    speaker_by: Annotated[Literal["folder", "file"] | None, BeforeValidator(lowered)] = None
+    speakers: Filter = Filter()
+    vowels: Texts = []
+    consonants: Texts = []
     scrambled_audio: Annotated[Literal["drop", "flag"], BeforeValidator(lowered)] = "drop"
 
 

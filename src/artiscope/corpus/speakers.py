@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from artiscope.corpus.ledger import Ledger
-from artiscope.corpus.recordings import Recording, folder_of, readable
+from artiscope.corpus.recordings import Recording, folder_of, passes, readable
+from artiscope.corpus.settings import AudioSettings
 from artiscope.english import listing
 from artiscope.errors import FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES
@@ -19,6 +21,13 @@ _SHARE_OF_A_SPLIT = re.compile(
     r"([\W_]*(set|data|clean|other)[\W\d_]*)?",
     re.IGNORECASE,
 )
+# Tiers that are named for the person who is studied. The interviewer is mostly one person throughout.
+_SUBJECT = re.compile(
+    r"participant|interviewee|subject|informant|consultant|respondent|speaker|talker|patient|client|guest|caller|child"
+    r"|mother|father|parent|student|learner|par|sub|subj|chi|mot|fat",
+    re.IGNORECASE,
+)
+Owners = dict[tuple[Recording, str], Recording]
 _NUMBERED_OCCASION = re.compile(r"(session|ses|day|block|batch|part|fold|split|set|take)[\W_]*\d+", re.IGNORECASE)
 
 
@@ -49,28 +58,60 @@ def find_audio(root: Path, files: list[Path], speaker_folder: int | None, ledger
     return recordings
 
 
-def name_speakers(
-    root: Path, tiers: Mapping[Recording, Iterable[str]], *, level_is_stated: bool
-) -> dict[tuple[Recording, str], Recording]:
+def is_wanted(recording: Recording, tier: str, settings: AudioSettings) -> bool:
+    """Whether `speakers` lets through the one whom a recording's tier names, or its folder."""
+    homes = [recording.speaker, *([recording.stem] if settings.speaker_by == "file" else [])]
+    return passes([tier, *homes, *(f"{home}/{tier}" for home in homes)], settings.speakers)
+
+
+def name_speakers(root: Path, tiers: Mapping[Recording, Iterable[str]], settings: AudioSettings) -> Owners:
     """For each recording and each speaker that its tiers name: the recording as that speaker's.
 
     Folders are the speakers, unless the tiers show that a folder has several, or a recording is in none.
     """
     pairs = [(recording, tier) for recording, own in tiers.items() for tier in own]
-    in_folders = {(recording.speaker, tier.casefold()) for recording, tier in pairs if tier}
-    folders = [folder for folder, _ in in_folders]
-    are_tiers_speakers = "" in folders or len(set(folders)) < len(folders)
+    by_file = settings.speaker_by == "file"
+    homes = {recording: recording.short_name if by_file else recording.speaker for recording in tiers}
+    at_home = {(homes[recording], tier.casefold()) for recording, tier in pairs if tier}
+    counts = Counter(home for home, _ in at_home)
+    subjects = Counter(home for home, tier in at_home if _SUBJECT.fullmatch(tier))
+    are_tiers_speakers = "" in counts or max(counts.values(), default=0) > 1
     spellings: dict[str, str] = {}
     named = {}
     for recording, tier in pairs:
-        speaker = readable(tier) if tier and are_tiers_speakers else recording.speaker
+        speaker = home = homes[recording]
+        is_subject = bool(_SUBJECT.fullmatch(tier))
+        if tier and are_tiers_speakers and not (home and is_subject and subjects[home] == 1):
+            # A role is somebody else in each folder or file, whereas a name is one person throughout.
+            speaker = readable(f"{home}/{tier}" if home and (by_file or is_subject) else tier)
         if not speaker:
-            raise FileError(
-                recording.path, "it is not in a speaker's folder", "Give each speaker a folder; check `speaker_folder`."
+            fix = (
+                "Give each speaker a folder; check `speaker_folder`. If each file is one person, set `speaker_by: "
+                "file`."
             )
+            raise FileError(recording.path, "it is not in a speaker's folder", fix)
         named[recording, tier] = replace(recording, speaker=spellings.setdefault(speaker.casefold(), speaker))
-    _require_distinct_people(root, list(named.values()), level_is_stated=level_is_stated)
+    if settings.train or not by_file:
+        _require_distinct_people(root, list(named.values()), level_is_stated=settings.speaker_folder is not None)
     return named
+
+
+def require_known_subjects(root: Path, tiers: Mapping[Recording, Iterable[str]]) -> None:
+    """Stop if files outside any speaker's folder share a tier that is named for a role. It may be several people."""
+    files = defaultdict(list)
+    for recording, own in tiers.items():
+        for tier in own:
+            if _SUBJECT.fullmatch(tier) and not recording.speaker:
+                files[tier.casefold()].append(recording.place)
+    for tier, places in files.items():
+        if len(places) > 1:
+            raise FileError(
+                root,
+                f"{listing(places, 4)} each have a speaker called {tier.capitalize()}, who may or may not be one "
+                "person",
+                "If each file has people of its own, set `speaker_by: file`. If it is one person, set `speaker_by: "
+                "folder`.",
+            )
 
 
 def _require_distinct_people(root: Path, recordings: list[Recording], *, level_is_stated: bool) -> None:

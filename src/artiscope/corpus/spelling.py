@@ -53,6 +53,10 @@ class Spelling:
         """The phone that `phone_map` makes of a label."""
         return self.phone_map.get(normal_label, normal_label)
 
+    def tone_of(self, label: str) -> str:
+        """Only an audio corpus's labels are read for tones."""
+        return ""
+
     def is_silence(self, phone: str) -> bool:
         """Whether it marks a pause."""
         return phone.casefold() in self._silence

@@ -8,12 +8,13 @@ import pandas as pd
 
 from artiscope.corpus import tables
 from artiscope.corpus.aligned import Aligned
-from artiscope.corpus.audio_copies import require_no_shared_audio
+from artiscope.corpus.audio_copies import shared_audio
+from artiscope.corpus.audio_phones import with_classes
 from artiscope.corpus.companions import Companions, audio_of
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.media import audio_extent, matrix_layout, track_extent
 from artiscope.corpus.phone_set import describe_phones, phone_classes, with_merged_schwas
-from artiscope.corpus.selection import Selection, select_audio, select_tracks
+from artiscope.corpus.selection import Selection, select_tracks
 from artiscope.corpus.settings import AudioSettings, SpeakerLabelSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.tables import CorpusTables
@@ -36,20 +37,34 @@ def index_tracks(
     selection = select_tracks(root, settings, bite_recording, ledger)
     utterances = label_recordings(selection, settings, partial(track_extent, layout=matrix_layout(settings)), aligned)
     spelling = Spelling(settings)
-    tokens = with_word_filter(token_table(utterances, spelling), settings.words, ledger)
-    return _tables(selection, "track", utterances, tokens, settings.phones, spelling)
+    tokens = with_word_filter(token_table(utterances), settings.words, ledger)
+    listed = _utterance_table(selection, "track", utterances, tokens)
+    phones = describe_phones(tables.phones_with_files(tables.usable_speech(tokens), listed), settings.phones, spelling)
+    classes = phone_classes(settings.phones, spelling)
+    tokens["class"] = [classes.get(phone, "") for phone in tokens.phone]
+    return _tables(listed, tokens, phones, spelling, ledger, has_phone_table=bool(settings.phones))
 
 
-def index_audio(root: Path, settings: AudioSettings, ledger: Ledger, aligned: Aligned | None = None) -> CorpusTables:
-    """The utterances, tokens and phones of an audio corpus."""
-    selection = select_audio(root, settings, ledger)
+def index_audio(selection: Selection, settings: AudioSettings, aligned: Aligned | None = None) -> CorpusTables:
+    """The utterances, tokens and phones of an audio corpus, or of the recordings that are given to `predict`."""
+    ledger = selection.ledger
     utterances = label_recordings(selection, settings, partial(audio_extent, channel=settings.audio_channel), aligned)
     utterances = _without_scrambled(utterances, settings, ledger)
     if not utterances:
-        raise ledger.nothing_usable(root)
-    require_no_shared_audio(root, {u.recording: u.extent.sketch for u in utterances if u.extent.sketch is not None})
-    spelling = Spelling(settings)
-    return _tables(selection, "audio", utterances, token_table(utterances, spelling), None, spelling)
+        raise ledger.nothing_usable(selection.root)
+    shared = shared_audio({u.recording: u.extent.sketch for u in utterances if u.extent.sketch is not None})
+    if shared and settings.train:
+        raise FileError(
+            selection.root,
+            f"the same audio is under two speakers, so training could see the test data: {listing(shared, 6)}",
+            "Put one person's recordings in one folder, or leave the copies out with `files: {exclude: [...]}`.",
+        )
+    if shared:
+        ledger.warn(f"The same audio is under two speakers, and counts for both: {listing(shared, 6)}.")
+    tokens = token_table(utterances)
+    listed = _utterance_table(selection, "audio", utterances, tokens)
+    tokens, phones = with_classes(tokens, utterances, ledger)
+    return _tables(listed, tokens, phones, utterances[0].spelling, ledger, has_phone_table=False)
 
 
 def _without_scrambled(utterances: list[Utterance], settings: AudioSettings, ledger: Ledger) -> list[Utterance]:
@@ -73,27 +88,19 @@ def _without_scrambled(utterances: list[Utterance], settings: AudioSettings, led
 
 
 def _tables(
-    selection: Selection,
-    medium: str,
-    utterances: list[Utterance],
+    listed: pd.DataFrame,
     tokens: pd.DataFrame,
-    phone_table: str | None,
+    phones: pd.DataFrame,
     spelling: Spelling,
+    ledger: Ledger,
+    *,
+    has_phone_table: bool,
 ) -> CorpusTables:
-    speech = tables.usable_speech(tokens)
-    if not 0 < speech.phone.nunique() <= limits.PHONES:
-        raise ArtiscopeError(
-            f"{selection.root}: '{selection.ledger.subject}' has {speech.phone.nunique()} different phones, and from 1 "
-            f"to {limits.PHONES} are needed. Check `phone_tier`, `silence` and `words`."
-        )
-    listed = _utterance_table(selection, medium, utterances)
-    phones = describe_phones(tables.phones_with_files(speech, listed), phone_table, spelling)
-    phones = with_merged_schwas(phones, spelling, selection.ledger)
+    phones = with_merged_schwas(phones, spelling, ledger)
     # The pause check leaves alone what a phone table or `speech` calls a phone.
-    phones["is_stated"] = [bool(phone_table) or spelling.is_stated_speech(phone) for phone in phones.phone]
-    _note_marks(tokens, selection.ledger)
-    classes = phone_classes(phone_table, spelling)
-    tokens.insert(tokens.columns.get_loc("start"), "class", [classes.get(phone, "") for phone in tokens.phone])
+    phones["is_stated"] = [has_phone_table or spelling.is_stated_speech(phone) for phone in phones.phone]
+    _note_marks(tokens, ledger)
+    tokens.insert(tokens.columns.get_loc("start"), "class", tokens.pop("class"))
     return CorpusTables(listed, tokens, phones)
 
 
@@ -104,9 +111,16 @@ def _note_marks(tokens: pd.DataFrame, ledger: Ledger) -> None:
         ledger.notes.append(f"Taken for pauses or noise: {counted}. If one is a phone, list it in `speech`.")
 
 
-def _utterance_table(selection: Selection, medium: str, utterances: list[Utterance]) -> pd.DataFrame:
+def _utterance_table(
+    selection: Selection, medium: str, utterances: list[Utterance], tokens: pd.DataFrame
+) -> pd.DataFrame:
     """The paired utterances in order, then everything that is left out."""
     ledger = selection.ledger
+    if not 0 < (phones := tables.usable_speech(tokens).phone.nunique()) <= limits.PHONES:
+        raise ArtiscopeError(
+            f"{selection.root}: '{ledger.subject}' has {phones or 'no'} {'different ' * bool(phones)}phones, and from "
+            f"1 to {limits.PHONES} are needed. Check `phone_tier`, `silence` and `words`."
+        )
     paired = {utterance.name: utterance for utterance in utterances}
     recordings = selection.chosen | selection.left_out | {name: each.recording for name, each in paired.items()}
     sounds = Companions(selection, AUDIO_SUFFIXES)
@@ -122,7 +136,7 @@ def _utterance_table(selection: Selection, medium: str, utterances: list[Utteran
                 row["status"] = tables.BITE_PLATE
         if utterance := paired.get(name):
             row["labels"] = tables.stored_path(utterance.label_path, selection.root)
-            row["keep"] = utterance.keep
+            row |= {"keep": utterance.keep, "audio_channel": utterance.channel or "", "seconds": utterance.extent.end}
             with suppress(FileError):
                 row["audio"] = row["audio"] or tables.stored_path(audio_of(utterance.recording, sounds), selection.root)
             row["status"] = tables.PAIRED

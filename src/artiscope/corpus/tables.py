@@ -8,11 +8,25 @@ from urllib.parse import quote, unquote_to_bytes
 
 import pandas as pd
 
+from artiscope.formats.audio import AudioSource
+
 # A later check may still leave out a paired utterance.
 PAIRED = "paired"
 LEFT_OUT = "left_out"
 BITE_PLATE = "bite_plate"
-UTTERANCE_COLUMNS = ["utterance", "speaker", "part", "track", "audio", "labels", "keep", "status", "reason"]
+UTTERANCE_COLUMNS = [
+    "utterance",
+    "speaker",
+    "part",
+    "track",
+    "audio",
+    "labels",
+    "keep",
+    "status",
+    "reason",
+    "audio_channel",
+    "seconds",
+]
 _UNSAFE_IN_A_TABLE = re.compile(r"[%\x00-\x1f\x7f\udc80-\udcff]")
 
 
@@ -26,6 +40,16 @@ class CorpusTables:
 def paired(utterances: pd.DataFrame) -> pd.DataFrame:
     """The utterances that have both a recording and labels."""
     return utterances[utterances.status == PAIRED]
+
+
+def audio_sources(root: Path, utterances: pd.DataFrame) -> dict[str, AudioSource]:
+    """Where each paired utterance of an audio corpus is heard."""
+    rows = paired(utterances)
+    channels = pd.to_numeric(rows.audio_channel).fillna(0).astype(int).tolist()
+    return {
+        name: AudioSource(path_in(root, audio), channel or None)
+        for name, audio, channel in zip(rows.utterance, rows.audio, channels, strict=True)
+    }
 
 
 def usable_speech(tokens: pd.DataFrame) -> pd.DataFrame:

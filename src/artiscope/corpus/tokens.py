@@ -7,21 +7,21 @@ import pandas as pd
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.recordings import passes, warn_of_idle_patterns
 from artiscope.corpus.settings import Filter
-from artiscope.corpus.spelling import Spelling
 from artiscope.corpus.utterances import Utterance
 from artiscope.formats.records import Segment
 from artiscope.formats.tiers import segment_at
 
 # `kind` is speech, silence or ignored. `reason` says why a token that is not silence cannot be used.
-_COLUMNS = ["token", "utterance", "phone", "start", "end", "stress", "word", "word_position", "kind", "reason"]
+_COLUMNS = ["token", "utterance", "phone", "start", "end", "stress", "word", "word_position", "kind", "reason", "tone"]
 # By whether a token is the first of its word, and the last.
 _POSITIONS = {(True, False): "initial", (False, False): "medial", (False, True): "final", (True, True): "only"}
 
 
-def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame:
+def token_table(utterances: list[Utterance]) -> pd.DataFrame:
     """A token is named by its utterance and its number there, so it keeps its name whatever else is left out."""
     rows = []
     for utterance in utterances:
+        spelling = utterance.spelling
         words = sorted(utterance.words or [])
         own_words = [segment_at(words, (phone.start + phone.end) / 2) for phone in utterance.phones]
         is_spoken = [not spelling.is_silence(phone.label) for phone in utterance.phones]
@@ -39,7 +39,8 @@ def token_table(utterances: list[Utterance], spelling: Spelling) -> pd.DataFrame
             word = own_words[index]
             in_word = (word.label if word else "", positions.get(index, ""))
             token = f"{utterance.name}_{index + 1}"
-            rows.append((token, utterance.name, phone, start, end, utterance.stresses[index], *in_word, kind, reason))
+            stress, tone = utterance.stresses[index], utterance.tones[index]
+            rows.append((token, utterance.name, phone, start, end, stress, *in_word, kind, reason, tone))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 

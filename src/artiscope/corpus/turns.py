@@ -6,24 +6,31 @@ import numpy as np
 
 from artiscope.corpus.spelling import Spelling
 from artiscope.english import counted
-from artiscope.formats.records import UNKNOWN_SPEECH, Labels
+from artiscope.formats.records import UNKNOWN_SPEECH, Labels, Segment
 
 # Of a phone's duration. Less than this stays outside its middle third, where it is measured.
 _MOST_OVERLAP = 1 / 3
 
 
-def without_crosstalk(speakers: Mapping[str, Labels], spelling: Spelling) -> tuple[dict[str, Labels], int]:
-    """Each one's labels, with what overlaps another's speech marked as unknown; and how many phones that took."""
-    speech = {
-        name: [each for each in labels.phones if spelling.is_speech(spelling.normal(each.label))]
-        for name, labels in speakers.items()
-    }
+def speech_of(segments: list[Segment], spelling: Spelling) -> list[Segment]:
+    """Without the pauses and noises."""
+    is_speech = {label: spelling.is_speech(spelling.normal(label)) for label in {each.label for each in segments}}
+    return [each for each in segments if is_speech[each.label]]
+
+
+def without_crosstalk(
+    speakers: Mapping[str, Labels], speech: Mapping[str, list[Segment]]
+) -> tuple[dict[str, Labels], int]:
+    """Each one's labels, with what overlaps another's speech marked as unknown; and how many phones that took.
+
+    `speech` is theirs, and that of any others in the recording.
+    """
     cleaned = {}
     lost = 0
     for name, labels in speakers.items():
         spans = np.array([segment[:2] for segment in labels.phones])
         overlaps = np.zeros(len(spans))
-        for other in speakers.keys() - {name}:
+        for other in speech.keys() - {name}:
             if speech[other]:
                 edges = np.array([segment[:2] for segment in speech[other]])
                 spoken_by_then = np.repeat(np.r_[0, np.diff(edges).cumsum()], 2)[1:-1]

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from artiscope.config import Config, Speaker
 from artiscope.corpus.ledger import Ledger
+from artiscope.corpus.pauses import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
 from artiscope.corpus.report import exclusions, filter_sentences, for_whom, label_sentences
 from artiscope.ema.analysis import DROPPED_TOKENS, PHONES, SAMPLING, SPEAKER_LEDGER
 from artiscope.ema.grand_choice import KINDS
 from artiscope.ema.placement.fitting import LEAST_STEP_MM
 from artiscope.ema.timeline import FRAME_RATE
-from artiscope.ema.units import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
 from artiscope.english import counted, joined, listing
 from artiscope.support.results import Results
 

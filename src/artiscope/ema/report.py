@@ -40,7 +40,11 @@ def plain_names_of(results: Results, speakers: list[Speaker]) -> Names:
 
 def symbols_of(results: Results, speakers: list[Speaker]) -> dict[str, str]:
     """Each phone's IPA symbol, with its label too if it shares the symbol with another phone."""
-    tables = [results.table(PHONES, speaker=speaker.name) for speaker in speakers]
+    return distinct_symbols([results.table(PHONES, speaker=speaker.name) for speaker in speakers])
+
+
+def distinct_symbols(tables: list[pd.DataFrame]) -> dict[str, str]:
+    """The same, from tables of phones."""
     symbols = {phone: ipa for own in reversed(tables) for phone, ipa in zip(own.phone, own.ipa, strict=True)}
     uses = Counter(symbols.values())
     return {phone: f"{ipa}({phone})" if uses[ipa] > 1 else ipa for phone, ipa in symbols.items()}

@@ -3,11 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from artiscope.corpus.pauses import LONGEST_WHOLE_SECONDS, cut_times
 from artiscope.ema.timeline import FRAME_RATE, Timeline
-
-LONGEST_WHOLE_SECONDS = 10
-SHORTEST_PAUSE_SECONDS = 0.15
-_PIECE_SECONDS = 5
 
 
 def unit_bounds(timeline: Timeline, tokens: pd.DataFrame) -> np.ndarray:
@@ -17,21 +14,9 @@ def unit_bounds(timeline: Timeline, tokens: pd.DataFrame) -> np.ndarray:
     spoken = tokens[(tokens.kind != "silence") & tokens.utterance.isin(long_ones)]
     bounds = [timeline.bounds]
     for name, own in spoken.groupby("utterance"):
-        times = _cut_times(own.start.to_numpy(), own.end.to_numpy())
+        times = cut_times(own.start.to_numpy(), own.end.to_numpy())
         bounds.append(timeline.nearest_frames(timeline.utterances.index(name), times))
     return np.unique(np.concatenate(bounds))
-
-
-def _cut_times(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """In the middle of each pause, and between phones where speech runs on for too long without one."""
-    after_pauses = 1 + np.flatnonzero(starts[1:] - ends[:-1] >= SHORTEST_PAUSE_SECONDS - 1e-9)
-    times = list((ends[after_pauses - 1] + starts[after_pauses]) / 2)
-    for stretch in np.split(starts, after_pauses):
-        seconds = stretch[-1] - stretch[0]
-        if seconds > LONGEST_WHOLE_SECONDS:
-            evenly = np.linspace(stretch[0], stretch[-1], round(seconds / _PIECE_SECONDS) + 1)[1:-1]
-            times += list(stretch[np.searchsorted(stretch, evenly)])
-    return np.array(times)
 
 
 def units_of(timeline: Timeline, bounds: np.ndarray, tokens: pd.DataFrame) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 import soundfile
 
 from artiscope.errors import FileError
+from artiscope.formats.mp3 import praats_seconds
 from artiscope.formats.mview import read_mview_audio
 from artiscope.support import limits
 
@@ -26,6 +27,9 @@ _BLOCK_SAMPLES = 1 << 20
 # NDI's recorder leaves the last 80 ms or less of its WAV files unwritten.
 _SHORTFALL_SECONDS = {"WAV": 0.085, "WAVEX": 0.085}
 _ROUNDING_SECONDS = 0.001
+# Two decoders' durations differ by less than this.
+_MP3_SLACK_SECONDS = 0.25
+POWER_SECONDS = 0.02
 # A program that writes WAV to a pipe cannot know the length, and declares a huge one.
 _STREAMED_WAV_BYTES = 0x7FFF0000
 # And one that writes FLAC to a pipe declares none, which libsndfile reports as this.
@@ -37,6 +41,11 @@ class _Stream(soundfile.SoundFile):
 
     def seekable(self) -> bool:
         return False
+
+
+class AudioSource(NamedTuple):
+    path: Path
+    channel: int | None = None
 
 
 class Audio(NamedTuple):
@@ -73,8 +82,45 @@ def audio_blocks(path: Path, channel: int | None = None) -> Iterator[Audio]:
                 raise FileError(path, "its samples are not numbers between -1 and 1", "Save it as 16-bit WAV.")
             count += len(samples)
             yield Audio(samples * FULL_SCALE, rate)
+        if sound.format == "MP3":
+            _require_whole_mp3(path, count / rate)
     if count < declared - shortfall * rate:
         raise FileError(path, f"it is truncated: it holds {count / rate:.2f} s of {declared / rate:.2f} s")
+
+
+def is_mp3(path: Path) -> bool:
+    """By its content."""
+    if path.suffix.lower() == ".mat":
+        return False
+    with _opened(path) as sound:
+        return bool(sound.format == "MP3")
+
+
+def channel_powers(path: Path) -> np.ndarray | None:
+    """(frames, channels): the variance in each 20 ms. None if the file has one channel, or only copies of one."""
+    if path.suffix.lower() == ".mat":
+        return None
+    powers = []
+    do_differ = False
+    with _opened(path) as sound:
+        frame = round(POWER_SECONDS * sound.samplerate)
+        size = max(_BLOCK_SAMPLES // sound.channels // frame, 1) * frame
+        while sound.channels > 1 and len(block := sound.read(size, "float32", always_2d=True)):
+            do_differ |= bool((block != block[:, :1]).any())
+            powers.append(block[: len(block) // frame * frame].reshape(-1, frame, sound.channels).var(axis=1))
+    return np.vstack(powers) if do_differ else None
+
+
+def _require_whole_mp3(path: Path, seconds: float) -> None:
+    """Without a header that gives its length, libsndfile guesses that from the first frame, and reads no further."""
+    if (whole := praats_seconds(path)) and seconds < whole - _MP3_SLACK_SECONDS:
+        raise FileError(
+            path,
+            f"it is an MP3 file of variable rate that does not give its length, so only {seconds:.1f} s of "
+            f"{whole:.1f} s can be read",
+            "Convert it to WAV, in the program that you labelled it with: in Praat, open it and choose Save as WAV "
+            "file.",
+        )
 
 
 def _mview_audio(path: Path, channel: int | None) -> Audio:
@@ -131,7 +177,12 @@ def _declared_samples(sound: soundfile.SoundFile, head: bytes) -> float:
 def _one_channel(path: Path, block: np.ndarray, channel: int | None) -> np.ndarray:
     count = block.shape[1]
     if channel is None and count > 1 and (block != block[:, :1]).any():
-        raise FileError(path, f"it has {count} different channels", "Choose one with `audio_channel`.")
+        raise unclear_channel_error(path, count)
     if channel is not None and channel > count:
         raise FileError(path, f"it has no channel {channel}", "Correct `audio_channel`.")
     return block[:, (channel or 1) - 1].copy()
+
+
+def unclear_channel_error(path: Path, count: int) -> FileError:
+    """For a file whose channels differ, where nothing shows which to read."""
+    return FileError(path, f"it has {count} different channels", "Choose one with `audio_channel`.")

@@ -1,6 +1,6 @@
-"""Praat TextGrids, long or short.
+"""Praat TextGrids: long, short or chronological.
 
-Both forms are one sequence of quoted strings and free-standing numbers, and are read as such. praatio's
+Each form is one sequence of quoted strings and free-standing numbers, and is read as such. praatio's
 reader is not used: it drops minus signs, fails on exponents, and loses intervals without a word.
 """
 
@@ -20,7 +20,7 @@ Tier = tuple[str, list[Segment]]
 
 
 def read_interval_tiers(path: Path) -> list[Tier]:
-    """Those of a TextGrid in either of Praat's text formats."""
+    """Those of a TextGrid in any of Praat's text formats."""
     return [tier for has_intervals, tier in _read_tiers(path) if has_intervals]
 
 
@@ -34,10 +34,12 @@ def _read_tiers(path: Path) -> list[tuple[bool, Tier]]:
         raise FileError(path, "it is a binary TextGrid", _SAVE_AS_TEXT)
     values = deque(_values(read_text(path)))
     try:
-        if not _text(values).startswith("ooTextFile") or _text(values) != "TextGrid":
+        is_chronological = (kind := _text(values)).startswith("Praat chronological TextGrid")
+        if not is_chronological and (not kind.startswith("ooTextFile") or _text(values) != "TextGrid"):
             raise ValueError
         _number(values), _number(values)
-        tiers = [_tier(values) for _ in range(int(_number(values)))]
+        count = int(_number(values))
+        tiers = _chronological_tiers(values, count) if is_chronological else [_tier(values) for _ in range(count)]
         if values:
             raise ValueError
     except (ValueError, OverflowError, IndexError):
@@ -63,9 +65,25 @@ def _tier(values: deque[str | float]) -> tuple[bool, Tier]:
     entries = list[Segment]()
     # Files edited by hand can have more entries than they declare.
     while len(entries) < size or (values and isinstance(values[0], float)):
-        start = _number(values)
-        entries.append(Segment(start, _number(values) if has_intervals else start, _text(values).strip()))
+        entries.append(_entry(values, has_intervals=has_intervals))
     return has_intervals, (name, entries)
+
+
+def _chronological_tiers(values: deque[str | float], count: int) -> list[tuple[bool, Tier]]:
+    """The tiers' headings come first, and then all entries in the order of time, each after its tier's number."""
+    tiers: list[tuple[bool, Tier]] = []
+    for _ in range(count):
+        tiers.append((_text(values) == "IntervalTier", (_text(values), [])))
+        _number(values), _number(values)
+    while values:
+        has_intervals, (_, entries) = tiers[int(_number(values)) - 1]
+        entries.append(_entry(values, has_intervals=has_intervals))
+    return tiers
+
+
+def _entry(values: deque[str | float], *, has_intervals: bool) -> Segment:
+    start = _number(values)
+    return Segment(start, _number(values) if has_intervals else start, _text(values).strip())
 
 
 def _text(values: deque[str | float]) -> str:

@@ -112,6 +112,21 @@ def read_prompt_tiers(path: Path, choice: TierChoice) -> dict[str, list[Segment]
     return dict(tiers)
 
 
+def other_turns(path: Path, own: dict[str, list[Segment]]) -> dict[str, list[Segment]]:
+    """The labelled intervals of whoever else speaks in a TextGrid. `own` has the speech of those who are analysed."""
+    others: dict[str, list[Segment]] = {}
+    tiers = _labelled(path)
+    # Of one speaker's tiers, that of phones shows the pauses best.
+    for name, segments in [*_matching(tiers, None, _PHONE_TIERS), *tiers]:
+        owner = _owner(name) or name.strip()
+        turns = (name, sorted(segments))
+        runs_beside = any(max(_covered(turns, tier), _covered(tier, turns)) > 0.5 for tier in own.items())
+        is_named_other = bool(_owner(name)) and "" not in own
+        if owner not in own and (is_named_other or not runs_beside):
+            others.setdefault(owner, turns[1])
+    return others
+
+
 def _covered(tier: Tier, other: Tier) -> float:
     """The share of a tier's labelled time that lies in intervals whose middles are within the other's labels."""
     inside = [segment for segment in tier[1] if segment_at(other[1], (segment.start + segment.end) / 2)]

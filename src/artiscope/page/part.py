@@ -29,6 +29,7 @@ class Remark(NamedTuple):
 class About(Generic[Who]):
     """On one speaker, or one corpus. The results are `within` that entry."""
 
+    concerns: Callable[[Who], bool] = lambda entry: True
     remarks: Callable[[Results, Config, Who], Iterable[Remark]] = _nothing
     findings: Callable[[Results, Config, Who], Iterable[Block]] = _nothing
     recordings: Callable[[Results, Config, Who], Iterable[Block]] = _nothing  # what was analysed; folded away

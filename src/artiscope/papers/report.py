@@ -89,5 +89,7 @@ def _methods(results: Results, config: Config) -> Iterator[str]:
 
 
 REPORT = Part(
-    speaker=About(recordings=_ipa_remark, details=_details), corpus=About(details=_of_corpus), methods=_methods
+    speaker=About(recordings=_ipa_remark, details=_details),
+    corpus=About(concerns=lambda corpus: corpus.train, details=_of_corpus),
+    methods=_methods,
 )

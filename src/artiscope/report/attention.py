@@ -100,7 +100,7 @@ def _first_lines(kind: str, texts: list[str]) -> list[str]:
 
 def _remarks(parts: Iterable[About[Who]], results: Results, config: Config, entry: Who) -> list[Remark]:
     synthetic = Remark("Synthetic data, whose results say nothing about real speech.", section="")
-    remarks = [remark for about in parts for remark in about.remarks(results, config, entry)]
+    remarks = [remark for about in parts if about.concerns(entry) for remark in about.remarks(results, config, entry)]
     return [synthetic, *remarks] if is_demo(entry.source) else remarks
 
 

@@ -77,6 +77,7 @@ def _corpus_sections(results: Results, config: Config, corpus: Corpus) -> tuple[
 
 def _blocks(parts: list[About[Who]], results: Results, config: Config, entry: Who) -> tuple[list[Block], list[Block]]:
     """An entry's findings, with what is folded after them and its recordings last; and its details."""
+    parts = [part for part in parts if part.concerns(entry)]
     findings = [block for part in parts for block in part.findings(results, config, entry)]
     recordings = [block for part in parts for block in part.recordings(results, config, entry)]
     details = [block for part in parts for block in part.details(results, config, entry)]

@@ -21,12 +21,14 @@ Condition = Callable[["Config", Keys], bool]
 class Outputs:
     """The results that are built when their analysis is wanted. Any other is built only if a job reads it."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, when: Condition = lambda config, keys: True) -> None:
+        """`when` is the condition of those results that have none of their own."""
+        self._usual = when
         self.conditions: dict[str, Condition] = {}
 
-    def add(self, pattern: str, *, when: Condition = lambda config, keys: True) -> str:
+    def add(self, pattern: str, *, when: Condition | None = None) -> str:
         """Have the result built for all values of its keys that meet the condition, and return its pattern."""
-        self.conditions[pattern] = when
+        self.conditions[pattern] = when or self._usual
         return pattern
 
 

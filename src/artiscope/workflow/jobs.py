@@ -22,9 +22,10 @@ from artiscope.support.files import scratch_folder
 from artiscope.support.memory import peak_mb
 from artiscope.support.provenance import code_digest, code_mark, steps_taken, version_of
 from artiscope.support.results import Results
+from artiscope.support.shelves import move
 from artiscope.workflow.checksums import Checksums, checksums_below, entries_below, is_unaltered
 from artiscope.workflow.failures import in_the_way, logged
-from artiscope.workflow.outdated import kept_jobs, move, remove_empty_parents
+from artiscope.workflow.outdated import kept_jobs, remove_empty_parents
 from artiscope.workflow.records import LOGS, Record, below, checksum_of, readings_among, settings_among
 
 Snakemake = Any  # the object that Snakemake gives a script

@@ -144,8 +144,7 @@ def _explain(error: ValidationError) -> list[str]:
             problems.append(f"unknown key `{key}`. {suggestion(str(location[-1]), _keys_at(location[:-1]))}")
         elif kind == "missing":
             if location[:-1] not in misspelt_in:
-                other = ", or a `preset` such as arpabet" if location[-1] == "feature_table" else ""
-                problems.append(f"`{key}` is missing. Add it{other}.")
+                problems.append(f"`{key}` is missing. Add it.")
         else:
             message = re.sub("^Value error, | or instance of .*", "", detail["msg"]).replace(
                 "Input should", "it should"

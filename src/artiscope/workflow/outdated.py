@@ -4,22 +4,14 @@ Such a folder is laid out as the results are, so `artiscope predict` can use the
 goes there with its results, and by that they are found when a job with the same identity starts.
 """
 
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from artiscope.support.shelves import OUTDATED
 from artiscope.workflow.checksums import entries_below, is_unaltered
 from artiscope.workflow.records import Record, below, record_path, recorded_jobs
-
-OUTDATED = "outdated"
-
-
-def new_shelf(results: Path) -> Path:
-    """The folder for what is set aside now."""
-    return results / OUTDATED / datetime.now().strftime("%Y-%m-%d_%H-%M-%S.%f")[:-3]
 
 
 def outdated_bytes(results: Path) -> int:
@@ -63,12 +55,6 @@ def kept_jobs(results: Path, rule: str) -> Iterator[Kept]:
         for job in sorted(recorded_jobs(shelf, rule)):
             if record := Record.load(shelf, job):
                 yield Kept(shelf, job, record)
-
-
-def move(path: Path, target: Path) -> None:
-    """A file, link or folder, to a folder that need not exist yet."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(path, target)
 
 
 def remove_empty_parents(path: Path, results: Path) -> None:

@@ -42,17 +42,14 @@ class Study:
 
     def wanted_results(self) -> list[str]:
         """Everything that the config asks for."""
-        paths = []
-        for analysis in self._built:
-            for pattern, is_wanted in analysis.outputs.conditions.items():
-                for keys in self._combinations(pattern, {}):
-                    if is_wanted(self.config, keys):
-                        paths += self.paths(pattern, **keys)
-        return paths
+        return [path for each in self._built for pattern in each.outputs.conditions for path in self.wanted(pattern)]
 
-    def builds(self, pattern: str) -> bool:
-        """Whether the analysis that has this result is built."""
-        return any(pattern in analysis.outputs.conditions for analysis in self._built)
+    def wanted(self, pattern: str, **fixed: Any) -> list[str]:
+        """Those of the `paths` that the config asks for."""
+        conditions = [each.outputs.conditions[pattern] for each in self._built if pattern in each.outputs.conditions]
+        combinations = self._combinations(pattern, fixed)
+        wanted = (keys for keys in combinations if any(condition(self.config, keys) for condition in conditions))
+        return [path for keys in wanted for path in self.paths(pattern, **keys)]
 
     def check_planned(self, jobs: set[str]) -> None:
         """Let each analysis refuse a run of those jobs, before any of them starts."""

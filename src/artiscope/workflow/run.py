@@ -18,10 +18,11 @@ from artiscope.errors import ArtiscopeError
 from artiscope.report.analysis import REPORT, WARNINGS
 from artiscope.support.files import read_json
 from artiscope.support.memory import memory_for_all_jobs_mb, memory_for_fits_mb
+from artiscope.support.shelves import OUTDATED
 from artiscope.support.system import shell_safe_python, write_any_letter
 from artiscope.workflow.failures import disk_problem, failure_messages
 from artiscope.workflow.loading import load_config
-from artiscope.workflow.outdated import OUTDATED, outdated_bytes
+from artiscope.workflow.outdated import outdated_bytes
 from artiscope.workflow.plan import Study
 from artiscope.workflow.records import Record
 from artiscope.workflow.snakemake_internals import Internals, Plan, Rule, Wildcards

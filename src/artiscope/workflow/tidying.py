@@ -18,10 +18,11 @@ from artiscope.corpus.analysis import UTTERANCES
 from artiscope.english import listing
 from artiscope.support.analysis import is_intermediate, is_source
 from artiscope.support.files import PARTIAL
+from artiscope.support.shelves import move, new_shelf
 from artiscope.workflow.checksums import TIMESTAMP
 from artiscope.workflow.failures import ERROR_SUFFIX, FIGURE_SUFFIX, in_the_way
 from artiscope.workflow.freshness import Freshness
-from artiscope.workflow.outdated import move, new_shelf, remove_empty_parents
+from artiscope.workflow.outdated import remove_empty_parents
 from artiscope.workflow.recipes import Recipes
 from artiscope.workflow.records import PROVENANCE, Record, log_path, logged_jobs, record_path, recorded_jobs
 

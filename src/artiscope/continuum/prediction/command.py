@@ -4,152 +4,118 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from artiscope.acoustics.sound import opened_sound
-from artiscope.alignment.prompts import Prompts, is_whole
-from artiscope.alignment.settings import alignable
-from artiscope.alignment.takes import Aligning, Take, require_alignable
 from artiscope.continuum.model_files import models_in
-from artiscope.continuum.prediction.finding import Finder
-from artiscope.continuum.prediction.frame_files import is_of_scores, write_frames
-from artiscope.continuum.prediction.options import Options, with_flags
-from artiscope.continuum.prediction.token_files import (
-    ALIGNMENTS,
-    TOKENS,
-    require_own_table,
-    write_alignments,
-    write_tokens,
-)
-from artiscope.continuum.prediction.tokens import read_tokens
+from artiscope.continuum.prediction.frame_files import frame_names, is_of_scores, write_frames
+from artiscope.continuum.prediction.labelled import Labelled, align_given, labels_name, read_given
+from artiscope.continuum.prediction.options import Options, speaking_of_flags
+from artiscope.continuum.prediction.output import Output
+from artiscope.continuum.prediction.token_files import TOKENS, model_name, write_tokens
 from artiscope.continuum.scoring import Continuums
 from artiscope.continuum.systems import SCORING, SYSTEMS
-from artiscope.corpus.aligned import Aligned
-from artiscope.corpus.tables import path_in, stored_path
+from artiscope.corpus.given import select_given
+from artiscope.corpus.label_finder import LabelFinder
+from artiscope.corpus.ledger import Ledger, NothingUsableError
+from artiscope.corpus.recordings import Recording
+from artiscope.corpus.selection import Selection
 from artiscope.english import listing
 from artiscope.errors import ArtiscopeError, FileError
-from artiscope.formats.labels import LabelFile
-from artiscope.formats.tiers import TierChoice
 
 log = logging.getLogger(__name__)
-
-_LABELS = "labels"
-
-
-@dataclass
-class _Recording:
-    """What is known of one, as the work goes on."""
-
-    path: Path
-    name: str  # its path below the folder that all have in common, without the suffix
-    labels: LabelFile | None = None
-    prompts: Prompts | None = None
-    seconds: float = 0.0
-    rate: int = 0
-    is_scored: bool = False
-    tokens: pd.DataFrame | None = None
-
-
-class _Failures(list[str]):
-    @contextmanager
-    def caught(self) -> Iterator[None]:
-        """One recording's fault does not stop the others. All are told at the end."""
-        try:
-            yield
-        except ArtiscopeError as error:
-            self.append(str(error))
 
 
 def predict_files(folder: Path, audio: Sequence[Path], options: Options) -> None:
     """Write `<stem>.tsv` and `<stem>.TextGrid` for each file, keeping the files' folders apart below the output."""
-    try:
-        _predict(folder, _named(audio), options)
-    except ArtiscopeError as error:
-        raise ArtiscopeError(with_flags(str(error))) from None
+    output = Output(options.output)
+    with speaking_of_flags(), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        try:
+            _predict(folder, _selected(audio, output), options, output, Path(scratch))
+        finally:
+            output.save()
 
 
-def _predict(folder: Path, recordings: list[_Recording], options: Options) -> None:
-    failures = _Failures()
+def _predict(folder: Path, selection: Selection, options: Options, output: Output, scratch: Path) -> None:
+    ledger = selection.ledger
     models = models_in(folder, SYSTEMS)
-    recordings = _with_labels_or_prompts(recordings, options, failures)
-    _require_free(recordings, options)
-    takes = {each.name: Take(each.path, each.prompts, _textgrid(each)) for each in recordings if each.prompts}
-    aligning = Aligning(takes, options.pronunciations, options.channel) if takes else None
+    finder = LabelFinder(selection, options.for_the_corpus, aligns=bool(options.align))
+    unlabelled = [name for name, recording in selection.chosen.items() if finder.has_none(recording)]
+    bare = [] if options.align else unlabelled
+    for name in bare:
+        with _caught(ledger, name):
+            finder.require_nothing_unread(selection.chosen[name])
+    _require_free(selection, unlabelled if options.align else [], output, force=options.force)
     continuums = _load(models, options.encoder)
-    for recording in recordings:
-        with failures.caught():
-            _survey(recording, continuums, options)
-    if any(each.is_scored for each in recordings):
-        for failure in failures:
-            log.warning("Refused: %s", with_flags(failure))
+    if without := [name for name in bare if name not in ledger.excluded]:
+        log.info("No labels, so no tokens, for %s. For transcripts, add --align english.", listing(without, 6))
 
-    if aligning:
-        _align(aligning, [each for each in recordings if each.prompts and each.seconds], options, failures)
-    for recording in recordings:
-        if recording.is_scored:
-            _score(recording, continuums, options)
-    if tokens := _with_speakers([each for each in recordings if each.tokens is not None], options):
-        write_tokens(tokens, continuums.descriptions, options)
-    if failures:
+    labelled = Labelled(pd.DataFrame(), {})
+    if with_labels := {name: each for name, each in selection.chosen.items() if name not in bare}:
+        own = replace(selection, chosen=with_labels)
+        aligned = align_given(own, options, output, scratch) if options.align and unlabelled else None
+        try:
+            labelled = read_given(own, options, aligned, scratch)
+        except NothingUsableError:
+            if not without:
+                raise
+    scores = []
+    heard = {source.path for source in labelled.sources.values()}
+    for name, recording in selection.chosen.items():
+        if name in without or recording.path in heard:
+            with _caught(ledger, name):
+                scores += _score(name, recording, labelled, continuums, options, output)
+    if heard:
+        names = {recording.path: name for name, recording in selection.chosen.items()}
+        write_tokens(labelled, scores, names, model_name(folder, continuums), continuums, options, output)
+    if failures := [ledger.excluded[name] for name in ledger.left_out_unasked()]:
         raise ArtiscopeError("\n".join(dict.fromkeys(failures)))
 
 
-def _named(audio: Sequence[Path]) -> list[_Recording]:
-    paths = list(dict.fromkeys(Path(os.path.abspath(path)) for path in audio))  # noqa: PTH100 (links keep their names)
-    common = os.path.commonpath([path.parent for path in paths])
-    recordings = [_Recording(path, path.relative_to(common).with_suffix("").as_posix()) for path in paths]
-    if len({recording.name for recording in recordings}) < len(recordings):
-        raise ArtiscopeError("Two audio files in one folder have the same stem, so their results would collide.")
-    return recordings
-
-
-def _with_labels_or_prompts(recordings: list[_Recording], options: Options, failures: _Failures) -> list[_Recording]:
-    """Those that can go on."""
+@contextmanager
+def _caught(ledger: Ledger, name: str) -> Iterator[None]:
+    """One recording's fault does not stop the others. All are told at the end."""
     try:
-        aligns = bool(alignable(options.align))
-    except ValueError as error:
-        raise ArtiscopeError(f"--align {options.align}: {error}.") from None
-    if not aligns and (options.pronunciations or options.prompt_tier):
-        raise ArtiscopeError("--pronunciations and --prompt-tier are for the aligner. Add --align english.")
-    tiers = TierChoice(options.phone_tier, options.prompt_tier or (), aligns)
-    finder = Finder([recording.path for recording in recordings], options.labels, tiers)
-    usable = []
-    for recording in recordings:
-        with failures.caught():
-            recording.labels = finder.labels(recording.path)
-            if not recording.labels and aligns:
-                recording.prompts = finder.prompts(recording.path)
-            elif not recording.labels:
-                finder.require_nothing_unread(recording.path)
-            usable.append(recording)
-    if not usable:
-        raise ArtiscopeError("\n".join(failures))
-    if bare := [each.name for each in usable if not (each.labels or each.prompts)]:
-        log.info(
-            "No labels, so no tokens, for %s. If transcripts lie beside the audio, add --align english.",
-            listing(bare, 6),
-        )
-    return usable
+        yield
+    except FileError as error:
+        ledger.exclude_broken(name, error)
 
 
-def _textgrid(recording: _Recording) -> str:
-    return stored_path(Path(f"{recording.name}.TextGrid"), Path())
+def _selected(audio: Sequence[Path], output: Output) -> Selection:
+    """A recording is named by its path below the folder that all have in common, without the suffix.
+
+    Where another recording has results under that name, the name begins a folder higher.
+    """
+    paths = list(dict.fromkeys(Path(os.path.abspath(path)) for path in audio))  # noqa: PTH100 (links keep their names)
+    if len({path.with_suffix("") for path in paths}) < len(paths):
+        raise ArtiscopeError("Two audio files in one folder have the same stem, so their results would collide.")
+    common = Path(os.path.commonpath([path.parent for path in paths]))
+    for root in (common, *common.parents):
+        tables = {path.relative_to(root).with_suffix(".tsv").as_posix(): path for path in paths}
+        if not any(output.is_of_other_audio(*each) for each in tables.items()):
+            break
+    return select_given(root, paths, is_of_scores, Ledger(root.name))
 
 
-def _require_free(recordings: list[_Recording], options: Options) -> None:
-    tables = [options.output / f"{recording.name}.tsv" for recording in recordings]
-    grids = [table.with_suffix(".TextGrid") for table in tables]
-    aligned = [path_in(options.output / _LABELS, _textgrid(each)) for each in recordings if each.prompts]
-    for target in [*tables, *grids, *aligned]:
-        if target in grids and target.exists() and not is_of_scores(target):
-            raise FileError(target, "it holds prompts or labels, which would be lost", "Choose another --output.")
-        if target.exists() and not options.force:
-            raise FileError(target, "it exists already", "Choose another --output, or pass --force to replace it.")
-    if any(recording.labels or recording.prompts for recording in recordings):
-        require_own_table(options.output / TOKENS, tables, force=options.force)
+def _require_free(selection: Selection, to_align: list[str], output: Output, *, force: bool) -> None:
+    for name, recording in selection.chosen.items():
+        for target in [*frame_names(name), *[labels_name(name)] * (name in to_align)]:
+            path = output.folder / target
+            if target.casefold() == TOKENS:
+                raise FileError(
+                    path, "both the tokens and one recording's frames would go there", "Rename the recording."
+                )
+            if not path.exists():
+                continue
+            if path.parent.samefile(recording.path.parent) and not is_of_scores(path):
+                raise FileError(path, "it belongs to the recording, and would be lost", "Choose another --output.")
+            if not force:
+                fix = "Choose another --output, or pass --force. A file that you have edited is then set aside."
+                raise FileError(path, "it exists already", fix)
 
 
 def _load(models: list[Path], encoder: Path | None) -> Continuums:
@@ -167,60 +133,21 @@ def _load(models: list[Path], encoder: Path | None) -> Continuums:
     return continuums
 
 
-def _survey(recording: _Recording, continuums: Continuums, options: Options) -> None:
-    """Audio that is too narrow for the models still gets its tokens and formants."""
-    with opened_sound(recording.path, options.channel) as sound:
-        for prompt in filter(is_whole, (recording.prompts or {}).get("", [])):
-            require_alignable(recording.path, prompt, sound.seconds)
-        recording.seconds = sound.seconds
-        recording.rate = sound.file_rate
-        if recording.labels:
-            _read_tokens(recording, recording.labels, options.phone_tier)
-        continuums.require_audible(sound, recording.path)
-        recording.is_scored = True
-
-
-def _read_tokens(recording: _Recording, labels: LabelFile, phone_tier: str | None) -> None:
-    recording.tokens = read_tokens(labels, recording.path, recording.seconds, recording.rate, phone_tier)
-
-
-def _align(aligning: Aligning, recordings: list[_Recording], options: Options, failures: _Failures) -> None:
-    folder = options.output / _LABELS
-    table = aligning.write(folder, [recording.name for recording in recordings])
-    first_rows = table.drop_duplicates("recording").set_index("recording")
-    for recording in recordings:
-        row = first_rows.loc[recording.name]
-        if not row.textgrid:
-            failures.append(f"{recording.path.parent}{os.sep}{row.reason}")
-            continue
-        log.info("Wrote %s.", path_in(folder, row.textgrid))
-        with failures.caught():
-            _read_tokens(recording, LabelFile(path_in(folder, row.textgrid)), None)
-    if recordings:
-        write_alignments(folder / ALIGNMENTS, table)
-    for warning in Aligned(folder, table).warnings():
-        log.warning(with_flags(warning))
-
-
-def _score(recording: _Recording, continuums: Continuums, options: Options) -> None:
-    with opened_sound(recording.path, options.channel) as sound:
-        outputs = continuums.outputs(sound)
-    table = options.output / f"{recording.name}.tsv"
-    write_frames(table, continuums.descriptions, outputs, recording.seconds)
-    log.info("Wrote %s and its TextGrid.", table)
-    if recording.tokens is not None:
-        recording.tokens = recording.tokens.join(continuums.token_scores(recording.tokens, outputs))
-
-
-def _with_speakers(recordings: list[_Recording], options: Options) -> dict[Path, pd.DataFrame]:
-    """Each one's tokens. A tier's name is the speaker's; in another folder it may be somebody else's."""
-    named = {}
-    for recording in recordings:
-        assert recording.tokens is not None
-        home = recording.name if options.speaker_by == "file" else recording.name.rpartition("/")[0]
-        speakers = [
-            "/".join(filter(None, [home, tier])) or recording.path.parent.name for tier in recording.tokens.speaker
-        ]
-        owner = pd.DataFrame({"speaker": speakers, "utterance": recording.name})
-        named[recording.path] = owner.join(recording.tokens.drop(columns="speaker"))
-    return named
+def _score(
+    name: str, recording: Recording, labelled: Labelled, continuums: Continuums, options: Options, output: Output
+) -> list[pd.DataFrame]:
+    """Write the recording's frames, and return its tokens' scores. Each speaker is heard in their own channel."""
+    heard_in = {utterance: each.channel for utterance, each in labelled.sources.items() if each.path == recording.path}
+    channels = list(dict.fromkeys(heard_in.values())) or [options.channel]
+    scores = []
+    for channel in channels:
+        with opened_sound(recording.path, channel) as sound:
+            continuums.require_audible(sound, recording.path)
+            outputs = continuums.outputs(sound)
+        names = frame_names(name if len(channels) == 1 else f"{name}-channel-{channel}")
+        with output.writing(*names, audio=recording.path):
+            write_frames(output.folder / names[0], continuums.descriptions, outputs, sound.seconds)
+        log.info("Wrote %s and its TextGrid.", output.folder / names[0])
+        if utterances := [utterance for utterance, own in heard_in.items() if own == channel]:
+            scores.append(continuums.token_scores(labelled.tokens[labelled.tokens.utterance.isin(utterances)], outputs))
+    return scores

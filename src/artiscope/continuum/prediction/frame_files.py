@@ -18,7 +18,13 @@ from artiscope.formats.textgrid import read_interval_tiers
 from artiscope.formats.textgrid_writer import IntervalTier, PointTier, write_textgrid
 from artiscope.tables import write_in_parts
 
+_FIRST_COLUMNS = b"time\tfeature\t"
 Columns = list[tuple[ModelDescription, np.ndarray]]  # each of a feature's systems, with its output for each frame
+
+
+def frame_names(recording: str) -> list[str]:
+    """Those of its table and its TextGrid."""
+    return [f"{recording}.tsv", f"{recording}.TextGrid"]
 
 
 def write_frames(table: Path, descriptions: list[ModelDescription], outputs: np.ndarray, seconds: float) -> None:
@@ -69,8 +75,11 @@ def _runs(description: ModelDescription, output: np.ndarray, times: np.ndarray) 
 
 
 def is_of_scores(path: Path) -> bool:
-    """Whether it is a TextGrid that `write_frames` wrote, as an earlier run may have beside the audio."""
-    with suppress(FileError):
+    """Whether `write_frames` wrote it, as an earlier run may have beside the audio."""
+    with suppress(FileError, OSError):
+        if path.suffix == ".tsv":
+            with path.open("rb") as stream:
+                return stream.readline(len(_FIRST_COLUMNS)) == _FIRST_COLUMNS
         names = [name for name, _ in read_interval_tiers(path)] if path.suffix.lower() == ".textgrid" else []
         return bool(names) and all(name.endswith((f" {BASELINE.name}", "_class")) for name in names)
     return False

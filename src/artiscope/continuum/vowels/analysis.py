@@ -4,7 +4,8 @@ from pathlib import Path
 
 from artiscope.acoustics.analysis import encoding_needs
 from artiscope.acoustics.settings import FRONT_ENDS
-from artiscope.config import Config
+from artiscope.config import Config, Corpus
+from artiscope.continuum.analysis import SPEAKER_SETS, TOKEN_SCORES
 from artiscope.continuum.model_files import models_in
 from artiscope.continuum.systems import SCORING
 from artiscope.page.part import Part
@@ -19,8 +20,9 @@ TONGUE_CHECK = OUTPUTS.add("ema/{scored}/tongue_check.tsv")
 TONGUE_FIGURES = OUTPUTS.add("figures/tongue_check/{scored}")
 
 SCORED_TOKENS = OUTPUTS.add("continuum/{corpus}/tokens.tsv")
-VOWEL_SEPARATION = OUTPUTS.add("continuum/{corpus}/vowel_separation.tsv")
-VOWEL_MEANS = "continuum/{corpus}/work/vowel_means.tsv"
+VOWEL_TRACKS = OUTPUTS.add("continuum/{corpus}/trajectories.tsv")
+ABOUT_TOKENS = OUTPUTS.add("continuum/{corpus}/work/tokens.json")
+GIVEN_SCORES = "continuum/{corpus}/work/scores.tsv"
 FORMANTS = "continuum/{corpus}/work/formants-{batch}.tsv"
 VOWEL_FIGURES = OUTPUTS.add("figures/vowels/{corpus}")
 # A corpus's speakers are shared out among these jobs, which can run side by side.
@@ -37,16 +39,16 @@ def _key_values(config: Config) -> KeyValues:
 
 def is_of_the_study(config: Config, scored_by: str) -> bool:
     """Whether `scored_by` names one of the config's corpora, and not a folder."""
-    return scored_by in (corpus.name for corpus in config.corpora)
+    return scored_by in (corpus.name for corpus in config.trained)
 
 
-def given_models(config: Config, scored_by: str) -> list[Reading]:
+def given_models(config: Config, scored_by: str | None) -> list[Reading]:
     """The files of the models that give scores, if `scored_by` is a folder of them."""
-    models = [] if is_of_the_study(config, scored_by) else models_in(Path(scored_by), SCORING)
+    models = [] if not scored_by or is_of_the_study(config, scored_by) else models_in(Path(scored_by), SCORING)
     return [Reading(str(model.with_suffix(suffix))) for model in models for suffix in (".model", ".json")]
 
 
-def tongue_needs(config: Config, scored_by: str) -> tuple[int, int]:
+def scored_by_needs(config: Config, scored_by: str) -> tuple[int, int]:
     """Threads, and memory besides the study's own models."""
     if is_of_the_study(config, scored_by):
         front_end = next(corpus.front_end for corpus in config.corpora if corpus.name == scored_by)
@@ -54,6 +56,11 @@ def tongue_needs(config: Config, scored_by: str) -> tuple[int, int]:
     # A folder's front end is not known until its models are read, so allow for an encoder.
     threads, memory = encoding_needs(config.continuum.threads, FRONT_ENDS["whisper-base"])
     return threads, memory + round(2 * input_mb(reading.path for reading in given_models(config, scored_by)))
+
+
+def token_inputs(corpus: Corpus) -> list[str]:
+    """Besides its formants, the patterns of what a corpus's table of tokens takes in."""
+    return [SPEAKER_SETS, TOKEN_SCORES] if corpus.train else [GIVEN_SCORES] * bool(corpus.scored_by)
 
 
 def _report() -> Part:

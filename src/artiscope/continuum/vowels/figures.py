@@ -9,11 +9,14 @@ from matplotlib.figure import Figure
 
 from artiscope.continuum.vowels.space import FEWEST_TOKENS, GLIDE
 from artiscope.drawing import font, style
+from artiscope.drawing.labels import Label, add_label, spread_out
 from artiscope.drawing.style import BLUE, GREY, VERMILION, CaptionedFigure
 
 _ACROSS = "fr-back_regr_score"
 _UP = "high-low_regr_score"
-_SPEAKERS_ON_A_PAGE = 9
+_PANELS_ON_A_PAGE = 9
+_NORMALISED = "normalised Hz"
+_BACKDROP = "#999999"
 _KEY = (
     f"A dot is a vowel's median, and the small number counts its tokens. From {FEWEST_TOKENS} tokens it is filled, "
     "with bars to the quartiles. An arrow follows a diphthong from a fifth of its duration to four fifths. Front "
@@ -26,65 +29,92 @@ def vowel_space_figures(means: pd.DataFrame) -> Iterator[CaptionedFigure]:
     if len(pooled := means[means.speaker == ""]):
         yield CaptionedFigure("vowel-space", _pooled(pooled), f"The vowel space of all speakers together. {_KEY}")
     speakers = [name for name in means.speaker.unique() if name]
-    for name, some in style.pages("vowel-space-speakers", speakers, _SPEAKERS_ON_A_PAGE):
-        figure, panels = style.grid(len(some), 2 if len(speakers) < 5 else 3, 3.2 if len(speakers) < 5 else 2.2)
-        for axes, speaker in zip(panels, some, strict=True):
-            _formants(axes, means[means.speaker == speaker])
-            axes.set_title(style.text(speaker))
-        figure.supxlabel("F2 (Hz)")
-        figure.supylabel("F1 (Hz)")
+    for name, some in style.pages("vowel-space-speakers", speakers, _PANELS_ON_A_PAGE):
+        figure = _in_panels({speaker: means[means.speaker == speaker] for speaker in some}, "Hz", len(speakers))
         yield CaptionedFigure(name, figure, f"Each speaker's vowels, by formants. {_KEY}")
+
+
+def level_space_figures(means: pd.DataFrame) -> Iterator[CaptionedFigure]:
+    """For a comparison: a panel for each `level`, all on one scale. A vowel that `is_compared` stands out."""
+    levels = list(means.level.unique())
+    caption = f"The vowel space in each level. {_KEY}"
+    caption += " Vowels that are not compared are grey." * (not means.is_compared.all())
+    for name, some in style.pages("vowel-space", levels, _PANELS_ON_A_PAGE):
+        panels = {level: means[means.level == level] for level in some}
+        yield CaptionedFigure(name, _in_panels(panels, _NORMALISED, len(levels), is_shared=True), caption)
+
+
+def _in_panels(tables: dict[str, pd.DataFrame], unit: str, total: int, *, is_shared: bool = False) -> Figure:
+    columns, height = (2, 3.2) if total < 5 else (3, 2.3)
+    width = style.PAGE_WIDTH / (1 if len(tables) > 1 else 1.8)
+    figure, panels = style.grid(len(tables), columns, height, width, sharex=is_shared, sharey=is_shared)
+    labelled = [(axes, _formants(axes, means)) for axes, means in zip(panels, tables.values(), strict=True)]
+    for axes, title in zip(panels, tables, strict=True):
+        axes.set_title(style.text(title))
+        _as_a_vowel_chart(axes)
+    figure.supxlabel(f"F2 ({unit})")
+    figure.supylabel(f"F1 ({unit})")
+    spread_out(labelled)
+    return figure
 
 
 def _pooled(means: pd.DataFrame) -> Figure:
     scores = [measure for measure in means.measure.unique() if measure.endswith("_score")]
     scores.sort(key=lambda measure: {_ACROSS: 0, _UP: 1}.get(measure, 2))
     has_scores = len(scores) > 1
-    figure, (axes,) = style.panels(1, 1 + has_scores, 3.3, style.PAGE_WIDTH / (1 if has_scores else 2))
-    _formants(axes[0], means)
-    axes[0].set(title="Formants", xlabel="F2 (the speaker's z-score)", ylabel="F1 (the speaker's z-score)")
+    figure, (axes,) = style.panels(1, 1 + has_scores, 3.3, style.PAGE_WIDTH / (1 if has_scores else 1.6))
+    labelled = [(axes[0], _formants(axes[0], means))]
+    axes[0].set(title="Formants", xlabel=f"F2 ({_NORMALISED})", ylabel=f"F1 ({_NORMALISED})")
+    _as_a_vowel_chart(axes[0])
     if has_scores:
-        _vowels(axes[1], means, *scores[:2])
+        labelled.append((axes[1], _vowels(axes[1], means, *scores[:2])))
         axes[1].set(title="Scores", xlabel=_plain(scores[0]), ylabel=_plain(scores[1]))
+    spread_out(labelled)
     return figure
 
 
-def _formants(axes: Axes, means: pd.DataFrame) -> None:
-    _vowels(axes, means, "f2", "f1")
+def _as_a_vowel_chart(axes: Axes) -> None:
+    axes.margins(0.1)
+    axes.xaxis.set_inverted(True)
+    axes.yaxis.set_inverted(True)
+
+
+def _formants(axes: Axes, means: pd.DataFrame) -> list[Label]:
+    labels = _vowels(axes, means, "f2", "f1")
     for vowel in _side_by_side(means, GLIDE).itertuples():
         start = (vowel.f2_20_median, vowel.f1_20_median)
         end = (vowel.f2_80_median, vowel.f1_80_median)
+        colour = VERMILION if vowel.is_compared else _BACKDROP
         axes.update_datalim([start, end])
-        axes.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": VERMILION, "linewidth": 0.8})
-        _label(axes, vowel.symbol, vowel.f1_20_tokens, start, VERMILION, lift=-9)
-    axes.margins(0.1)
-    axes.invert_xaxis()
-    axes.invert_yaxis()
+        axes.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": colour, "linewidth": 0.8})
+        labels.append(add_label(axes, style.text(vowel.symbol), f"{vowel.f1_20_tokens:,}", start, colour))
+    return labels
 
 
-def _vowels(axes: Axes, means: pd.DataFrame, across: str, up: str) -> None:
+def _vowels(axes: Axes, means: pd.DataFrame, across: str, up: str) -> list[Label]:
     table = _side_by_side(means.replace({"measure": {across: "x", up: "y"}}), ["x", "y"])
-    # The quartiles of a few tokens lie close together, and would look precise.
-    many = table[table.x_tokens >= FEWEST_TOKENS]
-    axes.hlines(many.y_median, many.x_low, many.x_high, color=BLUE, linewidth=0.7, alpha=0.6)
-    axes.vlines(many.x_median, many.y_low, many.y_high, color=BLUE, linewidth=0.7, alpha=0.6)
-    axes.plot(table.x_median, table.y_median, "o", color=BLUE, markersize=3, markerfacecolor="white")
-    axes.plot(many.x_median, many.y_median, "o", color=BLUE, markersize=3)
-    for vowel in table.itertuples():
-        _label(axes, vowel.symbol, vowel.x_tokens, (vowel.x_median, vowel.y_median), "black")
+    labels = []
+    for is_compared, rows in table.groupby("is_compared"):
+        colour = BLUE if is_compared else _BACKDROP
+        # The quartiles of a few tokens lie close together, and would look precise.
+        many = rows[rows.x_tokens >= FEWEST_TOKENS]
+        axes.hlines(many.y_median, many.x_low, many.x_high, color=colour, linewidth=0.7, alpha=0.5)
+        axes.vlines(many.x_median, many.y_low, many.y_high, color=colour, linewidth=0.7, alpha=0.5)
+        axes.plot(rows.x_median, rows.y_median, "o", color=colour, markersize=3, markerfacecolor="white")
+        axes.plot(many.x_median, many.y_median, "o", color=colour, markersize=3)
+        for vowel in rows.itertuples():
+            place = (vowel.x_median, vowel.y_median)
+            ink = "black" if is_compared else _BACKDROP
+            labels.append(add_label(axes, style.text(vowel.symbol), f"{vowel.x_tokens:,}", place, ink))
+    # The first get the best places.
+    return labels[::-1]
 
 
 def _side_by_side(means: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
     """A row for each vowel that has all the measures, with columns such as `f1_median`."""
-    own = [
-        means[means.measure == measure].set_index(["phone", "symbol"]).add_prefix(f"{measure}_") for measure in measures
-    ]
+    means = means.assign(is_compared=means.get("is_compared", True)).set_index(["phone", "symbol", "is_compared"])
+    own = [means[means.measure == measure].add_prefix(f"{measure}_") for measure in measures]
     return pd.concat(own, axis=1, join="inner").reset_index()
-
-
-def _label(axes: Axes, symbol: str, tokens: int, place: tuple[float, float], colour: str, lift: int = 2) -> None:
-    name = axes.annotate(style.text(symbol), place, (2, lift), textcoords="offset points", color=colour, size="large")
-    axes.annotate(f"{tokens:,}", (1, 0), xycoords=name, va="bottom", color=GREY, size="x-small")
 
 
 def _plain(measure: str) -> str:

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from artiscope.acoustics.burg import FORMANT_COUNT
 from artiscope.acoustics.formants import (
     CEILINGS,
     FAR_DEVIATIONS,
     FAR_RATIO,
-    FORMANT_COUNT,
     REMEASURING,
     far_tokens_sentence,
+    withheld_sentence,
 )
 from artiscope.config import Config, Corpus, Entry, Speaker
+from artiscope.continuum.analysis import VOWEL_SEPARATION
 from artiscope.continuum.report import CONTINUUM_TERMS
 from artiscope.continuum.vowels.analysis import (
     ACOUSTIC_TOKENS,
@@ -21,11 +23,14 @@ from artiscope.continuum.vowels.analysis import (
     TONGUE_CHECK,
     TONGUE_FIGURES,
     VOWEL_FIGURES,
-    VOWEL_SEPARATION,
+    VOWEL_TRACKS,
     given_models,
 )
+from artiscope.continuum.vowels.recordings import corpus_ledger, recording_remarks, recordings
 from artiscope.continuum.vowels.space import DISCRIMINANT, NORMALISED_FORMANTS
-from artiscope.english import listing
+from artiscope.continuum.vowels.tokens import vowels_of
+from artiscope.corpus.report import exclusions, filter_sentences, for_whom, label_sentences
+from artiscope.english import counted, listing
 from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
 from artiscope.page.part import About, Part, Remark
 from artiscope.phonetics.anatomy import TONGUE
@@ -65,13 +70,23 @@ def _vowel_finding(results: Results) -> str:
 
 
 def _vowel_space(results: Results, config: Config, corpus: Corpus) -> list[Block]:
+    spaces = pictures(results, VOWEL_FIGURES, only=("vowel-space",))
+    if not corpus.train:
+        vowels = vowels_of(results.table(SCORED_TOKENS))
+        text = (
+            f"Formants were measured in {counted(vowels.f1.count(), 'vowel token')} of "
+            f"{counted(vowels.speaker.nunique(), 'speaker')}. F1 rises as a vowel opens, and F2 as it is fronted. "
+            "Normalised formants are scaled to one size of vocal tract, so that speakers can be compared. Every token "
+            f"is in {results.name(SCORED_TOKENS)}, and each vowel's course in {results.name(VOWEL_TRACKS)}."
+        )
+        return [Paragraph(text), *[Paragraph(CONTINUUM_TERMS)] * bool(corpus.scored_by), *spaces]
     return [
         Paragraph(_vowel_finding(results)),
         Paragraph(
             f"Every token's scores, and each vowel's formants, are in {results.name(SCORED_TOKENS)}. Here only the "
             "speakers whom the models were not trained on are used."
         ),
-        *pictures(results, VOWEL_FIGURES),
+        *spaces,
         *table(
             "Percent of vowel tokens named correctly, and the difference from the normalised formants",
             results.table(VOWEL_SEPARATION),
@@ -151,42 +166,70 @@ def _remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Rem
         if unscored := (acoustics.reason != "").sum():
             yield Remark(f"{unscored:,} tokens have no audio scores.", section=_TONGUE_TITLE)
         yield from _far_tokens(acoustics)
-        descriptions = [each.path for each in given_models(config, speaker.scored_by) if each.path.endswith(".json")]
-        if any(read_json(path)["synthetic"] for path in descriptions):
-            yield Remark(f"The models in {speaker.scored_by} were trained on synthetic voices.", section=_TONGUE_TITLE)
+        yield from _on_synthetic_models(config, speaker, _TONGUE_TITLE)
+
+
+def _on_synthetic_models(config: Config, entry: Entry, section: str) -> Iterator[Remark]:
+    descriptions = [each.path for each in given_models(config, entry.scored_by) if each.path.endswith(".json")]
+    if any(read_json(path)["synthetic"] for path in descriptions):
+        yield Remark(f"The models in {entry.scored_by} were trained on synthetic voices.", section=section)
 
 
 def _corpus_remarks(results: Results, config: Config, corpus: Corpus) -> Iterator[Remark]:
+    yield from recording_remarks(results, corpus)
     yield from _far_tokens(results.table(SCORED_TOKENS))
+    yield from _on_synthetic_models(config, corpus, "")
 
 
 def _far_tokens(tokens: pd.DataFrame) -> Iterator[Remark]:
+    if text := withheld_sentence(tokens):
+        yield Remark(text)
     if text := far_tokens_sentence(tokens):
         yield Remark(text, "stray formants marked")
 
 
+def _corpus_method(results: Results, corpus: Corpus) -> str:
+    tokens = results.table(SCORED_TOKENS)
+    sentences = [*label_sentences(results, corpus)]
+    sentences += filter_sentences("speakers", corpus.speakers.include, corpus.speakers.exclude)
+    sentences.append(
+        f"There were {counted(len(vowels_of(tokens)), 'vowel token')} of {counted(tokens.speaker.nunique(), 'speaker')}"
+        f"; {exclusions(corpus_ledger(results, corpus))}."
+    )
+    if corpus.scored_by:
+        sentences.append(f"Tokens were scored by the continuums (Scharenborg and Wan, 2007) of {corpus.scored_by}.")
+    return for_whom(corpus.name, sentences)
+
+
 def _methods(results: Results, config: Config) -> Iterator[str]:
     entries: list[Entry] = [*config.corpora, *(speaker for speaker in config.speakers if speaker.scored_by)]
-    yield (
-        "A token's score was the median over its middle third, as were its formants. These were measured by Burg's "
-        f"method with {FORMANT_COUNT} formants, in Praat (Boersma and Weenink, 2021) through Parselmouth (Jadoul "
-        "et al., 2018)."
-    )
+    yield from (_corpus_method(results.within(corpus=each.name), each) for each in config.corpora if not each.train)
+    sentences = [
+        f"Formants were measured by Burg's method with {FORMANT_COUNT} formants, in Praat (Boersma and Weenink, 2021) "
+        "through Parselmouth (Jadoul et al., 2018). A token's were the medians over its middle third"
+        + ", as were its scores" * (bool(config.trained) or any(entry.scored_by for entry in entries))
+        + "."
+    ]
     if not all(entry.formant_ceiling for entry in entries):
-        text = (
+        sentences.append(
             f"Each speaker's formant ceiling was chosen from {CEILINGS[0]:,} to {CEILINGS[-1]:,} Hz, to give narrow "
             "formants and make each vowel's tokens alike."
         )
-        if results.took(REMEASURING):
-            text += (
-                f" A token whose F1 or F2 was off its vowel's median by a factor of {FAR_RATIO:g} and by "
-                f"{FAR_DEVIATIONS} robust standard deviations was measured again at the other ceilings, and the new "
-                "values were taken if they were both nearer and narrower."
-            )
-        yield text
+    if results.took(REMEASURING):
+        sentences.append(
+            f"A token whose F1 or F2 was off its vowel's median by a factor of {FAR_RATIO:g} and by "
+            f"{FAR_DEVIATIONS} robust standard deviations was measured again at the other ceilings, and the new "
+            "values were taken if they were both nearer and narrower."
+        )
     for entry in entries:
         if entry.formant_ceiling:
-            yield f"For {entry.name}, the formant ceiling was set to {entry.formant_ceiling:,} Hz."
+            sentences.append(f"For {entry.name}, the formant ceiling was set to {entry.formant_ceiling:,} Hz.")
+    if config.corpora:
+        sentences.append(
+            "To normalise a formant, it was divided by the speaker's mean ratio to the corpus's vowels, on a "
+            "logarithmic scale, in which a vowel that varied much between speakers weighed little."
+        )
+    yield " ".join(sentences)
     if results.took(DISCRIMINANT):
         yield (
             "Vowels were told apart by a linear discriminant, leaving one speaker out, both as measured and as each "
@@ -196,6 +239,6 @@ def _methods(results: Results, config: Config) -> Iterator[str]:
 
 REPORT = Part(
     speaker=About(remarks=_remarks, findings=_tongue_section),
-    corpus=About(remarks=_corpus_remarks, findings=_vowel_space),
+    corpus=About(remarks=_corpus_remarks, findings=_vowel_space, recordings=recordings),
     methods=_methods,
 )

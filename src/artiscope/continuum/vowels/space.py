@@ -7,7 +7,8 @@ import pandas as pd
 
 from artiscope.continuum.description import ModelDescription
 from artiscope.continuum.intervals import interval, speaker_resamples
-from artiscope.phonetics.vowels import is_vowel_token, monophthongs_among, vowel_symbols
+from artiscope.continuum.vowels.normalising import formant_factors
+from artiscope.corpus.clusters import OF_LABELS
 from artiscope.support.provenance import Step
 
 FORMANTS = ["f1", "f2"]
@@ -25,9 +26,14 @@ def vowel_scores(descriptions: Sequence[ModelDescription]) -> list[str]:
     return [f"{each.feature}_regr_score" for each in descriptions if each.system == "regr" and each.is_of_vowels]
 
 
+def of_unseen_speakers(tokens: pd.DataFrame) -> pd.DataFrame:
+    """The models have seen the training speakers' vowels, and would flatter themselves on them."""
+    return tokens[tokens.set != "training"]
+
+
 def measured_vowels(tokens: pd.DataFrame, scores: list[str]) -> pd.DataFrame:
     """The monophthongs that have both formants and all those scores."""
-    return tokens[is_vowel_token(tokens, monophthongs_among)].dropna(subset=[*FORMANTS, *scores])
+    return tokens[tokens["class"] == "vowel"].dropna(subset=[*FORMANTS, *scores])
 
 
 def normalised(vowels: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
@@ -39,23 +45,29 @@ def normalised(vowels: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
 def vowel_means(tokens: pd.DataFrame, scores: list[str], fewest: int) -> pd.DataFrame:
     """For the figures: each vowel's median and quartiles on each measure, if it has `fewest` tokens.
 
-    A row without a `speaker` is of all of them, with the formants normalised. A diphthong has only its `GLIDE`.
+    A row without a `speaker` is of all of them, with the formants normalised.
     """
-    vowels = tokens[is_vowel_token(tokens)].dropna(subset=FORMANTS)
-    is_steady = is_vowel_token(tokens, monophthongs_among)[vowels.index]
-    in_hertz = vowels[[*FORMANTS, *scores]][is_steady].join(vowels[GLIDE][~is_steady], how="outer")
-    pooled = in_hertz.copy()
-    for column in [*FORMANTS, *GLIDE]:
-        steady = in_hertz[column[:2]].groupby(vowels.speaker)
-        pooled[column] = (in_hertz[column] - steady.transform("mean")) / steady.transform("std")
-    symbols = vowels.groupby("speaker").phone.transform(lambda own: own.map(vowel_symbols(own.unique())))
-    keys = vowels[["speaker", "phone"]].assign(symbol=symbols)
-    values = pd.concat([keys.assign(speaker="").join(pooled), keys.join(in_hertz)])
-    values = values.melt(list(keys), var_name="measure").dropna(subset="value").astype({"value": float})
+    vowels = tokens.dropna(subset=FORMANTS)
+    pooled = vowel_quartiles(with_normalised_formants(vowels).assign(speaker=""), "speaker", scores, fewest)
+    return pd.concat([pooled, vowel_quartiles(vowels, "speaker", scores, FEWEST_DRAWN)], ignore_index=True)
+
+
+def with_normalised_formants(tokens: pd.DataFrame) -> pd.DataFrame:
+    """In place of those that are drawn. A speaker with one vowel keeps theirs."""
+    factors = formant_factors(tokens).fillna(1)
+    return tokens.assign(**{column: tokens[column] * factors[column[:2]] for column in [*FORMANTS, *GLIDE]})
+
+
+def vowel_quartiles(vowels: pd.DataFrame, key: str, scores: list[str], fewest: int) -> pd.DataFrame:
+    """A row for each value of the `key`, each vowel and each measure. A diphthong has only its `GLIDE`."""
+    is_steady = vowels["class"] == "vowel"
+    measures = vowels[[*FORMANTS, *scores]][is_steady].join(vowels[GLIDE][~is_steady], how="outer")
+    keys = vowels[[key, "phone"]].assign(symbol=vowels.get("ipa" + OF_LABELS, vowels.ipa))
+    values = keys.join(measures).melt(list(keys), var_name="measure").dropna(subset="value").astype({"value": float})
     groups = values.groupby([*keys, "measure"], sort=False).value
     quartiles = {"low": groups.quantile(0.25), "median": groups.median(), "high": groups.quantile(0.75)}
     means = pd.DataFrame({"tokens": groups.size()} | quartiles).reset_index()
-    return means[means.tokens >= np.where(means.speaker == "", fewest, FEWEST_DRAWN)]
+    return means[means.tokens >= fewest]
 
 
 def vowel_separation(vowels: pd.DataFrame, scores: list[str], seed: int) -> pd.DataFrame:

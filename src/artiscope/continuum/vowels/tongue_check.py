@@ -1,23 +1,23 @@
 """Where the two methods meet: do a speaker's scores and formants follow the measured sensors?"""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtrit
 
-from artiscope.acoustics.formants import measure_formants
-from artiscope.acoustics.front_end import frame_count
+from artiscope.acoustics.formants import FORMANT_COLUMNS, measure_formants
 from artiscope.acoustics.sound import opened_sound
 from artiscope.continuum.scoring import Continuums
-from artiscope.continuum.token_scores import middle_frames
+from artiscope.continuum.vowels.scores import score_tokens
 from artiscope.continuum.vowels.space import FORMANTS
 from artiscope.corpus.settings import ClockSettings
 from artiscope.corpus.tables import path_in
 from artiscope.distributions.resampling import FEWEST_UNITS, INTERVAL_PERCENT, Resampler, unit_repeats
-from artiscope.errors import ArtiscopeError, FileError
+from artiscope.errors import FileError
+from artiscope.formats.audio import AudioSource
 from artiscope.phonetics.vowels import VOWEL_CLASSES, vowels_among
-from artiscope.support.progress import Progress
 
 _COLUMNS = ["measure", "channel", "tokens", "correlation", "low", "high", "within_phone"]
 _FEWEST_TOKENS = 5
@@ -38,35 +38,22 @@ def acoustic_tokens(
     """
     times = (tokens[["start", "end"]] - clock.label_offset) / clock.label_stretch
     heard = tokens[["speaker", "utterance", "phone"]].join(times)
-    audio = utterances.set_index("utterance").audio
-    reasons = pd.Series("outside the audio", tokens.index)
-    paths = {}
-    scores = []
-    progress = Progress(heard.utterance.nunique(), "Scores", "recordings")
-    for name, own in heard.groupby("utterance", sort=False):
-        try:
-            if not audio[name]:
-                raise FileError(name, "it has no audio", "Add one WAV or FLAC file of the same stem.")
-            with opened_sound(path := path_in(root, audio[name]), channel) as sound:
-                paths[name] = path  # Audio that is too narrow for the models still has formants.
-                continuums.require_audible(sound, path)
-                outputs = continuums.outputs(sound, middle_frames(own, frame_count(sound.length)).to_numpy())
-        except FileError as error:
-            reasons[own.index] = error.reason
-            continue
-        scores.append(continuums.token_scores(own, outputs))
-        reasons[scores[-1].index] = ""
-        progress.advance(1)
-    if (reasons != "").all():
-        raise ArtiscopeError(
-            f"'{tokens.speaker.iloc[0]}' has `scored_by`, but no audio can be scored. {reasons.iloc[0]}"
-        )
-    formants = measure_formants(heard[is_vowel(tokens) & heard.utterance.isin(paths)], paths, channel, ceiling)
-    return (
-        tokens[["utterance", "token", "phone", "start", "end"]]
-        .join([pd.concat(scores), formants])
-        .assign(reason=reasons)
-    )
+    audio = utterances[utterances.audio != ""].set_index("utterance").audio
+    sources = {name: AudioSource(path_in(root, path), channel) for name, path in audio.items()}
+    scores = score_tokens(heard, sources, continuums)
+    # Audio that is too narrow for the models still has formants.
+    unscored = heard.utterance[scores.reason != ""].unique()
+    is_readable = ~heard.utterance.isin([name for name in unscored if not _can_be_opened(sources.get(name))])
+    formants = measure_formants(heard[is_vowel(tokens) & is_readable], sources, ceiling)[FORMANT_COLUMNS]
+    reasons = scores.pop("reason")
+    return tokens[["utterance", "token", "phone", "start", "end"]].join([scores, formants]).assign(reason=reasons)
+
+
+def _can_be_opened(source: AudioSource | None) -> bool:
+    if source:
+        with suppress(FileError), opened_sound(*source):
+            return True
+    return False
 
 
 def is_vowel(tokens: pd.DataFrame) -> pd.Series:

@@ -4,12 +4,10 @@ from artiscope.config import Config
 from artiscope.gestures import analysis as gestures
 from artiscope.page.part import Part
 from artiscope.roles import analysis as roles
-from artiscope.support.analysis import Analysis, KeyValues, Outputs
+from artiscope.support.analysis import Analysis, Keys, KeyValues, Outputs
 
 OUTPUTS = Outputs()
 _COMPARISON = "comparisons/{comparison}/"
-LEVEL_ROLES = OUTPUTS.add(_COMPARISON + "roles.tsv")
-LEVEL_AGREEMENT = OUTPUTS.add(_COMPARISON + "agreement.tsv")
 DIFFERENCES = OUTPUTS.add(_COMPARISON + "differences.tsv")
 ROBUSTNESS = OUTPUTS.add(_COMPARISON + "robustness.tsv")
 CURVES = OUTPUTS.add(_COMPARISON + "curves.tsv")
@@ -21,6 +19,16 @@ EFFECTS = OUTPUTS.add(_COMPARISON + "effects.tsv")
 LEVEL_COUNTS = OUTPUTS.add(_COMPARISON + "counts.tsv")
 COMPARISON_NOTES = OUTPUTS.add(_COMPARISON + "work/notes.json")
 COMPARISON_FIGURES = OUTPUTS.add("figures/comparisons/{comparison}")
+LEVEL_VOWELS = _COMPARISON + "work/vowels.tsv"
+
+
+def _is_of_speakers(config: Config, keys: Keys) -> bool:
+    return not config.corpus_of(next(each for each in config.comparisons if each.name == keys["comparison"]))
+
+
+_ROLE_OUTPUTS = Outputs(when=_is_of_speakers)
+LEVEL_ROLES = _ROLE_OUTPUTS.add(_COMPARISON + "roles.tsv")
+LEVEL_AGREEMENT = _ROLE_OUTPUTS.add(_COMPARISON + "agreement.tsv")
 
 
 def _key_values(config: Config) -> KeyValues:
@@ -37,7 +45,12 @@ def _report() -> Part:
 ANALYSIS = Analysis(
     outputs=OUTPUTS,
     is_wanted=lambda config: bool(config.comparisons),
-    needs=(roles.ANALYSIS, gestures.ANALYSIS),
     key_values=_key_values,
     report=_report,
+)
+# What only the comparisons of `speakers` have and need.
+OF_SPEAKERS = Analysis(
+    outputs=_ROLE_OUTPUTS,
+    is_wanted=lambda config: not all(map(config.corpus_of, config.comparisons)),
+    needs=(roles.ANALYSIS, gestures.ANALYSIS),
 )

@@ -53,7 +53,16 @@ def _on_positions(differences: pd.DataFrame, measurer: Measurer, designs: Sequen
             "levels come in blocks, and add a false one where phones are pooled."
         )
     measures = map(column_name, measurer.selection.comparison.measures)
-    if POSITION in measures and not all(design.contrast.is_within for design in designs):
+    if POSITION not in measures or all(design.contrast.is_within for design in designs):
+        return
+    if measurer.study.is_audio:
+        yield (
+            "Between speakers, a formant is relative to the speaker's other vowels. With few vowels, a shift of one "
+            "makes the others seem to differ, and a shift of them all cannot be told from the size of the vocal tract."
+        )
+        if lacking := sorted(measurer.study.unnormalised):
+            yield f"Left out, since a single vowel cannot be normalised: {listing(lacking, 20)}."
+    else:
         yield (
             "Sensors are never glued alike, so between speakers a position is measured from the centre of that "
             "speaker's phones. That takes at least two phones. With few, a shift of one makes the others seem to "

@@ -12,7 +12,7 @@ from artiscope.studies.comparisons.caveats import caveats
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
 from artiscope.studies.comparisons.losses import uneven_losses
 from artiscope.studies.comparisons.means import count_table, mean_table
-from artiscope.studies.comparisons.measures import LAG_OF_MEASURE, Measurer
+from artiscope.studies.comparisons.measures import LAG_OF_MEASURE, POINT_OF_MEASURE, Measurer
 from artiscope.studies.comparisons.r_model import TESTED_TOKENS_FILE, r_model, token_table
 from artiscope.studies.comparisons.robustness import OtherStudies, changed_differences, with_verdicts
 from artiscope.studies.comparisons.settings import Comparison
@@ -23,7 +23,19 @@ from artiscope.support.files import StrPath, write_text
 from artiscope.tables import write_table
 
 _INTERNAL = ["error", "freedom"]
-_CURVE_MEAN_COLUMNS = ["speaker", "level", "phone", "channel", "lag", "mean", "low", "high", "interaction_level", "at"]
+_CURVE_MEAN_COLUMNS = [
+    "speaker",
+    "level",
+    "phone",
+    "channel",
+    "lag",
+    "mean",
+    "low",
+    "high",
+    "interaction_level",
+    "at",
+    "point",
+]
 
 
 class Compared(NamedTuple):
@@ -89,5 +101,6 @@ def compare_levels(study: Study, comparison: Comparison, seed: int, others: Othe
 
 
 def _by_lag(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    table = table.assign(measure=table.measure.map(LAG_OF_MEASURE)).rename(columns={"measure": "lag"})
-    return table.sort_values([*keys, "phone", "channel", "lag"], ignore_index=True)
+    table = table.assign(measure=table.measure.map(LAG_OF_MEASURE), point=table.measure.map(POINT_OF_MEASURE))
+    table = table.rename(columns={"measure": "lag"})
+    return table.sort_values([*keys, "phone", "channel", "lag", "point"], ignore_index=True)

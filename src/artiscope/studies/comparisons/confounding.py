@@ -76,6 +76,8 @@ def timings_of(contrast: Contrast, selection: Selection, study: Study) -> list[T
     for rows in contrast.speakers.rows():
         term = contrast.within.tested[rows]
         timing = _timing(term, contrast.keys.of(rows))
+        if study.is_audio:
+            timing = timing._replace(course=None)
         name = selection.speakers[contrast.keys.speaker[rows[0]]]
         if name in study.unordered and timing.runs is None and not timing.is_confounded and len(np.unique(term)) == 2:
             tokens = study.tokens.iloc[contrast.rows[rows]][["phone"]]

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from artiscope.distributions.centres import steady_centres
 from artiscope.studies.comparisons.contrasts import Contrast
 from artiscope.studies.comparisons.regression import Fit, Groups, fit
 from artiscope.studies.comparisons.selection import Selection
 from artiscope.studies.comparisons.words import Words, repeated_words, without_words
 
-_POLISHES = 4
-_RARE_WEIGHT = 1e-6  # of a phone that one speaker alone has
 # Less of a covariate's standard deviation than this is left by rounding alone.
 _NEGLIGIBLE = 1e-4
 
@@ -41,9 +40,7 @@ def speaker_effects(contrast: Contrast, values: np.ndarray, words: Words) -> Eff
 def speaker_centres(positions: np.ndarray, phones: np.ndarray, selection: Selection) -> np.ndarray:
     """(speakers, channels): where each speaker's phones lie as a whole, since sensors are never glued alike.
 
-    It is the speaker's mean departure from the phones' usual places. A phone that varies much between speakers counts
-    little, so that a shift of one phone hardly moves it.
-    All the speech counts, whether it is chosen or not. A speaker with one phone has no centre.
+    All the speech counts, whether it is chosen or not.
     """
     within = [term for term in selection.covariates if selection.varies_within_speakers(term.values)]
     covariates = [column for term in within for column in term.regressors()]
@@ -53,23 +50,8 @@ def speaker_centres(positions: np.ndarray, phones: np.ndarray, selection: Select
     sets = Groups(keys.speaker, phones)
     kinds = repeated_words(phones, Groups(phones, keys.word).codes)
     levels = _levels(positions[rows], [], [column[rows] for column in covariates], phones, kinds, sets).effect
-
-    table = pd.DataFrame(levels)
-    of_speaker = keys.speaker[sets.firsts]
-    of_phone = phones[sets.firsts]
-    centres = table.groupby(of_speaker).transform("mean")
-    for _ in range(_POLISHES):
-        usual = (table - centres).groupby(of_phone).transform("mean")
-        centres = (table - usual).groupby(of_speaker).transform("median")
-    # The median is moved a little by a phone that shifts, and is noisy. A mean of the steady phones is neither.
-    usual = (table - centres).groupby(of_phone).transform("mean")
-    departures = table - usual
-    variances = (departures - centres).groupby(of_phone).var()
-    weights = ((variances.median() / variances).clip(upper=1) ** 2).reindex(of_phone).set_axis(table.index)
-    weights = weights.fillna(_RARE_WEIGHT).clip(lower=_RARE_WEIGHT).where(table.notna())
-    means = (weights * departures).groupby(of_speaker).sum() / weights.groupby(of_speaker).sum()
-    has_several = table.groupby(of_speaker).count() > 1
-    return means.where(has_several).reindex(range(len(selection.speakers))).to_numpy()
+    centres = steady_centres(pd.DataFrame(levels), keys.speaker[sets.firsts], phones[sets.firsts])
+    return centres.reindex(range(len(selection.speakers))).to_numpy()
 
 
 def _levels(

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from artiscope.drawing import style
 from artiscope.drawing.grids import LIGHT_GREY, Cell, Panel, Scale, phone_charts
 from artiscope.drawing.style import GREY, CaptionedFigure
+from artiscope.phonetics.channels import Channel
 from artiscope.roles.figures.charts import plain_cell, plain_key
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, title_of
 from artiscope.studies.comparisons.measure_figures import cell_name, measure_chart
@@ -31,9 +32,9 @@ def difference_charts(differences: pd.DataFrame, phones: pd.DataFrame) -> Iterat
     for number, rows in _most_telling(charts):
         row = rows.iloc[0]
         title = _title(style.text(row.speaker), row)
-        caption = (
-            f"{row.speaker}: {title_of(*row[NAME_COLUMNS])}. A positive x is further back, and a positive y higher."
-        )
+        caption = f"{row.speaker}: {title_of(*row[NAME_COLUMNS])}."
+        if any(Channel.named(channel).axis for channel in rows.channel.unique()):
+            caption += " A positive x is further back, and a positive y higher."
         yield from _chart(f"differences-{number}", rows, phones, title, caption + omitted)
 
 
@@ -72,8 +73,9 @@ def _effects_of(row: pd.Series, effects: pd.DataFrame) -> pd.DataFrame:
 
 def _chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: str, caption: str) -> Iterator[CaptionedFigure]:
     is_in_grid = rows.measure.isin(["position", "spread"]) & (rows.phone != "")
-    if is_in_grid.any():
-        yield from _channel_chart(name, rows[is_in_grid], phones, title, caption)
+    # Scores and formants cannot share a scale of colours.
+    for is_score, own in rows[is_in_grid].groupby(rows.channel.str.endswith("_score")):
+        yield from _channel_chart(name + "-scores" * is_score, own, phones, title, caption)
     if not is_in_grid.all():
         yield measure_chart(f"{name}-measures", rows[~is_in_grid], phones, title)
 

@@ -59,7 +59,8 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
         figure.legend(handles=keys, loc="outside upper center", ncols=min(len(keys), 6))
     caption = f"The {len(shown)} clearest of {len(cells)} cells. "
     if is_group:
-        from_centres = ", whose positions are measured from their own centres" * ("position" in set(shown.measure))
+        has_centres = "position" in set(shown.measure) and bool(means.centre.any())
+        from_centres = ", whose positions are measured from their own centres" * has_centres
         caption += f"Pale marks are speakers{from_centres}. "
     caption += (
         "Dark marks are means as they are, with 95% intervals."

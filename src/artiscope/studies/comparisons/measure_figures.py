@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 from artiscope.drawing import style
 from artiscope.drawing.style import GREY, VERMILION, CaptionedFigure
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
+from artiscope.studies.comparisons.sentences import times_of
 
 _MOST_MEASURES = 12
 _MOST_ROWS = 45
@@ -71,19 +72,23 @@ def _curves(name: str, rows: pd.DataFrame, means: pd.DataFrame, symbols: dict[st
     for axes, key in zip(panels, shown, strict=True):
         own = by_curve.get_group(key)
         row = own.iloc[0]
-        for lag in 1000 * own.lag[own.significant]:
-            axes.axvspan(lag - 5, lag + 5, color=_SHADE, linewidth=0)
+        # Both kinds of time go in steps of ten.
+        for time in times_of(own)[own.significant]:
+            axes.axvspan(time - 5, time + 5, color=_SHADE, linewidth=0)
         lines = [("Difference of slopes" if ":" in row.term else "Slope", own.assign(mean=own.difference))]
         if row.level:
             lines = _level_curves(by_cell.get_group((row.speaker, row.phone, row.channel)), row)
         for label, curve in lines:
             look = looks.setdefault(label, _look(len(looks)))
-            axes.fill_between(1000 * curve.lag, curve.low, curve.high, color=look["color"], alpha=0.25, lw=0)
-            axes.plot(1000 * curve.lag, curve["mean"], **look)
+            axes.fill_between(times_of(curve), curve.low, curve.high, color=look["color"], alpha=0.25, lw=0)
+            axes.plot(times_of(curve), curve["mean"], **look)
         remarks = ", interaction" * (":" in row.term) + ", confounded" * bool(own.confounded.any())
         axes.set_title(f"{cell_name(row, symbols)}{remarks}\n{style.text(row.speaker or 'all speakers')}")
     is_slope = not rows.level.iloc[0]
-    figure.supxlabel("Time from the phone's midpoint, or the comparison's sampling point (ms)")
+    if rows.point.notna().any():
+        figure.supxlabel("Time in the vowel (%)")
+    else:
+        figure.supxlabel("Time from the phone's midpoint, or the comparison's sampling point (ms)")
     figure.supylabel(f"{'Slope of position' if is_slope else 'Position'} ({' or '.join(rows.unit.unique())})")
     keys: list[Any] = [Line2D([], [], label=style.text(label), **look) for label, look in looks.items()]
     keys.append(Patch(color=_SHADE, label="Differs significantly"))

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from artiscope.acoustics.formants import FORMANT_COLUMNS
 from artiscope.corpus.metadata import column_name
 from artiscope.english import suggestion
 from artiscope.errors import ArtiscopeError
@@ -28,6 +29,10 @@ SPREAD = "spread"
 CURVE_LAGS = np.arange(-20, 21) / 100
 # The position at a lag from the sampling point counts as a measure of its own.
 LAG_OF_MEASURE = {f"{POSITION} {lag:+.2f}": lag for lag in CURVE_LAGS}
+# Formants are compared at shares of the vowel. Its very edges belong as much to its neighbours.
+CURVE_POINTS = np.arange(1, 10) / 10
+POINT_OF_MEASURE = {f"{POSITION} {point:.0%}": point for point in CURVE_POINTS}
+_VOWEL_PLANE = ["f1", "f2"]
 Z_SCORES = "grand SD"
 _UNITS = GESTURE_MEASURES | LAG_MEASURES | {"duration": "s", "velum_lag": "s", MEASURED: "share"}
 _VALUES_AT_ONCE = 5_000_000
@@ -63,13 +68,14 @@ class Measurer:
                 yield from [values] if values.columns else []
 
     def trajectories(self) -> Iterator[Values]:
-        """The positions at each of `CURVE_LAGS`, for as many lags at a time as fit in memory."""
-        point = self.selection.comparison.sampling_point
-        measures = list(LAG_OF_MEASURE)
+        """The positions at each of `CURVE_LAGS` or `CURVE_POINTS`, for as many at a time as fit in memory."""
+        middle = self.selection.comparison.sampling_point
+        times = [(measure, 0.5 if middle is None else middle, lag) for measure, lag in LAG_OF_MEASURE.items()]
+        if self.study.is_audio:
+            times = [(measure, point, 0.0) for measure, point in POINT_OF_MEASURE.items()]
         step = max(_VALUES_AT_ONCE // max(len(self.study.tokens) * len(self.channels), 1), 1)
-        for first in range(0, len(measures) if self.channels else 0, step):
-            lags = {measure: LAG_OF_MEASURE[measure] for measure in measures[first : first + step]}
-            read = {measure: self._read(0.5 if point is None else point, lag) for measure, lag in lags.items()}
+        for first in range(0, len(times) if self.channels else 0, step):
+            read = {measure: self._read(point, lag) for measure, point, lag in times[first : first + step]}
             yield self._as_positions(read)
 
     @cached_property
@@ -121,6 +127,8 @@ class Measurer:
         """A range stays in mm on either scale, since z-scores would hide it."""
         is_scaled = self.is_scaled and measure.is_between_levels
         positions = pd.DataFrame(self._on_scale(self._sampled) if is_scaled else self._sampled, columns=self.channels)
+        if self.study.is_audio and not self.selection.comparison.channels:
+            positions = positions[_VOWEL_PLANE]
         for values in whole_values(name, measure, self.study, self.selection, positions, self.seed):
             columns = []
             for _, channel, unit in values.columns:
@@ -146,7 +154,11 @@ class Measurer:
     @cached_property
     def _centres(self) -> np.ndarray:
         positions = self._on_scale(self._usual)
-        if not self.channels or all(self.selection.varies_within_speakers(t.values) for t in self.selection.terms):
+        is_within = all(self.selection.varies_within_speakers(term.values) for term in self.selection.terms)
+        if self.study.is_audio and not self.is_scaled:
+            is_apart = np.isin(self.selection.speakers, list(self.study.unnormalised)) & (not is_within)
+            return np.tile(np.where(is_apart, np.nan, 0)[:, None], len(self.channels))
+        if not self.channels or is_within:
             return self._speakers.means(positions)
         return speaker_centres(positions, pd.factorize(self.study.tokens.phone)[0], self.selection)
 
@@ -188,6 +200,8 @@ class Measurer:
                 f"{measure} is in `measures` and is also a term, so it would explain itself. Keep one."
             )
         unit = _UNITS.get(measure.removesuffix(OF_GESTURE), OWN_UNITS)
+        if self.study.is_audio and measure in FORMANT_COLUMNS:
+            unit = "Hz"
         if measure + OF_GESTURE in self.study.gestures:
             unit = OWN_UNITS
         columns = [Column(measure, channel, self._unit(unit, channel)) for channel in table]

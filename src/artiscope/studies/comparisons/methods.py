@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from artiscope.config import Config
+from artiscope.config import Config, Corpus
 from artiscope.english import joined, listing
 from artiscope.studies.comparisons.analysis import DIFFERENCES, ROBUSTNESS
 from artiscope.studies.comparisons.differences import BESIDE_INTERACTION
-from artiscope.studies.comparisons.measures import CURVE_LAGS
+from artiscope.studies.comparisons.measures import CURVE_LAGS, CURVE_POINTS
+from artiscope.studies.comparisons.of_audio import WITHOUT_BY_EAR
 from artiscope.studies.comparisons.robustness import WITHOUT
 from artiscope.studies.comparisons.settings import Comparison, Levels
 from artiscope.studies.comparisons.steps import AS_RECORDED, SENTENCES, WITHOUT_DRIFT
@@ -29,20 +30,26 @@ _MODEL = (
 _CORRECTION = (
     "The p-values and intervals were corrected by the maximum over all phones, channels, measures and pairs of levels "
     "(Nichols and Holmes, 2002), for the speakers' own tests and for the group's apart. Separate comparisons were not "
-    "corrected for each other. Differences that the order of recording cannot tell from drift are marked as confounded."
+    "corrected for each other."
 )
+_CONFOUNDING = "Differences that the order of recording cannot tell from drift are marked as confounded."
 
 
 def methods(results: Results, config: Config) -> Iterator[str]:
     """Each comparison's design, and then the steps that any of them took."""
-    designs = [_design(results.within(comparison=each.name), each) for each in config.comparisons]
+    designs = [
+        _design(results.within(comparison=each.name), each, config.corpus_of(each)) for each in config.comparisons
+    ]
     tests = [sentence for step, sentence in SENTENCES.items() if results.took(step)]
     rows = pd.concat(results.table(DIFFERENCES, text=["level"], comparison=each.name) for each in config.comparisons)
     model = [_MODEL] if not rows.of_whole_speaker.all() else []
-    yield " ".join([*designs, *model, *tests] + [_CORRECTION] * bool(rows.p_corrected.notna().any()))
+    if rows.p_corrected.notna().any():
+        tests.append(_CORRECTION)
+        tests += [] if all(map(config.corpus_of, config.comparisons)) else [_CONFOUNDING]
+    yield " ".join([*designs, *model, *tests])
 
 
-def _design(results: Results, comparison: Comparison) -> str:
+def _design(results: Results, comparison: Comparison, corpus: Corpus | None) -> str:
     differences = results.table(DIFFERENCES, text=["level"])
     is_slope = not differences.empty and not differences.level.iloc[0]
     kind = "was of the slope over" if is_slope else "was by"
@@ -58,7 +65,7 @@ def _design(results: Results, comparison: Comparison) -> str:
             parts.append(f"only where {column} is {' or '.join(values)}")
     if comparison.pool:
         parts.append("with the phones pooled")
-    parts += _on_measures(results, comparison)
+    parts += _on_measures(results, comparison, corpus)
     shuffled = differences.dropna(subset="p_corrected").shuffled.str.split(" and ").explode().unique()
     parts.append(f"at the {comparison.significance:g} level")
     if what := " and of ".join(_SHUFFLED[kind] for kind in shuffled if kind in _SHUFFLED):
@@ -74,13 +81,21 @@ def _term(column: str, levels: Levels) -> str:
     return f"{column} ({described})" if described else column
 
 
-def _on_measures(results: Results, comparison: Comparison) -> Iterator[str]:
+def _on_measures(results: Results, comparison: Comparison, corpus: Corpus | None) -> Iterator[str]:
     yield f"on {listing(comparison.measures)}"
+    if corpus:
+        yield f"in the corpus {corpus.name}, where a position is a normalised formant" + " or score" * bool(
+            corpus.train or corpus.scored_by
+        )
+    if results.took(WITHOUT_BY_EAR, DIFFERENCES):
+        yield "without the words that the dictionary has with more than one of the compared vowels"
     point = "the midpoint"
     if comparison.sampling_point is not None:
         point = "that point"
         yield f"with positions read at {comparison.sampling_point:.0%} of each token"
-    if comparison.over_time:
+    if comparison.over_time and corpus:
+        yield f"and as a family of their own on the positions at {len(CURVE_POINTS)} even steps within the vowel"
+    elif comparison.over_time:
         step_ms = 1000 * (CURVE_LAGS[1] - CURVE_LAGS[0])
         reach_ms = 1000 * CURVE_LAGS[-1]
         yield f"and as a family of their own on the positions every {step_ms:g} ms within {reach_ms:g} ms of {point}"

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from artiscope.config import Config
-from artiscope.ema.report import in_symbols, plain_names_of, symbols_of
+from artiscope.corpus.analysis import PHONE_SET, of_corpus
+from artiscope.ema.report import distinct_symbols, in_symbols, plain_names_of, symbols_of
 from artiscope.english import counted, joined, listing
 from artiscope.page.blocks import Block, Bullets, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import Part, Remark
@@ -24,7 +25,8 @@ from artiscope.studies.comparisons.analysis import (
 )
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
 from artiscope.studies.comparisons.methods import methods
-from artiscope.studies.comparisons.sentences import CELL, amount, difference_sentences, shown_unit
+from artiscope.studies.comparisons.of_audio import NAMES
+from artiscope.studies.comparisons.sentences import CELL, amount, difference_sentences, shown_unit, times_of
 from artiscope.studies.comparisons.settings import Comparison
 from artiscope.support.results import Results
 
@@ -34,10 +36,10 @@ _DRIFT = "the levels were, or may have been, recorded in blocks, so they cannot 
 _TERMS = (
     "A comparison sets two kinds of token, its levels, against each other, or finds the slope over a number. For "
     "every phone and channel it tests the "
-    "position (where the articulator is) and the spread (how much it varies), or other measures if it names them. A "
-    "difference is significant if chance would rarely give one as large anywhere among all those tests; p is how "
-    "rarely, and the range in brackets holds its likely size. An interaction asks whether that difference is itself "
-    "different between groups or conditions."
+    "position (where the articulator or the formant is) and the spread (how much it varies), or other measures if it "
+    "names them. A difference is significant if chance would rarely give one as large anywhere among all those tests; "
+    "p is how rarely, and the range in brackets holds its likely size. An interaction asks whether that difference is "
+    "itself different between groups or conditions."
 )
 
 
@@ -102,10 +104,10 @@ def _in_time(results: Results, curves: pd.DataFrame) -> list[Block]:
     if curves.empty:
         return []
     keys = ["speaker", *NAME_COLUMNS, "phone", "channel"]
-    found = curves[curves.significant].assign(lag=1000 * curves.lag, speaker=curves.speaker.replace("", "all speakers"))
-    stretches = found.groupby(keys).agg(
-        first_ms=("lag", "min"), last_ms=("lag", "max"), p=("p_corrected", "min"), confounded=("confounded", "any")
-    )
+    found = curves[curves.significant].assign(lag=times_of(curves), speaker=curves.speaker.replace("", "all speakers"))
+    unit = "percent" if curves.point.notna().any() else "ms"
+    edges = {f"first_{unit}": ("lag", "min"), f"last_{unit}": ("lag", "max")}
+    stretches = found.groupby(keys).agg(**edges, p=("p_corrected", "min"), confounded=("confounded", "any"))
     shown = stretches.sort_values(["confounded", "p"]).head(_MOST_LISTED).reset_index()
     shown = shown.assign(p=shown.p.map("{:.2g}".format), confounded=shown.confounded.map({True: "yes", False: ""}))
     tested = len(curves[curves.p_corrected.notna()].groupby(keys))
@@ -138,7 +140,13 @@ def _without_empty_names(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.drop(columns=[column for column in (*NAME_COLUMNS, "phone") if (rows[column] == "").all()])
 
 
-def _section(results: Results, comparison: Comparison, names: Names, symbols: Mapping[str, str]) -> Section:
+def _section(results: Results, config: Config, comparison: Comparison) -> Section:
+    if corpus := config.corpus_of(comparison):
+        names = NAMES
+        symbols = distinct_symbols([results.table(of_corpus(PHONE_SET), corpus=corpus.name)])
+    else:
+        names = plain_names_of(results, config.speakers)
+        symbols = symbols_of(results, config.speakers)
     differences, curves = (in_symbols(results.table(each, text=["level"]), symbols) for each in (DIFFERENCES, CURVES))
     scopes = sorted(differences.groupby(differences.speaker != ""), key=lambda scope: _weight(scope[1]))
     blocks = [
@@ -146,7 +154,7 @@ def _section(results: Results, comparison: Comparison, names: Names, symbols: Ma
         for is_own, rows in scopes
         for block in _summary(rows, names, comparison.significance, is_group=not is_own)
     ]
-    blocks += pictures(results, COMPARISON_FIGURES, only=("means", "contrasts", "robustness"))
+    blocks += pictures(results, COMPARISON_FIGURES, only=("means", "contrasts", "vowel-space", "robustness"))
     blocks += _between_levels(results, symbols)
     blocks += [Paragraph(note) for note in results.json(COMPARISON_NOTES)]
     counts = results.table(LEVEL_COUNTS, text=["level"]).groupby(["speaker", "level"], sort=False).tokens.sum()
@@ -184,7 +192,7 @@ def _section(results: Results, comparison: Comparison, names: Names, symbols: Ma
     details.append(Paragraph(f"{files}."))
     blocks.append(Section("The numbers", details, folded=True))
     blocks += folded
-    if not differences.empty and not differences.level.iloc[0]:
+    if corpus or (not differences.empty and not differences.level.iloc[0]):
         return Section(_title(comparison), blocks)
     roles: list[Block] = [Paragraph(f"The roles of every level are in {results.name(LEVEL_ROLES)}.")]
     roles += table(
@@ -198,9 +206,7 @@ def _section(results: Results, comparison: Comparison, names: Names, symbols: Ma
 
 
 def _findings(results: Results, config: Config) -> list[Section]:
-    names = plain_names_of(results, config.speakers)
-    symbols = symbols_of(results, config.speakers)
-    sections = [_section(results.within(comparison=each.name), each, names, symbols) for each in config.comparisons]
+    sections = [_section(results.within(comparison=each.name), config, each) for each in config.comparisons]
     sections[0].blocks.insert(0, Paragraph(_TERMS))
     return sections
 

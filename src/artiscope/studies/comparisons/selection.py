@@ -65,8 +65,10 @@ class Selection:
 
 def select(study: Study, comparison: Comparison) -> Selection:
     """Read the comparison's terms from the table of tokens, and note which tokens are left out and why."""
-    notes = []
-    is_chosen = _is_wanted(study, comparison)
+    notes = list(study.notes)
+    is_chosen = meets_where(study, comparison)
+    if comparison.phones:
+        is_chosen &= meeting(as_text(study.tokens.phone), Condition(one_of=comparison.phones), "phones")
     if not is_chosen.any():
         raise ArtiscopeError("no token meets all of `where` and `phones`. Loosen one of them.")
     if not is_chosen.all():
@@ -112,12 +114,11 @@ def select(study: Study, comparison: Comparison) -> Selection:
     )
 
 
-def _is_wanted(study: Study, comparison: Comparison) -> np.ndarray:
+def meets_where(study: Study, comparison: Comparison) -> np.ndarray:
+    """For each token."""
     is_wanted = np.ones(len(study.tokens), bool)
     for given, condition in comparison.where.items():
         is_wanted &= meeting(column_of(study, given, "where"), condition, "where")
-    if comparison.phones:
-        is_wanted &= meeting(as_text(study.tokens.phone), Condition(one_of=comparison.phones), "phones")
     return is_wanted
 
 

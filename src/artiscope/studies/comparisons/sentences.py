@@ -37,7 +37,7 @@ def difference_sentences(cell: pd.DataFrame, names: Names, significance: float) 
 def amount(value: float, unit: str) -> str:
     """A number in the unit that is shown, with its sign."""
     value *= 1000 if unit == "s" else 1
-    decimals = 1 if unit == "s" else 2
+    decimals = 1 if unit == "s" or unit.endswith("Hz") else 2
     # A slope over a large number, such as an age in days, may be tiny.
     return f"{value:+.{decimals}f}" if abs(value) >= 10**-decimals or not value else f"{value:+.2g}"
 
@@ -47,10 +47,16 @@ def shown_unit(unit: str) -> str:
     return "ms" if unit == "s" else unit
 
 
+def times_of(curves: pd.DataFrame) -> pd.Series:
+    """As they are shown: lags in ms, and points of a vowel in percent."""
+    return (1000 * curves.lag).fillna(100 * curves.point)
+
+
 def _claim(row: Any, names: Names) -> str:
     is_positive = row.difference > 0
     channel = names.channel(row.channel)
-    of_channel = f" ({row.channel})" if row.channel else ""
+    is_named = row.channel.casefold() in names.articulator(row.channel).casefold().split()
+    of_channel = f" ({row.channel})" if row.channel and not is_named else ""
     measure = row.measure.replace("_", " ")
     size = "larger" if is_positive else "smaller"
     name = row.measure.removesuffix(OF_SPEAKER)
@@ -68,6 +74,8 @@ def _claim(row: Any, names: Names) -> str:
         return f"{'more' if is_positive else 'fewer'} of the gestures can be measured{of_channel}"
     if row.measure != "position":
         return f"{measure} is {size}{of_channel}"
+    if row.unit.endswith("Hz"):
+        return f"{names.articulator(row.channel)} is {channel.direction(row.difference)}"
     way = COMPARATIVES[channel.direction(row.difference)]
     return f"{names.articulator(channel.sensor or row.channel)} is {way}{of_channel}"
 

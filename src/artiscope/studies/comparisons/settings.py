@@ -59,6 +59,7 @@ Levels = Annotated[dict[Value, Condition], BeforeValidator(_each_value_a_level)]
 
 class Comparison(Settings):
     name: Name
+    corpus: Name | None = None
     by: Text
     levels: Levels = {}
     slope: bool = False

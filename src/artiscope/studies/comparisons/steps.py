@@ -85,6 +85,7 @@ def record_steps(rows: pd.DataFrame, measurer: Measurer, designs: Sequence[Desig
     wholes = {values.columns[0].measure.removesuffix(OF_SPEAKER) for values in given if values.pieces}
     has_positions = POSITION in measures or any(values.source == SAMPLED for values in given)
     has_drift = has_positions and measurer.study.drift.to_numpy(float).any()
+    has_centres = POSITION in measures and (measurer.is_scaled or not measurer.study.is_audio)
     between = [design.contrast.names["term"] for design in designs if design.contrast.is_between]
     were_taken = {
         _IN_A_SPEAKER: (tested.speaker != "").any(),
@@ -93,7 +94,7 @@ def record_steps(rows: pd.DataFrame, measurer: Measurer, designs: Sequence[Desig
         _EVEN_SLOPE: "none" in shuffled,
         _SKEWED_SLOPE: tested.shuffled[tested.term.isin(between)].str.startswith("sign").any(),
         _OVER_WORDS: "word" in shuffled,
-        _FROM_CENTRES: POSITION in measures and not all(design.contrast.is_within for design in designs),
+        _FROM_CENTRES: has_centres and not all(design.contrast.is_within for design in designs),
         _SPREAD: SPREAD in measures,
         _SUBSAMPLES: bool(wholes),
         **{step: name in wholes for name, step in _WHOLE.items()},

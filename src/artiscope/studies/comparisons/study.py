@@ -26,6 +26,10 @@ class Study:
     unordered: Collection[str] = ()  # the speakers whose order of recording was only taken from the names or rows
     # For each speaker, the columns of the metadata whose empty cells may mean the value above.
     merged_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Formants and scores do not drift, come normalised, and have tracks only within each vowel.
+    is_audio: bool = False
+    unnormalised: Collection[str] = ()  # the speakers who have too few vowels for that
+    notes: Sequence[str] = ()
 
     def read(self, tokens: pd.DataFrame, times: pd.Series, channels: list[str]) -> pd.DataFrame:
         """The tracks of some of the tokens, at a time for each."""

@@ -53,7 +53,7 @@ def with_other_scale(
     is_between = differences.term.isin([contrast.names["term"] for contrast in between])
     has_scale = is_between & differences.measure.isin([POSITION, *LAG_OF_MEASURE])
     differences = differences.assign(p_other_scale=np.nan, ranges_differ=False)
-    if (has_scale & differences.significant).any():
+    if (has_scale & differences.significant).any() and not measurer.study.is_audio:
         again, _ = tester.test(read(replace(measurer, is_scaled=not measurer.is_scaled)), each_speaker=False)
         again = differences[ROW_KEYS].merge(again, how="left")
         is_reversed = again.difference * differences.difference < 0

@@ -3,6 +3,7 @@
 import base64
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +62,7 @@ class Views:
             for threshold in roles.thresholds
         }
         self._compared: dict[str, list[str]] = defaultdict(list)
-        for comparison in config.comparisons:
+        for comparison in filterfalse(config.corpus_of, config.comparisons):
             self._add_comparison(comparison)
 
     def blocks(self) -> list[Block]:

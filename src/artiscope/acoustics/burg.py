@@ -1,0 +1,71 @@
+"""One token's formants by Praat's Burg analysis."""
+
+import math
+import statistics
+from typing import NamedTuple
+
+import numpy as np
+import parselmouth
+
+from artiscope.acoustics.sound import RATE, Sound
+
+FORMANT_COUNT = 5
+MEASURED = ("f1", "f2", "f3")
+TRACK_POINTS = np.arange(11) / 10
+_WINDOW_SECONDS = 0.025
+# Praat's window reaches 25 ms each side; the rest is for its resampling.
+_MARGIN_SECONDS = 0.04
+_MIDDLE_THIRD = np.linspace(1 / 3, 2 / 3, 5)
+_NEARLY = 0.9
+_NUMBERS = (1, 2, 3)
+
+
+def track_column(formant: str, point: float) -> str:
+    """As in `f2_80`, for the second formant at four fifths of the token."""
+    return f"{formant}_{100 * point:.0f}"
+
+
+TRACK_COLUMNS = [track_column(formant, point) for point in TRACK_POINTS for formant in MEASURED]
+
+
+class Excerpt(NamedTuple):
+    """A token, or its middle third, with a margin."""
+
+    sound: parselmouth.Sound
+    start: float
+    end: float
+    edge: int  # the highest frequency of its recording
+    is_whole: bool
+
+    @classmethod
+    def of(cls, sound: Sound, start: float, end: float, *, is_whole: bool) -> "Excerpt | None":
+        """None for a token whose middle is outside its recording."""
+        reach = _MARGIN_SECONDS - (0 if is_whole else (end - start) / 3)
+        first = max(round((start - reach) * RATE), 0)
+        samples = sound.levelled(first, max(round((end + reach) * RATE), first))
+        if not 0 <= (start + end) / 2 <= sound.seconds or len(samples) <= 1.5 * _MARGIN_SECONDS * RATE:
+            return None
+        return cls(parselmouth.Sound(samples, RATE, first / RATE), start, end, sound.edge, is_whole)
+
+    def measure(self, ceiling: int) -> list[float]:
+        """The blur, F1 to F3 over the middle third, and for a whole token their tracks.
+
+        The blur is the mean log bandwidth of those formants, as a share of the ceiling.
+        """
+        # Audio that ends well below the ceiling holds fewer formants.
+        reach = self.edge if self.edge < _NEARLY * ceiling else ceiling
+        count = round(2 * FORMANT_COUNT * reach / ceiling) / 2
+        formants = self.sound.to_formant_burg(0.005, count, reach, _WINDOW_SECONDS)
+        duration = self.end - self.start
+        middle = (self.start + duration * _MIDDLE_THIRD).tolist()
+        middles = [_median([formants.get_value_at_time(number, time) for time in middle]) for number in _NUMBERS]
+        widths = [_median([formants.get_bandwidth_at_time(number, time) for time in middle]) for number in _NUMBERS]
+        # A formant that is not found at all is as blurred as can be.
+        blur = sum(math.log((reach if math.isnan(width) else width) / ceiling) for width in widths) / len(widths)
+        times = (self.start + duration * TRACK_POINTS).tolist() if self.is_whole else []
+        return [blur, *middles, *(formants.get_value_at_time(number, time) for time in times for number in _NUMBERS)]
+
+
+def _median(values: list[float]) -> float:
+    defined = [value for value in values if not math.isnan(value)]
+    return statistics.median(defined) if defined else math.nan
