@@ -91,6 +91,7 @@ gestures:
 comparisons: # tests between the values of any column of summary/tokens.tsv
   - name: style
     by: style
+    # corpus: interviews                 # compare the vowels of that corpus, and not the speakers
     # levels: {careful: [clear], quick: [casual]}  # choose, order or group the values; default: each of them
     # slope: true                        # for a column of numbers; default: if it has over six values
     # interaction: group                 # does the effect depend on this column?
@@ -123,6 +124,11 @@ corpora: # labelled audio, one folder for each speaker
     preset: arpabet # or timit
     test_speakers: [voice08, voice09, voice10, voice11, voice12] # default: a TEST folder, or a random quarter
     calibration_speakers: [voice06, voice07] # default: 15% of the others
+    # train: false                       # only measure the vowels; then scored_by may name a trained corpus
+    # speakers: {exclude: [Interviewer]} # or include
+    # speaker_by: file                   # each file has speakers of its own
+    # vowels: [ü]                        # labels whose spelling does not show what they are, and
+    # consonants: [y]
     # front_end: whisper-base            # mfcc, wav2vec2-base, or {model: <name or folder>, layer: 4}
     # feature_table: my-features.tsv     # each phone's feature values
     # features: [high-low]               # default: each continuum that the table has a column for

@@ -102,7 +102,8 @@ def test_snakemakes_internals_are_used_in_one_file():
 
 def test_every_analysis_is_listed_after_those_that_it_needs():
     declaring = [module for module in MODULES if module.endswith(".analysis") and module != "support.analysis"]
-    assert {import_module(f"artiscope.{module}").ANALYSIS for module in declaring} == set(ANALYSES)
+    declared = [value for module in declaring for value in vars(import_module(f"artiscope.{module}")).values()]
+    assert {value for value in declared if isinstance(value, Analysis)} == set(ANALYSES)
     assert all(set(analysis.needs) <= set(ANALYSES[:index]) for index, analysis in enumerate(ANALYSES))
 
 

@@ -1,53 +1,19 @@
 """`artiscope predict` on audio, prompts and labels as people have them, with the models of an earlier release."""
 
 import shutil
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
 from scipy.signal import resample_poly
-from writers import speech, textgrid, write_children, write_turns
+from writers import speech, textgrid, write_children, write_labels, write_take, write_turns
 
-from artiscope.cli import main
 from artiscope.continuum.scoring import Continuums
 from artiscope.tables import read_table
 
 HEED = ("say-heed-again", "Say heed again.")
 SALT = ("salt-and-pepper", "Salt and pepper")
-
-
-@pytest.fixture(scope="module")
-def models(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("study")
-    zipfile.ZipFile(Path(__file__).parents[1] / "data/study-of-0.2.0.zip").extractall(folder)
-    return next(folder.rglob("baseline.model")).parents[1]
-
-
-@pytest.fixture
-def predict(models, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        main(["predict", str(models), *map(str, arguments)])
-        return read_table("predictions/tokens.tsv")
-
-    return run
-
-
-def write_take(path, sentence=HEED[0], label="iy"):
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    soundfile.write(path, speech(sentence), 16000)
-    if label:
-        write_labels(path.with_suffix(".TextGrid"), label)
-    return path
-
-
-def write_labels(path, label):
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(textgrid([("phones", [(0, 0.5, "s"), (0.5, 0.7, label), (0.7, 1.4, "")])]), encoding="utf-8")
 
 
 def test_an_interview_is_aligned_turn_by_turn_and_corrections_come_back(predict):

@@ -11,7 +11,7 @@ from writers import textgrid
 from artiscope.formats.lab import read_samples
 
 RATE = 16_000
-SHIFTED = "uw"
+SHIFTED = "eh"
 FACTOR = 1.15
 _PAUSE = np.zeros(RATE // 2)
 _FADE = RATE // 200
@@ -22,24 +22,22 @@ corpora:
     source: recordings
     train: false
     align: english
-    speaker_by: file
     speakers: {exclude: [Interviewer]}
     metadata: people.csv
 comparisons:
   - {name: shift, by: group, levels: [young, old], channels: [f1, f2], measures: [position], where: {stress: 1}}
-  - {name: goose, by: group, levels: [young, old], phones: [uw], channels: [f2], measures: [position], over_time: true}
-  - {name: age, by: age, phones: [uw], channels: [f2], measures: [position]}
+  - {name: dress, by: group, levels: [young, old], phones: [eh], channels: [f2], measures: [position], over_time: true}
+  - {name: age, by: age, phones: [eh], channels: [f2], measures: [position]}
   - name: merger
     by: phone
-    levels: [aa, ao]
+    levels: [ih, iy]
     interaction: group
-    where: {stress: 1, next: {not: [r]}}
     measures: [pillai, distance]
 """
 
 
 def write_interviews(archive: Path, folder: Path, count: int, turns: int = 100) -> None:
-    """Every second of `count` people is young, and has the formants of [u] raised by `FACTOR`."""
+    """Every second of `count` people is young, and has the formants of [ɛ] raised by `FACTOR`."""
     with tarfile.open(archive) as files:
         files.extractall(folder / "readers", filter="data")
     interviewer, *readers = sorted(path for path in folder.glob("readers/*/*") if path.is_dir())

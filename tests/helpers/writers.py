@@ -201,3 +201,17 @@ def write_onsets(folder, *, is_one_onset, repetitions=12, seed=0):
         (folder / f"take{number}.csv").write_text(csv_text(times, positions, SENSORS))
         (folder / f"take{number}.TextGrid").write_text(textgrid([("words", words), ("phones", phones)]))
     return folder
+
+
+def write_take(path, sentence="say-heed-again", label="iy"):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(path, speech(sentence), 16000)
+    if label:
+        write_labels(path.with_suffix(".TextGrid"), label)
+    return path
+
+
+def write_labels(path, label):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(textgrid([("phones", [(0, 0.5, "s"), (0.5, 0.7, label), (0.7, 1.4, "")])]), encoding="utf-8")

@@ -17,9 +17,10 @@ from writers import csv_text, speech, write_turns
 from artiscope.acoustics import choice
 from artiscope.continuum import analysis as continuum
 from artiscope.sources import addresses
+from artiscope.support import shelves
 from artiscope.support.analysis import is_source
 from artiscope.tables import read_table
-from artiscope.workflow import jobs, outdated, recipes, tidying
+from artiscope.workflow import jobs, recipes, tidying
 
 SEARCHES = {"search_exhaustively", "cross_validate"}
 FITS = {"try_parameters", "train_system", "score_system"}
@@ -237,7 +238,7 @@ def dying_at(suffix):
     def move(path, target):
         if path.name.endswith(suffix):
             raise Killed
-        outdated.move(path, target)
+        shelves.move(path, target)
 
     return move
 

@@ -17,7 +17,7 @@ EXCLUDED_AUDIO = OUTPUTS.add("continuum/{corpus}/excluded.tsv")
 AUDIO_QUALITY = OUTPUTS.add("continuum/{corpus}/quality.tsv")
 AUDIO_CHECKS = OUTPUTS.add("continuum/{corpus}/checks.tsv")
 AUDIO_VERDICTS = "continuum/{corpus}/work/verdicts.json"
-AUDIO_QUALITY_LEDGER = "continuum/{corpus}/work/quality.json"
+AUDIO_QUALITY_LEDGER = OUTPUTS.add("continuum/{corpus}/work/quality.json")
 
 MFCC_VECTORS = Method(version=1, libraries=("numpy", "scipy", "soundfile", "kaldi-native-fbank"))
 ENCODER_VECTORS = Method(version=1, libraries=(*MFCC_VECTORS.libraries, "torch", "transformers"))

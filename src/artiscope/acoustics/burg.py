@@ -16,7 +16,7 @@ _WINDOW_SECONDS = 0.025
 # Praat's window reaches 25 ms each side; the rest is for its resampling.
 _MARGIN_SECONDS = 0.04
 _MIDDLE_THIRD = np.linspace(1 / 3, 2 / 3, 5)
-_NEARLY = 0.9
+_TELEPHONE_HZ = 4000
 _NUMBERS = (1, 2, 3)
 
 
@@ -45,15 +45,17 @@ class Excerpt(NamedTuple):
         samples = sound.levelled(first, max(round((end + reach) * RATE), first))
         if not 0 <= (start + end) / 2 <= sound.seconds or len(samples) <= 1.5 * _MARGIN_SECONDS * RATE:
             return None
-        return cls(parselmouth.Sound(samples, RATE, first / RATE), start, end, sound.edge, is_whole)
+        # The analysis keeps clear of a filter's slope, unless every Hz is needed for the second and third formants.
+        edge = sound.edge if sound.edge < _TELEPHONE_HZ else sound.bandwidth
+        return cls(parselmouth.Sound(samples, RATE, first / RATE), start, end, edge, is_whole)
 
     def measure(self, ceiling: int) -> list[float]:
         """The blur, F1 to F3 over the middle third, and for a whole token their tracks.
 
         The blur is the mean log bandwidth of those formants, as a share of the ceiling.
         """
-        # Audio that ends well below the ceiling holds fewer formants.
-        reach = self.edge if self.edge < _NEARLY * ceiling else ceiling
+        # Audio that ends below the ceiling holds fewer formants.
+        reach = min(ceiling, self.edge)
         count = round(2 * FORMANT_COUNT * reach / ceiling) / 2
         formants = self.sound.to_formant_burg(0.005, count, reach, _WINDOW_SECONDS)
         duration = self.end - self.start

@@ -14,6 +14,7 @@ from artiscope.drawing.style import GREY
 _GAPS = (2, 7, 13, 20, 28)
 _DIRECTIONS = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 _DOT = 4
+_POINTS_OF_AN_ARROW = 12
 
 Label = tuple[Annotation, Annotation]  # a name, and the small print that follows it
 
@@ -36,12 +37,15 @@ def spread_out(panels: Sequence[tuple[Axes, list[Label]]]) -> None:
     for axes, labels in panels:
         points = [axes.transData.transform(name.xy) / pixels for name, _ in labels]
         taken = [Bbox([point - _DOT / 2, point + _DOT / 2]) for point in points]
+        for arrow in [text for text in axes.texts if isinstance(text, Annotation) and text.arrow_patch]:
+            start, end = axes.transData.transform([arrow.xyann, arrow.xy]) / pixels
+            taken += [Bbox([point - 0.5, point + 0.5]) for point in np.linspace(start, end, _POINTS_OF_AN_ARROW)]
         frame = Bbox(axes.bbox.get_points() / pixels)
         for point, label in zip(points, labels, strict=True):
             size = np.array(Bbox.union([text.get_window_extent() for text in label]).size) / pixels
             offsets = [style.scaled(gap) * way + (way - 1) / 2 * size for gap in _GAPS for way in _DIRECTIONS]
             boxes = [Bbox([point + offset, point + offset + size]) for offset in offsets]
-            best = int(np.argmin([_covered(box, taken, frame) for box in boxes]))
+            best = int(_covered(boxes, taken, frame).argmin())
             label[0].xyann = tuple(offsets[best])
             taken.append(boxes[best])
             if best >= len(_DIRECTIONS):
@@ -50,9 +54,10 @@ def spread_out(panels: Sequence[tuple[Axes, list[Label]]]) -> None:
                 axes.annotate("", label[0].xy, tuple(end), textcoords="offset points", arrowprops=line)
 
 
-def _covered(box: Bbox, taken: list[Bbox], frame: Bbox) -> float:
-    """The area of a box that lies on others, or outside the frame."""
+def _covered(boxes: list[Bbox], taken: list[Bbox], frame: Bbox) -> np.ndarray:
+    """The area of each box that lies on others, or outside the frame."""
+    own = np.array([each.get_points() for each in boxes])[:, None]
     others = np.array([each.get_points() for each in (frame, *taken)])
-    sides = (np.minimum(box.max, others[:, 1]) - np.maximum(box.min, others[:, 0])).clip(0)
-    inside, *overlaps = sides.prod(axis=1)
-    return round(sum(overlaps) + box.width * box.height - inside, 3)
+    shared = (np.minimum(own[:, :, 1], others[:, 1]) - np.maximum(own[:, :, 0], others[:, 0])).clip(0).prod(axis=2)
+    outside = boxes[0].width * boxes[0].height - shared[:, 0]
+    return (shared[:, 1:].sum(axis=1) + outside).round(3)

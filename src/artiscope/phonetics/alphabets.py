@@ -58,4 +58,4 @@ class Alphabet(StrEnum):
 
     def is_consonant(self, label: str) -> bool:
         """Of a label that is no vowel."""
-        return self is Alphabet.DISC or is_spelt_as_consonant(label) or label.lower() == "ax-h"
+        return self is Alphabet.DISC or is_spelt_as_consonant(label) or label.lower() in ("ax-h", "epi")

@@ -74,9 +74,10 @@ def _outcome(rows: pd.DataFrame, *, is_group: bool) -> str:
             f"There are too few {'speakers' if is_group else 'recordings'} or words for a test; the effects are given."
         )
     elif not tested.significant.any():
-        text = f"None of the {len(tested):,} differences is significant. {_detectable(tested)}"
+        none = f"None of the {len(tested):,} differences is" if len(tested) > 1 else "The difference is not"
+        text = f"{none} significant. {_detectable(tested)}"
     else:
-        text = f"Significant: {tested.significant.sum():,} of {len(tested):,} differences."
+        text = f"Significant: {tested.significant.sum():,} of {counted(len(tested), 'difference')}."
     if len(confounded := rows[rows.confounded]):
         who = "" if is_group else f" for {listing(confounded.speaker.unique())}"
         text += (

@@ -178,12 +178,12 @@ def _on_left_out(tokens: Tokens, is_standing_in: np.ndarray, material: Material,
     selection = tokens.selection
     samples = _samples(selection, tokens.rows, pair)
     lacking = tokens.rows[samples.firsts[samples.sums(is_standing_in[tokens.rows]) == 0]]
-    if not len(lacking):
-        return []
     labels = [np.array(selection.speakers)[selection.keys.speaker], np.array(selection.cells)[selection.keys.cell]]
     labels += [term.labels for term in selection.terms[pair != NO_PAIR :]]
     names = dict.fromkeys(
         " ".join(filter(None, parts)) for parts in zip(*(each[lacking] for each in labels), strict=True)
     )
+    present = set(labels[0][tokens.rows])
+    names |= dict.fromkeys(name for name in selection.speakers if name not in present)
     need = f"{counted(material.fewest, material.row_name)} in a level"
-    return [f"It takes {need}, with every channel, so there is no value for {listing(names, 20)}."]
+    return [f"It takes {need}, with every channel, so there is no value for {listing(names, 20)}."] * bool(names)
