@@ -37,7 +37,7 @@ from artiscope.tables import read_table
 from artiscope.workflow.loading import load_config
 
 CORPUS = "results/continuum/synthetic-voices"
-SUMMARIES = ["compare_levels", "compare_speakers", "plot_agreement", "plot_comparison", "write_report"]
+SUMMARIES = ["find_level_roles", "compare_speakers", "plot_agreement", "plot_comparison", "write_report"]
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +89,7 @@ def test_the_planted_difference_is_found_and_no_other(demo):
 
 def test_a_changed_comparison_runs_only_its_jobs(demo):
     jobs = out_of_date_after(demo, lambda config: config["comparisons"][0].update(levels=["clear", "casual"]))
-    assert jobs == {"compare_levels/style", "plot_comparison/style", "write_report/all"}
+    assert jobs == {"compare_levels/style", "find_level_roles/style", "plot_comparison/style", "write_report/all"}
 
 
 def test_scores_follow_the_tongue(demo):
@@ -173,7 +173,7 @@ def test_a_new_speaker_runs_only_its_jobs_and_the_summaries(demo):
     speaker = {"name": "third", "source": "demo:speaker-3", "preset": "mocha"}
     jobs = out_of_date_after(demo, lambda config: config["speakers"].append(speaker))
     others = {job.split("/")[0] for job in jobs if "third" not in job and "speaker-3" not in job}
-    assert others == {"gather_tokens", "compare_publications", *SUMMARIES}
+    assert others == {"gather_tokens", "compare_levels", "compare_publications", *SUMMARIES}
 
 
 def test_a_new_parameter_retrains_only_its_model(demo):
@@ -247,6 +247,8 @@ def test_predict_agrees_with_the_evaluation(demo, tmp_path):
     in_workflow = read_table(demo / CORPUS / "tokens.tsv").query("set == 'test'")
     tokens = read_table(tmp_path / "tokens.tsv").sort_values(["utterance", "start"], ignore_index=True)
     shared = tokens.columns.intersection(in_workflow.columns)
+    # Normalised formants are relative to the other speakers, who differ.
+    shared = [name for name in shared if not name.endswith("_normalised")]
     pd.testing.assert_frame_equal(tokens[shared], in_workflow[shared].reset_index(drop=True), atol=1e-3)
     assert (tmp_path / "vowel-space.pdf").exists()
 
@@ -286,7 +288,7 @@ def test_predict_adds_to_its_tokens_and_never_replaces_labels(demo, voice, tmp_p
         main([*command, str(tmp_path / "out")])
     tokens = read_table(tmp_path / "out/tokens.tsv")
     assert (list(tokens.utterance), list(tokens.f1.notna())) == (["two", "two", "one", "one"], [True, False] * 2)
-    with pytest.raises(SystemExit, match="labels, which would be lost"):
+    with pytest.raises(SystemExit, match="belongs to the recording, and would be lost"):
         main([*command, str(tmp_path)])
 
 
