@@ -25,6 +25,7 @@ speakers_tokens = every(
     ema.ALL_SAMPLES,
     ema.SAMPLING,
     ema.RECORDED_SIGNALS,
+    ema.CONTOUR_SIGNALS,
     gestures.GESTURES,
     gestures.LAGS,
 )
@@ -40,10 +41,10 @@ def compared_tokens(wildcards):
 
 
 def drawn_beside(wildcards):
-    """The phones, and each level's vowels or roles."""
+    """The phones, and each level's vowels, or its roles and outlines."""
     if name := corpus_name(wildcards):
-        return every(of_corpus(corpus.PHONE_SET), comparisons.LEVEL_VOWELS, corpus=name)(wildcards)
-    return every(ema.PHONES, comparisons.LEVEL_ROLES)(wildcards)
+        return every(of_corpus(corpus.PHONE_SET), comparisons.LEVEL_SHAPES, corpus=name)(wildcards)
+    return every(ema.PHONES, comparisons.LEVEL_ROLES, comparisons.LEVEL_SHAPES)(wildcards)
 
 
 def speakers_choices(wildcards):
@@ -63,7 +64,7 @@ rule compare_levels:
     input:
         compared_tokens,
     output:
-        vowels=at(comparisons.LEVEL_VOWELS),
+        shapes=at(comparisons.LEVEL_SHAPES),
         differences=at(comparisons.DIFFERENCES),
         robustness=at(comparisons.ROBUSTNESS),
         means=at(comparisons.MEANS),

@@ -81,6 +81,8 @@ rule sample_midpoints:
         all_samples=at(ema.ALL_SAMPLES),
         signals=at(ema.SIGNALS),
         recorded=at(ema.RECORDED_SIGNALS),
+        contour_signals=at(ema.CONTOUR_SIGNALS),
+        contours=at(ema.CONTOURS),
         portrait=at(ema.PORTRAIT),
         sampling=at(ema.SAMPLING),
         ledger=at(ema.SPEAKER_LEDGER),
@@ -103,6 +105,7 @@ rule plot_speaker:
     """Midsagittal outlines, scatter and histograms, sensor drift, and the session checks."""
     input:
         portrait=rules.sample_midpoints.output.portrait,
+        contours=rules.sample_midpoints.output.contours,
         verdicts=rules.check_quality.output.verdicts,
         phones=rules.sample_midpoints.output.phones,
         sensor_means=rules.sample_midpoints.output.sensor_means,

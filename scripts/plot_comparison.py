@@ -6,13 +6,14 @@ from artiscope.continuum.vowels.figures import level_space_figures
 from artiscope.corpus.analysis import PHONE_SET, of_corpus
 from artiscope.drawing.gallery import save_figures
 from artiscope.ema.analysis import PHONES
+from artiscope.ema.contour_figures import level_contours
 from artiscope.studies.comparisons.analysis import (
     CURVE_MEANS,
     CURVES,
     DIFFERENCES,
     EFFECTS,
     LEVEL_ROLES,
-    LEVEL_VOWELS,
+    LEVEL_SHAPES,
     MEANS,
     ROBUSTNESS,
 )
@@ -26,14 +27,15 @@ params = snakemake.params
 
 with job(snakemake) as outputs:
     results = declared_results(snakemake)
+    shapes = results.table(LEVEL_SHAPES, text=["level"])
     if params.corpus:
         phones = results.table(of_corpus(PHONE_SET), corpus=params.corpus)
-        levels = level_space_figures(results.table(LEVEL_VOWELS, text=["level"]))
+        levels = level_space_figures(shapes)
     else:
         phones = pd.concat(results.table(PHONES, speaker=name) for name in params.speakers).drop_duplicates("phone")
         roles = results.table(LEVEL_ROLES, text=["level"])
         is_shown = (roles.dimension == params.dimension) & (roles.threshold == params.threshold)
-        levels = level_role_charts(roles[is_shown], phones)
+        levels = chain(level_contours(shapes, phones), level_role_charts(roles[is_shown], phones))
     patterns = (DIFFERENCES, MEANS, EFFECTS, CURVES, CURVE_MEANS)
     differences, means, effects, curves, curve_means = (results.table(each, text=["level"]) for each in patterns)
     figures = chain(

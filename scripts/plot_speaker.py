@@ -12,9 +12,8 @@ inputs = snakemake.input
 params = snakemake.params
 
 with job(snakemake) as outputs:
-    figures = recording_figures(
-        Portrait.load(inputs.portrait), read_table(inputs.phones), read_table(inputs.sensor_means), params.examples
-    )
+    phones, contours, means = map(read_table, (inputs.phones, inputs.contours, inputs.sensor_means))
+    figures = recording_figures(Portrait.load(inputs.portrait), phones, contours, means, params.examples)
     save_figures(
         outputs.figures,
         chain(figures, check_figures(Verdict.load_all(inputs.verdicts))),

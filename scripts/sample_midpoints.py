@@ -1,6 +1,6 @@
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.frames import Frames
-from artiscope.ema.midpoints import phone_inventory, sample_midpoints, sampling_summary
+from artiscope.ema.midpoints import contour_table, phone_inventory, sample_midpoints, sampling_summary
 from artiscope.ema.placement.fitting import Placement
 from artiscope.ema.portrait import portray
 from artiscope.ema.settings import SamplingSettings
@@ -34,6 +34,8 @@ with job(snakemake) as outputs:
     midpoints.all_samples.save(outputs.all_samples)
     midpoints.signals.save(outputs.signals)
     midpoints.recorded.save(outputs.recorded)
+    midpoints.contours.save(outputs.contour_signals)
+    write_table(outputs.contours, contour_table(midpoints, settings.sampling_point))
     portray(midpoints.sensor_samples, params.grand).save(outputs.portrait)
     write_json(outputs.sampling, sampling_summary(midpoints, settings))
     ledger.save(outputs.ledger)

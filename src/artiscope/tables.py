@@ -44,6 +44,7 @@ _TEXT_COLUMNS = (
         "tone",
         "alternatives",
         "model",
+        "member",
     ),
 )
 # As text, a table takes ten times the memory of its numbers.

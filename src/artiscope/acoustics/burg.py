@@ -14,7 +14,8 @@ MEASURED = ("f1", "f2", "f3")
 TRACK_POINTS = np.arange(11) / 10
 _WINDOW_SECONDS = 0.025
 # Praat's window reaches 25 ms each side; the rest is for its resampling.
-_MARGIN_SECONDS = 0.04
+_MARGIN_SECONDS = 0.03
+_SHORTEST_SECONDS = 0.055
 _MIDDLE_THIRD = np.linspace(1 / 3, 2 / 3, 5)
 _TELEPHONE_HZ = 4000
 _NUMBERS = (1, 2, 3)
@@ -43,7 +44,7 @@ class Excerpt(NamedTuple):
         reach = _MARGIN_SECONDS - (0 if is_whole else (end - start) / 3)
         first = max(round((start - reach) * RATE), 0)
         samples = sound.levelled(first, max(round((end + reach) * RATE), first))
-        if not 0 <= (start + end) / 2 <= sound.seconds or len(samples) <= 1.5 * _MARGIN_SECONDS * RATE:
+        if not 0 <= (start + end) / 2 <= sound.seconds or len(samples) <= _SHORTEST_SECONDS * RATE:
             return None
         # The analysis keeps clear of a filter's slope, unless every Hz is needed for the second and third formants.
         edge = sound.edge if sound.edge < _TELEPHONE_HZ else sound.bandwidth

@@ -60,13 +60,17 @@ def _of_speaker(vowels: pd.DataFrame, sources: Mapping[str, AudioSource], ceilin
         usual = _Usual(table, vowels.phone)
         far = table.index[usual.are_far(table)]
         table.loc[far, "formant_note"] = FAR_FROM_ITS_VOWEL
-        again = recordings.measured(vowels.loc[far], candidates).set_index("row")
-    if len(again) and not ceiling:
+        if ceiling or far.empty:
+            return table
         REMEASURING.take()
-    # Nearness alone would pull a token that was really said differently towards its label.
-    is_sharper = again.blur.to_numpy() < table.blur[again.index].to_numpy()
-    mended = again[is_sharper & ~usual.are_far(again)].sort_values("blur").groupby("row").head(1)
-    return pd.concat([table.drop(mended.index), mended.assign(formant_note=MEASURED_AGAIN)])
+        again = recordings.measured(vowels.loc[far], candidates, is_whole=False).set_index("row")
+        # Nearness alone would pull a token that was really said differently towards its label.
+        is_sharper = again.blur.to_numpy() < again.blur[again.ceiling == chosen].reindex(again.index).to_numpy()
+        better = again[is_sharper & ~usual.are_far(again)].sort_values("blur").groupby("row").head(1)
+        for other, own in better.groupby("ceiling"):
+            mended = recordings.measured(vowels.loc[own.index], (int(other),)).set_index("row")
+            table.loc[mended.index] = mended.assign(formant_note=MEASURED_AGAIN)
+    return table
 
 
 class _Recordings(ExitStack):

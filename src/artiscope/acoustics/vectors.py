@@ -1,13 +1,14 @@
 """The vectors of some utterances, end to end. They stay on disk, since an encoder's take 1 GB an hour."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from artiscope.acoustics.front_end import Hearing, with_context
-from artiscope.acoustics.mfcc import CEPSTRA
+from artiscope.acoustics.front_end import Hearing, Piece, with_context
+from artiscope.acoustics.mfcc import CEPSTRA, Mfcc
 from artiscope.support.files import StrPath, read_json
 
 INDEX = "index.json"
@@ -32,6 +33,15 @@ class Vectors:
         values = np.memmap(Path(folder, VALUES), np.float32, "r", shape=(bounds[-1], hearing.front_end["width"]))
         cepstra = np.memmap(Path(folder, STATIC), np.float32, "r", shape=(bounds[-1], CEPSTRA))
         return cls(hearing, index["utterances"], bounds, values, cepstra)
+
+    def pieces_of(self, utterance: str) -> Iterator[Piece]:
+        """As `front_end.pieces` would make them again."""
+        number = self.utterances.index(utterance)
+        own = self.values[self.bounds[number] : self.bounds[number + 1]]
+        reach = self.hearing.front_end["context_frames"]
+        for first in range(0, len(own), Mfcc.piece_frames):
+            rows = np.arange(first - reach, min(first + Mfcc.piece_frames, len(own)) + reach)
+            yield Piece(first, np.asarray(own[rows.clip(0, len(own) - 1)]), reach)
 
     def with_context(self, rows: np.ndarray) -> np.ndarray:
         """Those frames, each between its neighbours. At the edge of an utterance, the last frame is repeated."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from artiscope.corpus.settings import SpellingSettings
 from artiscope.corpus.spelling import Spelling
 from artiscope.errors import FileError
+from artiscope.formats.aaa import read_prompt_file
 from artiscope.formats.lab import is_transcript
 from artiscope.formats.labels import require_no_elan_file
 from artiscope.formats.mview import read_mview_prompt
@@ -59,6 +60,8 @@ def timed_prompts(textgrid: Path, choice: TierChoice) -> Prompts:
 
 def read_prompt(path: Path) -> str:
     """Empty for a `.lab` file that has times, and so is no transcript."""
+    if of_aaa := read_prompt_file(path):
+        return of_aaa.text
     text = read_text(path)
     if path.suffix.lower() == ".lab" and not is_transcript(numbered_lines(text)):
         return ""

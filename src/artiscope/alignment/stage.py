@@ -16,7 +16,7 @@ from artiscope.corpus.selection import Selection
 from artiscope.corpus.settings import AudioSettings, LabelSettings
 from artiscope.corpus.source_files import TRANSCRIPT_SUFFIXES
 from artiscope.corpus.speakers import is_wanted
-from artiscope.corpus.tables import path_in, stored_path
+from artiscope.corpus.tables import path_in, stored_path, stored_recording
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.audio import AUDIO_SUFFIXES
 from artiscope.formats.labels import of_one_speaker
@@ -78,7 +78,7 @@ def find_takes(selection: Selection, labels: LabelSettings, metadata: str | None
     for name, recording in selection.chosen.items():
         if not finder.has_none(recording):
             continue
-        place = stored_path(recording.path, selection.root)
+        place = stored_recording(recording, selection.root)
         others: Prompts = {}
         try:
             audio = recording.path if is_corpus else audio_of(recording, sounds)

@@ -60,14 +60,17 @@ class Continuums:
         """Raise `FileError` if the sound lacks frequencies that the models were trained on."""
         sound.require_bandwidth(path, self.descriptions[0].bandwidth_hz or 0, "the models were trained up to")
 
-    def outputs(self, sound: Sound, wanted: np.ndarray | None = None) -> np.ndarray:
-        """(frames, models): a score, or the number of the baseline's class. Frames that are not `wanted` are NaN."""
+    def outputs(self, sound: Sound, wanted: np.ndarray | None = None, made: Iterable[Piece] = ()) -> np.ndarray:
+        """(frames, models): a score, or the number of the baseline's class. Frames that are not `wanted` are NaN.
+
+        `made` are the sound's vectors, if they are at hand as the models hear it.
+        """
         count = frame_count(sound.length)
         is_wanted = np.ones(count, bool) if wanted is None else np.isin(np.arange(count), wanted)
         outputs = np.full((count, len(self.models)), np.nan)
         progress = Progress(sound.seconds, "Scores")
         batch: list[Piece] = []
-        for piece in pieces(self.front_end, sound, self.descriptions[0].hearing):
+        for piece in made or pieces(self.front_end, sound, self.descriptions[0].hearing):
             batch.append(piece)
             first = batch[0].first
             after = piece.first + len(piece.own)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from artiscope.corpus.recordings import Recording
-from artiscope.corpus.tables import path_in, stored_path
+from artiscope.corpus.tables import path_in, stored_recording
 from artiscope.english import counted, listing
 from artiscope.errors import FileError
 from artiscope.formats.labels import LabelFile
@@ -26,7 +26,7 @@ class Aligned:
 
     def labels_of(self, recording: Recording, root: Path) -> LabelFile | None:
         """None if the aligner did not try the recording. Raises `FileError` if it tried and failed."""
-        row = self._rows.get(stored_path(recording.path, root))
+        row = self._rows.get(stored_recording(recording, root))
         if not row:
             return None
         if not row.textgrid:

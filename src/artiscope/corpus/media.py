@@ -1,11 +1,11 @@
 """The little that the corpus stage needs to know of a track or a sound."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from artiscope.corpus.audio_copies import sketch
+from artiscope.corpus.recordings import Recording
 from artiscope.corpus.scrambling import scrambled_seconds
 from artiscope.corpus.settings import MatrixSettings
 from artiscope.formats.audio import Audio, audio_blocks, is_mp3
@@ -40,14 +40,15 @@ def matrix_layout(settings: MatrixSettings) -> MatrixLayout | None:
     return MatrixLayout(settings.columns, settings.track_rate) if settings.track_rate else None
 
 
-def track_extent(path: Path, layout: MatrixLayout | None) -> Extent:
+def track_extent(recording: Recording, layout: MatrixLayout | None) -> Extent:
     """The times of a track's first and last sample."""
-    times = read_track(path, layout).times
+    times = read_track(recording.path, layout, member=recording.member).times
     return Extent(float(times[0]), float(times[-1]))
 
 
-def audio_extent(path: Path, channel: int | None) -> Extent:
+def audio_extent(recording: Recording, channel: int | None) -> Extent:
     """A sound's length and rate, with what the checks for damage and copies need."""
+    path = recording.path
     length = 0
     scrambled = 0.0
     first_blocks = []

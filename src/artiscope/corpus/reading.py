@@ -1,7 +1,6 @@
 """One recording's labels as they are written, for each speaker in it who is analysed."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 from artiscope.corpus.channels import own_channels
@@ -64,10 +63,10 @@ def warn_of_idle_speakers(selection: Selection, settings: AudioSettings, finder:
 
 
 def read_recording(
-    recording: Recording, file: LabelFile, measure: Callable[[Path], Extent], settings: LabelSettings, subject: str
+    recording: Recording, file: LabelFile, measure: Callable[[Recording], Extent], settings: LabelSettings, subject: str
 ) -> Read:
     """Raises `FileError` if the recording or its labels cannot be used. Tracks are of one speaker."""
-    extent = measure(recording.path)
+    extent = measure(recording)
     options = {"phone_tier": settings.phone_tier, "label_rate": settings.label_rate, "audio_rate": extent.audio_rate}
     if isinstance(settings, SpeakerLabelSettings):
         labels = read_labels(file, subject, word_tier=settings.word_tier, **options)

@@ -24,6 +24,8 @@ class Recording:
     stem: str
     speaker: str = ""  # in an audio corpus
     part: str = ""  # "train" or "test", if the folders of an audio corpus say so
+    member: str = ""  # which of a table's recordings it is, if that holds many
+    is_stretch: bool = False  # whether its track may cover only a stretch of what was recorded
 
     @property
     def key(self) -> str:
@@ -38,7 +40,7 @@ class Recording:
     @property
     def place(self) -> str:
         """Its path in the source."""
-        return readable("/".join([*self.folder, self.path.name]))
+        return readable("/".join([*self.folder, self.stem if self.member else self.path.name]))
 
     @property
     def spellings(self) -> list[str]:

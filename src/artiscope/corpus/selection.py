@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from artiscope.corpus.audio_copies import choose_among_twins
+from artiscope.corpus.bundled import track_recordings
 from artiscope.corpus.ledger import AS_BITE_PLANE, BY_FILES, Ledger
 from artiscope.corpus.recordings import (
     Recording,
-    folder_of,
     matches,
     name_recordings,
     passes,
-    readable,
     warn_of_idle_patterns,
 )
 from artiscope.corpus.settings import AudioSettings, Filter, SpeakerLabelSettings
@@ -19,7 +18,7 @@ from artiscope.corpus.source_files import audio_files, track_files, track_suffix
 from artiscope.corpus.speakers import find_audio
 from artiscope.english import listing
 from artiscope.errors import ArtiscopeError, FileError
-from artiscope.formats.csv_track import is_carstens_text
+from artiscope.formats.csv_track import is_text_track
 
 
 @dataclass
@@ -56,14 +55,14 @@ def select_tracks(root: Path, settings: SpeakerLabelSettings, bite_recording: st
     files = track_files(root, settings).files()
     suffixes = track_suffixes(settings)
     paths = [file for file in files if file.suffix.lower() in suffixes]
-    paths = [path for path in paths if path.suffix.lower() != ".txt" or is_carstens_text(path)]
-    tracks = [Recording(path, folder_of(path, root), readable(path.stem)) for path in paths]
+    paths = [path for path in paths if path.suffix.lower() != ".txt" or is_text_track(path)]
+    tracks = track_recordings(root, paths, files)
     if not tracks:
         raise FileError(
             root,
             f"it holds no tracks ({listing(suffixes)})",
             "Check `source` in the config. For .npy files set `columns` and `track_rate`, and for Carstens's .txt "
-            "files `track_rate`.",
+            "files `track_rate`. For ultrasound from AAA, set `preset: aaa-dlc`.",
         )
     bite_plate = _bite_plate(root, tracks, bite_recording, ledger.subject) if bite_recording else None
     takes = [track for track in tracks if track is not bite_plate]

@@ -55,6 +55,7 @@ class AudioChannelSettings(Settings):
 
 class SpeakerLabelSettings(LabelSettings, MatrixSettings, MetadataSettings):
     phones: UserPath | None = None
+    text_tracks: bool = False
     word_tier: Text | None = None
     words: Filter = Filter()
 

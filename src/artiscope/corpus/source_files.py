@@ -15,7 +15,7 @@ ANY_SUFFIX = (*TRACK_SUFFIXES, *AUDIO_SUFFIXES, *_LABELS, *TRANSCRIPT_SUFFIXES)
 def track_suffixes(settings: SpeakerLabelSettings) -> list[str]:
     """Labs keep all sorts of things in .npy and .txt files, so those are tracks only if the config describes them."""
     suffixes = [suffix for suffix in TRACK_SUFFIXES if suffix != ".npy" or settings.columns]
-    return [*suffixes, ".txt"] if settings.track_rate and not settings.columns else suffixes
+    return [*suffixes, ".txt"] if settings.text_tracks or (settings.track_rate and not settings.columns) else suffixes
 
 
 def track_files(root: StrPath, settings: SpeakerLabelSettings) -> Reading:

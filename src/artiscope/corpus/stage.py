@@ -131,6 +131,7 @@ def _utterance_table(
         if recording := recordings.get(name):
             row["speaker"] = recording.speaker or ledger.subject
             row["part"] = recording.part
+            row["member"] = recording.member
             row[medium] = tables.stored_path(recording.path, selection.root)
             if recording is selection.bite_plate:
                 row["status"] = tables.BITE_PLATE

@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 import pandas as pd
 
+from artiscope.corpus.recordings import Recording
 from artiscope.formats.audio import AudioSource
 
 # A later check may still leave out a paired utterance.
@@ -26,6 +27,7 @@ UTTERANCE_COLUMNS = [
     "reason",
     "audio_channel",
     "seconds",
+    "member",
 ]
 _UNSAFE_IN_A_TABLE = re.compile(r"[%\x00-\x1f\x7f\udc80-\udcff]")
 
@@ -67,6 +69,11 @@ def stored_path(path: Path, root: Path) -> str:
     """A path for a table. One in the source is relative to it, so that results can move. Odd bytes become %XX."""
     text = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
     return _UNSAFE_IN_A_TABLE.sub(lambda match: quote(os.fsencode(match[0])), text)
+
+
+def stored_recording(recording: Recording, root: Path) -> str:
+    """Its `stored_path`, or a like one for a recording that has no file of its own."""
+    return stored_path(root.joinpath(*recording.folder, recording.stem) if recording.member else recording.path, root)
 
 
 def path_in(root: Path, stored: str) -> Path:

@@ -69,7 +69,7 @@ class _Labelled(NamedTuple):
 
 
 def label_recordings(
-    selection: Selection, settings: LabelSettings, measure: Callable[[Path], Extent], aligned: Aligned | None
+    selection: Selection, settings: LabelSettings, measure: Callable[[Recording], Extent], aligned: Aligned | None
 ) -> list[Utterance]:
     """The usable utterances. Every other one goes in the ledger."""
     ledger = selection.ledger
@@ -103,7 +103,7 @@ def label_recordings(
 
 
 def _labelled(
-    selection: Selection, settings: LabelSettings, measure: Callable[[Path], Extent], aligned: Aligned | None
+    selection: Selection, settings: LabelSettings, measure: Callable[[Recording], Extent], aligned: Aligned | None
 ) -> Iterator[_Labelled]:
     ledger = selection.ledger
     corrections = {}
@@ -225,7 +225,9 @@ def _require_different_takes(selection: Selection, utterances: list[Utterance]) 
 
 
 def _of_fitting_duration(utterances: list[Utterance], settings: LabelSettings, selection: Selection) -> list[Utterance]:
-    session = [utterance.durations for utterance in utterances if utterance.phones]
+    session = [
+        utterance.durations for utterance in utterances if utterance.phones and not utterance.recording.is_stretch
+    ]
     durations.require_same_unit(session)
     if settings.label_rate is None:
         durations.require_same_rate([each for each in session if not each.are_far_apart])
@@ -234,9 +236,13 @@ def _of_fitting_duration(utterances: list[Utterance], settings: LabelSettings, s
         speech = [segment for segment in utterance.phones if utterance.spelling.is_speech(segment.label)]
         midpoints = [(segment.start + segment.end) / 2 for segment in speech]
         try:
-            durations.require_comparable(utterance.durations)
-            if not utterance.keep and midpoints:
-                extent = utterance.extent
+            extent = utterance.extent
+            is_in_its_labels = utterance.recording.is_stretch and any(
+                extent.start <= each <= extent.end for each in midpoints
+            )
+            if not is_in_its_labels:
+                durations.require_comparable(utterance.durations)
+            if midpoints and not (utterance.keep or is_in_its_labels):
                 offset = settings.label_offset + extent.end - utterance.phones[-1].end
                 durations.require_covered(utterance.recording.path, extent.start, extent.end, midpoints, offset)
         except FileError as error:

@@ -29,35 +29,36 @@ def add_label(axes: Axes, name: str, small_print: str, place: tuple[float, float
 
 
 def spread_out(panels: Sequence[tuple[Axes, list[Label]]]) -> None:
-    """For the panels of one figure, once their limits are set. A label that lies far off gets a line to its point."""
-    figure = panels[0][0].figure
+    """For the panels of a finished figure, whose layout this fixes. A label far from its dot gets a line."""
+    figure = panels[0][0].get_figure(root=True)
+    assert figure
     if engine := figure.get_layout_engine():
-        engine.execute(figure)  # type: ignore[arg-type]
+        engine.execute(figure)
+    figure.set_layout_engine(None)
     pixels = figure.dpi / 72
+    ends = style.scaled(1) * np.concatenate([gap * _DIRECTIONS for gap in _GAPS])
+    ways = np.tile(_DIRECTIONS, (len(_GAPS), 1))
     for axes, labels in panels:
         points = [axes.transData.transform(name.xy) / pixels for name, _ in labels]
-        taken = [Bbox([point - _DOT / 2, point + _DOT / 2]) for point in points]
+        # A box is its lower left corner and its upper right one.
+        taken = [[point - _DOT / 2, point + _DOT / 2] for point in points]
         for arrow in [text for text in axes.texts if isinstance(text, Annotation) and text.arrow_patch]:
             start, end = axes.transData.transform([arrow.xyann, arrow.xy]) / pixels
-            taken += [Bbox([point - 0.5, point + 0.5]) for point in np.linspace(start, end, _POINTS_OF_AN_ARROW)]
-        frame = Bbox(axes.bbox.get_points() / pixels)
+            taken += [[point - 0.5, point + 0.5] for point in np.linspace(start, end, _POINTS_OF_AN_ARROW)]
         for point, label in zip(points, labels, strict=True):
             size = np.array(Bbox.union([text.get_window_extent() for text in label]).size) / pixels
-            offsets = [style.scaled(gap) * way + (way - 1) / 2 * size for gap in _GAPS for way in _DIRECTIONS]
-            boxes = [Bbox([point + offset, point + offset + size]) for offset in offsets]
-            best = int(_covered(boxes, taken, frame).argmin())
+            offsets = ends + (ways - 1) / 2 * size
+            boxes = np.stack([point + offsets, point + offsets + size], axis=1)
+            outside = size.prod() - _shared_areas(boxes, axes.bbox.get_points()[None] / pixels)
+            best = int((_shared_areas(boxes, np.array(taken)) + outside).round(3).argmin())
             label[0].xyann = tuple(offsets[best])
-            taken.append(boxes[best])
+            taken.append(list(boxes[best]))
             if best >= len(_DIRECTIONS):
-                end = style.scaled(_GAPS[best // len(_DIRECTIONS)]) * _DIRECTIONS[best % len(_DIRECTIONS)]
                 line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.4, "shrinkA": 0}
-                axes.annotate("", label[0].xy, tuple(end), textcoords="offset points", arrowprops=line)
+                axes.annotate("", label[0].xy, tuple(ends[best]), textcoords="offset points", arrowprops=line)
 
 
-def _covered(boxes: list[Bbox], taken: list[Bbox], frame: Bbox) -> np.ndarray:
-    """The area of each box that lies on others, or outside the frame."""
-    own = np.array([each.get_points() for each in boxes])[:, None]
-    others = np.array([each.get_points() for each in (frame, *taken)])
-    shared = (np.minimum(own[:, :, 1], others[:, 1]) - np.maximum(own[:, :, 0], others[:, 0])).clip(0).prod(axis=2)
-    outside = boxes[0].width * boxes[0].height - shared[:, 0]
-    return (shared[:, 1:].sum(axis=1) + outside).round(3)
+def _shared_areas(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each box, with all the others together."""
+    sides = np.minimum(boxes[:, None, 1], others[:, 1]) - np.maximum(boxes[:, None, 0], others[:, 0])
+    return sides.clip(0).prod(axis=2).sum(axis=1)

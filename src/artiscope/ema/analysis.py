@@ -10,7 +10,7 @@ from artiscope.support.analysis import Analysis, Outputs
 OUTPUTS = Outputs()
 _EMA = "ema/{speaker}/"
 FRAMES = _EMA + "work/frames.npz"
-FRAMES_LEDGER = _EMA + "work/frames.json"
+FRAMES_LEDGER = OUTPUTS.add(_EMA + "work/frames.json")
 QUALITY = OUTPUTS.add(_EMA + "quality.tsv")
 EXCLUDED_TRACKS = OUTPUTS.add(_EMA + "excluded.tsv")
 TRACK_CHECKS = OUTPUTS.add(_EMA + "checks.tsv")
@@ -26,6 +26,8 @@ OUTLIERS = OUTPUTS.add(_EMA + "outliers.tsv")
 SENSOR_MEANS = OUTPUTS.add(_EMA + "sensor_means.tsv")
 SIGNALS = _EMA + "work/signals.npz"
 RECORDED_SIGNALS = _EMA + "work/recorded_signals.npz"
+CONTOUR_SIGNALS = _EMA + "work/contours.npz"
+CONTOURS = OUTPUTS.add(_EMA + "contours.tsv")
 SAMPLES = _EMA + "work/samples.npz"
 ALL_SAMPLES = _EMA + "work/all_samples.npz"
 PORTRAIT = OUTPUTS.add(_EMA + "work/portrait.npz")

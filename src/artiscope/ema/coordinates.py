@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 from artiscope.ema.settings import TrackSettings
 from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.records import Track
+from artiscope.phonetics.tongue_points import has_tongue_points
 
 _DIRECTIONS = {"backward": (0, 1), "forward": (0, -1), "up": (1, 1), "down": (1, -1), "left": (2, 1), "right": (2, -1)}
 # Sensors closer than this share of their extent to one line do not fix the rotation about it.
@@ -20,6 +21,8 @@ def declared_frame(path: Path, track: Track, settings: TrackSettings) -> tuple[t
     axes = settings.axes
     directions = (axes.x, axes.y, axes.z or "left") if axes else track.axes
     scale = settings.units or track.mm_per_unit
+    if scale is None and has_tongue_points(track.sensors):
+        raise ArtiscopeError(f"{path}: its points are in pixels. Set `units` to the size of a pixel in mm.")
     if directions is None or scale is None:
         raise ArtiscopeError(
             f"{path}: this format does not state its {'axes' if directions is None else 'units'}. Give the speaker "

@@ -19,10 +19,14 @@ from artiscope.errors import ArtiscopeError, FileError
 from artiscope.formats.records import Track
 from artiscope.formats.tracks import read_track
 from artiscope.phonetics.channels import AXES, Channel
+from artiscope.phonetics.tongue_points import TONGUE_POINTS, USUAL_SENSORS, has_tongue_points, plain_point
 from artiscope.support import limits
+from artiscope.support.provenance import Step
 
 _CONSTANT_MM = 1e-6
 _SPARSEST = 0.02
+_OFTEN_LOST = 0.05
+LOST_TONGUE = Step("frames in which the tongue was lost made gaps")
 
 
 class _Take(NamedTuple):
@@ -58,8 +62,11 @@ def extract_frames(
     ledger: Ledger,
 ) -> Frames:
     """Read, smooth and orient the paired tracks. One that cannot be used goes in the ledger."""
+    points = TONGUE_POINTS if _is_ultrasound(root, utterances, settings) else []
+    if points and not settings.sensors:
+        settings = settings.model_copy(update={"sensors": USUAL_SENSORS})
     references = [settings.sensors.get(name, name) for name in settings.reference_sensors]
-    wanted = [*settings.sensors.values(), *references] if settings.sensors else None
+    wanted = [*settings.sensors.values(), *points, *references] if settings.sensors else None
     takes = _read_takes(root, utterances, wanted, settings, smoothing, ledger)
     sensors = _analysed_sensors(takes, settings, references, ledger)
     columns = _configured_columns(settings)
@@ -68,7 +75,7 @@ def extract_frames(
     width = max(Counter(take.positions.shape[2] for take in takes.values()).most_common(1), default=(2,))[0]
     for name, take in list(takes.items()):
         try:
-            takes[name] = take.narrowed([*sensors.values(), *references], list(columns.values()), width)
+            takes[name] = take.narrowed([*sensors.values(), *points, *references], list(columns.values()), width)
         except FileError as error:
             ledger.exclude_broken(name, error)
             del takes[name]
@@ -81,12 +88,15 @@ def extract_frames(
     try:
         kept = positions[:, : len(sensors), : width if settings.lateral else 2]
         _require_alive(list(sensors), kept)
-        plates = [path_in(root, track) for track in utterances.track[utterances.status == BITE_PLATE]]
+        plates = [
+            (path_in(root, row.track), row.member) for row in utterances[utterances.status == BITE_PLATE].itertuples()
+        ]
         positions, misfit = _in_head_frame(next(iter(plates), None), positions, references, settings, smoothing)
     except FileError:
         raise
     except ArtiscopeError as error:
         raise ArtiscopeError(f"{root}: for '{ledger.subject}', {error}.") from None
+    positions, contours = np.split(positions, [len(sensors)], axis=1)
     [((declared_axes, mm_per_unit), _)] = Counter(take.declared for take in takes.values()).most_common(1)
     return Frames(
         utterances=list(takes),
@@ -101,6 +111,16 @@ def extract_frames(
         head_misfit=misfit,
         declared_axes=list(declared_axes),
         mm_per_unit=mm_per_unit,
+        contours=contours[:, :, :2].astype(np.float32),
+        points=[plain_point(source) for source in sensors.values() if points],
+    )
+
+
+def _is_ultrasound(root: Path, utterances: pd.DataFrame, settings: TrackSettings) -> bool:
+    """By the first track, which the corpus stage has been able to read."""
+    first = paired(utterances).iloc[0]
+    return has_tongue_points(
+        read_track(path_in(root, first.track), matrix_layout(settings), member=first.member).sensors
     )
 
 
@@ -119,14 +139,24 @@ def _read_takes(
 ) -> dict[str, _Take]:
     takes = {}
     unused: dict[str, None] = {}
+    samples = lost = 0
     for row in paired(utterances).itertuples():
         path = path_in(root, row.track)
         try:
-            track = read_track(path, matrix_layout(settings), list(_configured_columns(settings).values()))
+            track = read_track(path, matrix_layout(settings), list(_configured_columns(settings).values()), row.member)
             unused |= dict.fromkeys(track.unused_columns)
+            samples += len(track.times)
+            lost += track.lost_samples
             takes[row.utterance] = _smoothed(path, track, wanted, settings, smoothing)
         except FileError as error:
             ledger.exclude_broken(row.utterance, error)
+    if lost:
+        LOST_TONGUE.take()
+        tell = ledger.warn if lost > _OFTEN_LOST * samples else ledger.notes.append
+        tell(
+            f"In {lost:,} of {samples:,} frames the points double back or scatter, so the tracker had lost the tongue. "
+            "Those frames are gaps."
+        )
     if unused:
         ledger.warn(
             f"Not analysed, because they are no sensor's x, y or z: the columns {listing(unused)}. In a CSV file or a "
@@ -167,6 +197,8 @@ def _find(path: Path, kind: str, present: list[str], wanted: list[str]) -> list[
     index = {name.casefold(): column for column, name in enumerate(present)}
     # Carstens's coil 3 is Ch3 in a text export.
     index = {name.removeprefix("ch"): column for name, column in index.items() if name[2:].isdecimal()} | index
+    if has_tongue_points(present):
+        index |= {str(number): index[name.casefold()] for number, name in enumerate(TONGUE_POINTS)}
     if missing := [name for name in wanted if name.casefold() not in index]:
         key = "sensors" if kind == "sensor" else "derived"
         raise FileError(
@@ -212,7 +244,11 @@ def _require_alive(sensors: list[str], positions: np.ndarray) -> None:
 
 
 def _in_head_frame(
-    plate_path: Path | None, positions: np.ndarray, references: list[str], settings: TrackSettings, smoothing: Smoothing
+    plate_track: tuple[Path, str] | None,
+    positions: np.ndarray,
+    references: list[str],
+    settings: TrackSettings,
+    smoothing: Smoothing,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The analysed sensors, which come before the references, and each frame's misfit of the rigid head."""
     count = positions.shape[1] - len(references)
@@ -226,10 +262,15 @@ def _in_head_frame(
     bite = settings.bite_plane
     if bite and bite.degrees is not None:
         positions = coordinates.rotate(positions, coordinates.pitch_rotation(bite.degrees))
-    elif bite and plate_path:
+    elif bite and plate_track:
+        plate_path, member = plate_track
         on_plate = [settings.sensors.get(name, name) for name in bite.sensors]
         plate = _smoothed(
-            plate_path, read_track(plate_path, matrix_layout(settings)), on_plate + references, settings, smoothing
+            plate_path,
+            read_track(plate_path, matrix_layout(settings), member=member),
+            on_plate + references,
+            settings,
+            smoothing,
         ).positions
         if pose is not None:
             plate = coordinates.remove_head_movement(plate, plate[:, len(on_plate) :], pose)

@@ -11,6 +11,7 @@ from artiscope.drawing import style
 from artiscope.drawing.multiples import Multiples
 from artiscope.drawing.sheet import Sheet, em
 from artiscope.drawing.style import BLUE, GREY, VERMILION, CaptionedFigure
+from artiscope.ema.contour_figures import phone_contours
 from artiscope.ema.outline import outline
 from artiscope.ema.portrait import Portrait
 from artiscope.phonetics.channels import Channel, sensors_of
@@ -20,13 +21,20 @@ _MOST_DOTS = 5000
 
 
 def recording_figures(
-    portrait: Portrait, phones: pd.DataFrame, sensor_means: pd.DataFrame, examples: Sequence[str]
+    portrait: Portrait,
+    phones: pd.DataFrame,
+    contours: pd.DataFrame,
+    sensor_means: pd.DataFrame,
+    examples: Sequence[str],
 ) -> Iterator[CaptionedFigure]:
     """The outlines of the mouth and one channel's distributions, if there are sensors; and the drift."""
     symbols = style.symbols(phones)
-    if portrait.channels:
+    if len(contours):
+        yield from phone_contours(contours, phones)
+    elif portrait.channels:
         for name, sheet in style.pages("outlines", list(style.shown_phones(phones).phone), _PHONES_PER_SHEET):
             yield _outlines(name, portrait, {phone: symbols[phone] for phone in sheet})
+    if portrait.channels:
         chosen, channel = _contrast(portrait, examples)
         yield _scatter(portrait, {phone: symbols[phone] for phone in chosen}, channel)
     for name, channels in style.pages("drift", list(sensor_means.channel.unique()), 24):
@@ -136,5 +144,5 @@ def _drift(name: str, sensor_means: pd.DataFrame, channels: Sequence[str]) -> Ca
         name,
         panels.finished("Utterance, or piece of a long one, in the order of recording", "Mean (mm, for a sensor)"),
         "Each channel's mean in each utterance before any drift correction, with the drift and steps that were found "
-        "once the phones were allowed for. A step suggests that a sensor was glued on again.",
+        "once the phones were allowed for. A step suggests that a sensor, or the probe, was put on again.",
     )

@@ -1,6 +1,6 @@
 """A speaker's sensor positions at 100 Hz: mm, with x growing backwards, y upwards and z to the left."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -20,6 +20,9 @@ class Frames(Timeline):
     head_misfit: np.ndarray  # (frames,): how far the reference sensors are from rigid, in mm; else zero
     declared_axes: list[str]  # where each of the files' coordinates was taken to grow
     mm_per_unit: float
+    # For ultrasound: all the tongue's points (frames, points, 2), and in words where each sensor is.
+    contours: np.ndarray = field(default_factory=lambda: np.zeros((0, 0, 2), np.float32))
+    points: list[str] = field(default_factory=list)
 
     @property
     def channels(self) -> list[Channel]:

@@ -7,11 +7,13 @@ from artiscope.config import Config, Speaker
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.pauses import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
 from artiscope.corpus.report import exclusions, filter_sentences, for_whom, label_sentences
-from artiscope.ema.analysis import DROPPED_TOKENS, PHONES, SAMPLING, SPEAKER_LEDGER
+from artiscope.ema.analysis import DROPPED_TOKENS, FRAMES_LEDGER, PHONES, SAMPLING, SPEAKER_LEDGER
+from artiscope.ema.extraction import LOST_TONGUE
 from artiscope.ema.grand_choice import KINDS
 from artiscope.ema.placement.fitting import LEAST_STEP_MM
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.english import counted, joined, listing
+from artiscope.phonetics.tongue_points import MOST_STRETCH, SHARPEST_TURN_DEGREES
 from artiscope.support.results import Results
 
 _PLACEMENTS = {
@@ -54,6 +56,17 @@ def _speaker_methods(results: Results, config: Config) -> list[str]:
 
 def _tracks(results: Results, speaker: Speaker) -> Iterator[str]:
     sampling = results.json(SAMPLING)
+    if points := sampling["points"]:
+        yield (
+            "Points were found in ultrasound of the tongue by DeepLabCut (Mathis et al., 2018; Wrench and Balch-Tomes, "
+            f"2022). Those analysed were {joined(f'{name} on the {part}' for name, part in points.items())}, in the "
+            "probe's own axes."
+        )
+    if results.took(LOST_TONGUE, FRAMES_LEDGER):
+        yield (
+            f"Frames whose outline turned by over {SHARPEST_TURN_DEGREES} degrees at a point, or was over "
+            f"{MOST_STRETCH:.0%} off its usual length, were taken for gaps."
+        )
     yield f"The channels were {joined(sampling['channels'])}."
     if axes := speaker.axes:
         grew = joined(f"{axis} grew {direction}" for axis, direction in axes if direction)

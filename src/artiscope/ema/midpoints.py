@@ -9,6 +9,7 @@ import pandas as pd
 
 from artiscope.corpus.ledger import Ledger
 from artiscope.ema.cleaning import as_session, without_faults
+from artiscope.ema.contours import contour_signals, mean_contours
 from artiscope.ema.derivation import with_derived
 from artiscope.ema.frames import Frames
 from artiscope.ema.grand_choice import GrandChoice, choose_grand
@@ -40,6 +41,8 @@ class Midpoints:
     placement: Placement
     drift: dict[str, str]  # sentences, each under its gist
     is_labelled_throughout: bool
+    contours: Signals  # as recorded
+    points: list[str]  # in ultrasound, where each sensor is
 
 
 def sample_midpoints(
@@ -62,6 +65,7 @@ def sample_midpoints(
     frames = without_faults(frames, findings.itertuples())
     means = sensor_means(placement.applied(frames, corrects_drift=False), placement)
     recorded = Signals.of(frames, placement.unit_bounds)
+    contours = contour_signals(frames, placement.unit_bounds)
     frames = placement.applied(frames, corrects_drift=settings.drift_correction)
     measured = Signals.of(frames, placement.unit_bounds)
     session = as_session(frames, segments, placement.unit_bounds)
@@ -109,6 +113,8 @@ def sample_midpoints(
         placement=placement,
         drift=drift_sentences(frames, placement, is_corrected=settings.drift_correction),
         is_labelled_throughout=is_labelled_throughout(session),
+        contours=contours,
+        points=frames.points,
     )
 
 
@@ -125,6 +131,7 @@ def sampling_summary(midpoints: Midpoints, settings: SamplingSettings) -> dict[s
         "order": midpoints.placement.order_source,
         "channels": names_of(signals.channels),
         "sensors": sensors_of(signals.channels),
+        "points": dict(zip(sensors_of(signals.channels), midpoints.points, strict=False)),
         "utterances": midpoints.table.utterance.nunique(),
         "columns": [each.name for each in signals.channels if not each.sensor and each.name not in distances],
         "replaced": dict(zip(signals.replaced, signals.stand_ins, strict=True)),
@@ -188,3 +195,9 @@ def _expected(phone: str, critical: str, signals: Signals) -> str:
             )
         expected += [name, stand_ins.get(name.casefold(), name)]
     return " ".join(dict.fromkeys(expected))
+
+
+def contour_table(midpoints: Midpoints, point: float) -> pd.DataFrame:
+    """Each phone's mean outline, and without a phone that of all tokens."""
+    tokens = pd.concat([midpoints.table, midpoints.table.assign(phone="")])
+    return mean_contours(midpoints.contours, tokens, ["phone"], point)

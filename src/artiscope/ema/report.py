@@ -35,7 +35,10 @@ def plain_names_of(results: Results, speakers: list[Speaker]) -> Names:
     """Plain words for the sensors and channels that any of the speakers has."""
     sensors = [sensor for each in speakers for sensor in results.json(SAMPLING, speaker=each.name)["sensors"]]
     distances = {name: own.distance for each in speakers for name, own in each.derived.items() if own.distance}
-    return Names.of(list(dict.fromkeys(sensors)), distances)
+    points = {
+        name: part for each in speakers for name, part in results.json(SAMPLING, speaker=each.name)["points"].items()
+    }
+    return Names.of(list(dict.fromkeys(sensors)), distances, points)
 
 
 def symbols_of(results: Results, speakers: list[Speaker]) -> dict[str, str]:
@@ -93,6 +96,10 @@ def _recordings(results: Results, config: Config, speaker: Speaker) -> list[Bloc
     ]
 
 
+def _contours(results: Results, config: Config, speaker: Speaker) -> list[Block]:
+    return pictures(results, SPEAKER_FIGURES, only=("contours",))
+
+
 def _speaker_remarks(results: Results, config: Config, speaker: Speaker) -> Iterator[Remark]:
     yield from check_remarks(results, TRACK_CHECKS, QUALITY)
     if len(dropped := results.table(DROPPED_TOKENS)):
@@ -117,7 +124,7 @@ def _introduction(results: Results, speakers: list[Speaker]) -> list[Block]:
 
 REPORT = Part(
     introduction=_introduction,
-    speaker=About(remarks=_speaker_remarks, recordings=_recordings),
+    speaker=About(remarks=_speaker_remarks, findings=_contours, recordings=_recordings),
     remarks=_unknown_phones,
     methods=track_methods,
 )

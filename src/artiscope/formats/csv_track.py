@@ -4,6 +4,7 @@ Other columns, such as constriction degrees, can be channels too.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,8 +14,10 @@ from pathlib import Path
 import numpy as np
 
 from artiscope.errors import FileError
+from artiscope.formats.aaa import is_aaa_export
 from artiscope.formats.columns import coordinates_among, is_wanted, require_columns, table_track, with_separated_axes
-from artiscope.formats.delimited import Row, is_number, read_numbers, split_table
+from artiscope.formats.deeplabcut import is_deeplabcut, read_deeplabcut
+from artiscope.formats.delimited import Row, column_key, is_number, read_numbers, split_table
 from artiscope.formats.ndi import is_ndi_header, parse_ndi
 from artiscope.formats.records import Track, coordinate_of
 from artiscope.formats.text import read_text
@@ -23,13 +26,41 @@ _TIME = re.compile(r"time[\s_]*([(\[]?(s|sec|seconds|(?P<ms>ms|msec|milliseconds
 _HEADER = "`time` and columns named <sensor>_x and <sensor>_y"
 _CARSTENS = re.compile(r"Ch\d+_\w+", re.IGNORECASE)
 _ROWS_SAMPLED = 50
+_UTTERANCE = "utterance"
+_BEGINNING = 20_000
 
 
 def read_csv_track(path: Path, wanted: Sequence[str] = (), rate: float | None = None) -> Track:
     """Read a delimited track. `rate` serves one without times. NDI Wave exports are told by their header."""
-    header, rows = _split(path)
+    text = read_text(path)
+    if is_deeplabcut(text[:_BEGINNING]):
+        return read_deeplabcut(path, text, rate)
+    header, rows = _split(path, text)
     if is_ndi_header(header):
         return parse_ndi(path, header, rows)
+    return _track(path, header, rows, wanted, rate)
+
+
+def split_by_utterance(path: Path) -> tuple[list[str], dict[str, list[Row]]]:
+    """The header, and each recording's rows; none unless the column `utterance` names several."""
+    header, rows = _split(path, read_text(path))
+    keys = [column_key(name) for name in header]
+    recordings: dict[str, list[Row]] = defaultdict(list)
+    for number, cells in rows if _UTTERANCE in keys else ():
+        recordings["".join(cells[keys.index(_UTTERANCE) :][:1]).strip()].append((number, cells))
+    if len(recordings) < 2:
+        return header, {}
+    if "" in recordings:
+        raise FileError(path, f"line {recordings[''][0][0]} names no utterance", "Fill in that column in every row.")
+    return header, dict(recordings)
+
+
+def track_of_rows(path: Path, header: list[str], rows: list[Row], wanted: Sequence[str], rate: float | None) -> Track:
+    """One of the recordings that `split_by_utterance` has found."""
+    return _track(path, ["" if column_key(name) == _UTTERANCE else name for name in header], iter(rows), wanted, rate)
+
+
+def _track(path: Path, header: list[str], rows: Iterator[Row], wanted: Sequence[str], rate: float | None) -> Track:
     if not any(map(coordinate_of, header)):
         header = with_separated_axes(header)
     require_columns(path, header, wanted)
@@ -55,16 +86,21 @@ def read_csv_track(path: Path, wanted: Sequence[str] = (), rate: float | None = 
     return track
 
 
-def is_carstens_text(path: Path) -> bool:
-    """Whether a `.txt` file begins as Carstens's text export does, and so is no transcript or note."""
+def beginning_of(path: Path) -> str:
+    """Enough to see the names of a table's columns, in any of the usual encodings. Empty if it cannot be read."""
     with suppress(OSError), path.open("rb") as stream:
-        return b"ch1_x" in stream.read(1000).lower().replace(b"\0", b"")
-    return False
+        return stream.read(_BEGINNING).replace(b"\0", b"").decode("latin-1")
+    return ""
 
 
-def _split(path: Path) -> tuple[list[str], Iterator[Row]]:
+def is_text_track(path: Path) -> bool:
+    """Whether a `.txt` file is Carstens's or AAA's export, and so is no transcript or note."""
+    beginning = beginning_of(path)
+    return "ch1_x" in beginning[:1000].lower() or is_aaa_export(beginning)
+
+
+def _split(path: Path, text: str) -> tuple[list[str], Iterator[Row]]:
     """A header with sensors is looked for first, because a title may have the word "time" in it."""
-    text = read_text(path)
     for is_header in (_is_header_with_sensors, _is_header_without_times):
         with suppress(FileError):
             return split_table(path, text, is_header, _HEADER)

@@ -32,6 +32,7 @@ class Track:
     mm_per_unit: float | None = None
     unused_columns: tuple[str, ...] = ()  # those that were not read
     columns: dict[str, np.ndarray] = field(default_factory=dict)  # measures that are no sensor's coordinate
+    lost_samples: int = 0  # those that were made missing, since a tracker had lost the tongue
 
 
 class Segment(NamedTuple):
@@ -83,7 +84,7 @@ def validate_track(path: Path, track: Track) -> None:
         raise FileError(
             path,
             f"time is missing or does not rise at sample {int(np.argmin(rising)) + 1}",
-            "Export one recording per file, with enough decimals to tell the samples apart.",
+            "Give each recording a file, or its name in a column `utterance`, and use enough decimals.",
         )
 
 

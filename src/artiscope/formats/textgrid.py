@@ -7,6 +7,7 @@ reader is not used: it drops minus signs, fails on exponents, and loses interval
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from artiscope.errors import FileError
@@ -32,7 +33,13 @@ def read_point_tiers(path: Path) -> list[Tier]:
 def _read_tiers(path: Path) -> list[tuple[bool, Tier]]:
     if read_bytes(path).startswith(b"ooBinaryFile"):
         raise FileError(path, "it is a binary TextGrid", _SAVE_AS_TEXT)
-    values = deque(_values(read_text(path)))
+    return [(has_intervals, (name, list(own))) for has_intervals, (name, own) in _parsed(path, read_text(path))]
+
+
+# A recording's TextGrid is asked for its kind, its speakers and its labels in turn.
+@lru_cache(maxsize=1)
+def _parsed(path: Path, text: str) -> list[tuple[bool, Tier]]:
+    values = deque(_values(text))
     try:
         is_chronological = (kind := _text(values)).startswith("Praat chronological TextGrid")
         if not is_chronological and (not kind.startswith("ooTextFile") or _text(values) != "TextGrid"):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from artiscope.formats.bundles import TABLE_SUFFIXES, member_track
 from artiscope.formats.carstens import read_carstens
 from artiscope.formats.csv_track import read_csv_track
 from artiscope.formats.est import read_est
@@ -25,10 +26,13 @@ TRACK_SUFFIXES = (*TRACK_READERS, ".csv", ".tsv", ".mat", ".npy")
 _LARGEST_POSITION = 1e9
 
 
-def read_track(path: Path, layout: MatrixLayout | None = None, columns: Sequence[str] = ()) -> Track:
-    """`layout` is used only for what the file does not say. `columns` are measures to read besides the coordinates."""
+def read_track(path: Path, layout: MatrixLayout | None = None, columns: Sequence[str] = (), member: str = "") -> Track:
+    """`layout` is used only for what the file does not say. `columns` are measures to read besides the coordinates.
+
+    `member` names one of the recordings in a table of many.
+    """
     with np.errstate(all="ignore"):
-        track = _as_in_the_file(path, layout, columns)
+        track = _as_in_the_file(path, layout, columns, member)
         validate_track(path, track)
         for values in (track.positions, *track.columns.values()):
             values[~(np.abs(values) < _LARGEST_POSITION)] = np.nan
@@ -38,11 +42,13 @@ def read_track(path: Path, layout: MatrixLayout | None = None, columns: Sequence
     return track
 
 
-def _as_in_the_file(path: Path, layout: MatrixLayout | None, columns: Sequence[str]) -> Track:
+def _as_in_the_file(path: Path, layout: MatrixLayout | None, columns: Sequence[str], member: str) -> Track:
     suffix = path.suffix.lower()
+    if member:
+        return member_track(path, member, columns, layout.rate if layout else None)
     if suffix == ".npy":
         return read_npy(path, layout, columns)
-    if suffix in (".csv", ".tsv", ".txt"):
+    if suffix in TABLE_SUFFIXES:
         return read_csv_track(path, columns, layout.rate if layout else None)
     if suffix == ".mat":
         variables = load_matlab(path)

@@ -1,6 +1,7 @@
 """The usual names of sensors, and how the sensors of those names lie in a mouth."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
 from itertools import permutations
 from typing import NamedTuple
@@ -87,12 +88,12 @@ def out_of_order(sensors: list[str], centres: np.ndarray, margin: float) -> list
     return faults
 
 
-def plain_names(sensors: list[str]) -> dict[str, str]:
+def plain_names(sensors: list[str], known: Mapping[str, str] = {}) -> dict[str, str]:
     """What each sensor is on, where its name shows it. Otherwise, or if two would share it, its own name."""
     names = {}
     for sensor in sensors:
         matches = (name for pattern, name in _PLAIN_NAMES.items() if re.fullmatch(pattern, sensor, re.IGNORECASE))
-        names[sensor] = next(matches, f"sensor {sensor}")
+        names[sensor] = known.get(sensor) or next(matches, f"sensor {sensor}")
     return {
         sensor: name if list(names.values()).count(name) == 1 else f"sensor {sensor}" for sensor, name in names.items()
     }

@@ -16,9 +16,9 @@ class Names:
     derived: dict[str, str]
 
     @classmethod
-    def of(cls, sensors: list[str], distances: Mapping[str, list[str]]) -> Self:
-        """`distances` has the two sensors of each derived channel that is one."""
-        named = plain_names(sensors)
+    def of(cls, sensors: list[str], distances: Mapping[str, list[str]], points: Mapping[str, str] = {}) -> Self:
+        """`distances` has the two sensors of each derived channel that is one. `points` are those of ultrasound."""
+        named = plain_names(sensors, points)
         by_folded = {sensor.casefold(): name for sensor, name in named.items()}
         derived = {}
         for name, ends in distances.items():

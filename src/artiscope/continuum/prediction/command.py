@@ -140,14 +140,18 @@ def _score(
     heard_in = {utterance: each.channel for utterance, each in labelled.sources.items() if each.path == recording.path}
     channels = list(dict.fromkeys(heard_in.values())) or [options.channel]
     scores = []
+    hearing = continuums.descriptions[0].hearing
+    vectors = labelled.vectors if labelled.vectors and labelled.vectors.hearing == hearing else None
     for channel in channels:
+        utterances = [utterance for utterance, own in heard_in.items() if own == channel]
+        made = vectors.pieces_of(utterances[0]) if vectors and utterances else ()
         with opened_sound(recording.path, channel) as sound:
             continuums.require_audible(sound, recording.path)
-            outputs = continuums.outputs(sound)
+            outputs = continuums.outputs(sound, made=made)
         names = frame_names(name if len(channels) == 1 else f"{name}-channel-{channel}")
         with output.writing(*names, audio=recording.path):
             write_frames(output.folder / names[0], continuums.descriptions, outputs, sound.seconds)
         log.info("Wrote %s and its TextGrid.", output.folder / names[0])
-        if utterances := [utterance for utterance, own in heard_in.items() if own == channel]:
+        if utterances:
             scores.append(continuums.token_scores(labelled.tokens[labelled.tokens.utterance.isin(utterances)], outputs))
     return scores

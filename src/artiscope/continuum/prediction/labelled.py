@@ -9,9 +9,8 @@ import pandas as pd
 
 from artiscope.acoustics.extraction import extract_vectors
 from artiscope.acoustics.mfcc import MFCC_SETTINGS
+from artiscope.acoustics.vectors import Vectors
 from artiscope.acoustics.voices import require_one_voice_each
-from artiscope.alignment.stage import align_takes, find_takes
-from artiscope.alignment.takes import alignment_table
 from artiscope.checks.audio import check_audio
 from artiscope.checks.findings import evidence, meaning
 from artiscope.continuum.prediction.options import Options, with_flags
@@ -35,6 +34,7 @@ _ALIGNMENTS = f"{LABELS}/alignments.tsv"
 class Labelled(NamedTuple):
     tokens: pd.DataFrame  # a recording has an `utterance` for each speaker in it
     sources: dict[str, AudioSource]  # of those utterances
+    vectors: Vectors | None = None  # those that the checks have used
 
 
 def labels_name(recording: str) -> str:
@@ -44,6 +44,10 @@ def labels_name(recording: str) -> str:
 
 def align_given(selection: Selection, options: Options, output: Output, scratch: Path) -> Aligned:
     """Label the recordings that have prompts and no labels."""
+    # Imported here, since most runs would wait for the aligner's libraries in vain.
+    from artiscope.alignment.stage import align_takes, find_takes
+    from artiscope.alignment.takes import alignment_table
+
     takes, refused = find_takes(selection, options.for_the_corpus, None)
     rows = align_takes(takes, selection.root, options.for_the_aligner, "", scratch / LABELS) if takes else []
     table = alignment_table([*rows, *refused])
@@ -87,4 +91,4 @@ def read_given(selection: Selection, options: Options, aligned: Aligned | None, 
     if not options.speaker_by:
         require_one_voice_each(vowels_of(usable), sources)
     tokens = described_tokens(usable, corpus.tokens, corpus.phones, options.pronunciations)
-    return Labelled(tokens, {name: sources[name] for name in tokens.utterance.unique()})
+    return Labelled(tokens, {name: sources[name] for name in tokens.utterance.unique()}, vectors)

@@ -42,7 +42,7 @@ def write_tokens(
     output: Output,
 ) -> None:
     """`names` are the recordings'. The rows of other recordings in an earlier table stay, as their own files do."""
-    tokens, sources = labelled
+    tokens, sources, _ = labelled
     formants = measure_formants(vowels_of(tokens), sources, options.formant_ceiling)
     for remark in filter(None, [withheld_sentence(formants), far_tokens_sentence(formants)]):
         log.warning(remark)

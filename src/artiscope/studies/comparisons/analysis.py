@@ -19,7 +19,8 @@ EFFECTS = OUTPUTS.add(_COMPARISON + "effects.tsv")
 LEVEL_COUNTS = OUTPUTS.add(_COMPARISON + "counts.tsv")
 COMPARISON_NOTES = OUTPUTS.add(_COMPARISON + "work/notes.json")
 COMPARISON_FIGURES = OUTPUTS.add("figures/comparisons/{comparison}")
-LEVEL_VOWELS = _COMPARISON + "work/vowels.tsv"
+# For the figures: each level's vowel space, or its outlines of the tongue.
+LEVEL_SHAPES = _COMPARISON + "work/shapes.tsv"
 
 
 def _is_of_speakers(config: Config, keys: Keys) -> bool:

@@ -116,7 +116,7 @@ def level_vowels(study: Study, comparison: Comparison) -> pd.DataFrame:
     vowels = with_normalised_formants(study.tokens)
     is_compared = vowels.phone.isin(vowels.phone[selection.is_chosen])
     is_drawn = (selection.is_chosen | (~is_compared & meets_where(study, comparison))) & (labels != "").all(axis=1)
-    vowels["level"] = [", ".join(names) for names in labels.to_numpy()]
+    vowels["level"] = selection.level_names(terms)
     in_order = np.lexsort([vowels.index, *(term.values for term in reversed(terms))])
     vowels = vowels.iloc[in_order][is_drawn[in_order]].dropna(subset=FORMANTS)
     means = vowel_quartiles(vowels, "level", [], FEWEST_DRAWN)

@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 
 from artiscope.corpus.clusters import with_plain_names
-from artiscope.ema.analysis import ALL_SAMPLES, RECORDED_SIGNALS, SAMPLING
+from artiscope.ema.analysis import ALL_SAMPLES, CONTOUR_SIGNALS, RECORDED_SIGNALS, SAMPLING
+from artiscope.ema.contours import mean_contours
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
 from artiscope.gestures.analysis import GESTURES, LAGS
 from artiscope.gestures.by_token import beside, measures_by_articulator, token_measures, with_gestures
 from artiscope.phonetics.channels import names_of
+from artiscope.studies.comparisons.selection import select
+from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.comparisons.study import OWN_UNITS, Study, Tracks
 from artiscope.studies.tokens.analysis import METADATA_NOTES, SPEAKER_TOKENS
 from artiscope.studies.tokens.drift import drift_of
@@ -76,3 +79,24 @@ def tracks_of(load: Callable[[str], Signals]) -> Tracks:
         return pd.concat(parts)
 
     return read
+
+
+def level_contours_of(results: Results, study: Study, comparison: Comparison) -> pd.DataFrame:
+    """Each speaker's mean outline of the tongue in each level and cell. There are rows only for ultrasound."""
+    selection = select(study, comparison)
+    terms = [term for term in selection.terms if term.levels]
+    tokens = study.tokens.assign(
+        level=selection.level_names(terms), phone=np.array(selection.cells)[selection.keys.cell]
+    )
+    in_order = np.lexsort([tokens.index, *(term.values for term in reversed(terms))])
+    tokens = tokens.iloc[in_order][selection.is_chosen[in_order]]
+    tables = []
+    for name in selection.speakers:
+        point = (
+            results.json(SAMPLING, speaker=name)["point"]
+            if comparison.sampling_point is None
+            else comparison.sampling_point
+        )
+        signals = Signals.load(results.path(CONTOUR_SIGNALS, speaker=name))
+        tables.append(mean_contours(signals, tokens[tokens.speaker == name], ["speaker", "phone", "level"], point))
+    return pd.concat([table for table in tables if len(table)] or tables)

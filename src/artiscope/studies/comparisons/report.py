@@ -155,7 +155,9 @@ def _section(results: Results, config: Config, comparison: Comparison) -> Sectio
         for is_own, rows in scopes
         for block in _summary(rows, names, comparison.significance, is_group=not is_own)
     ]
-    blocks += pictures(results, COMPARISON_FIGURES, only=("means", "contrasts", "vowel-space", "robustness"))
+    blocks += pictures(
+        results, COMPARISON_FIGURES, only=("means", "contrasts", "vowel-space", "contours", "robustness")
+    )
     blocks += _between_levels(results, symbols)
     blocks += [Paragraph(note) for note in results.json(COMPARISON_NOTES)]
     counts = results.table(LEVEL_COUNTS, text=["level"]).groupby(["speaker", "level"], sort=False).tokens.sum()

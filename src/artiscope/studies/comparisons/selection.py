@@ -56,6 +56,10 @@ class Selection:
         """Those that are tested."""
         return [self.by, self.interaction] if self.interaction else [self.by]
 
+    def level_names(self, terms: list[Term]) -> list[str]:
+        """Each token's levels of those terms, as one text."""
+        return [", ".join(labels) for _, *labels in zip(self.is_chosen, *(term.labels for term in terms), strict=True)]
+
     def varies_within_speakers(self, values: np.ndarray) -> bool:
         """Whether any speaker's chosen tokens differ in these values."""
         rows = self.is_chosen & ~np.isnan(values)
