@@ -35,6 +35,7 @@ speakers: # articulograph recordings
     # words: {exclude: [say, again]}     # words to use; also takes include
     # phone_tier: phones                 # TextGrid tiers, if their names leave doubt
     # word_tier: words
+    # text_tracks: true                  # look for tracks among the .txt files too
     # label_rate: 1000                   # time units per second in .lab and .phn files
     # label_stretch: 1.25                # multiplies the label times, if their clock differs
     # label_offset: 0.02                 # seconds added to the label times

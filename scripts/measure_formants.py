@@ -1,3 +1,4 @@
+from artiscope.acoustics.burg import TRACK_POINTS
 from artiscope.acoustics.formants import measure_formants
 from artiscope.acoustics.voices import require_one_voice_each
 from artiscope.continuum.vowels.analysis import FORMANT_BATCHES
@@ -20,4 +21,6 @@ with job(snakemake) as outputs:
     vowels = vowels[vowels.speaker.isin(speakers)]
     if not params.speaker_by:
         require_one_voice_each(vowels, sources)
-    write_table(outputs.formants, vowels[["token"]].join(measure_formants(vowels, sources, params.ceiling)))
+    write_table(
+        outputs.formants, vowels[["token"]].join(measure_formants(vowels, sources, params.ceiling, TRACK_POINTS))
+    )

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from artiscope.acoustics.sound import RATE, Sound
 
 FORMANT_COUNT = 5
 MEASURED = ("f1", "f2", "f3")
-TRACK_POINTS = np.arange(11) / 10
+TRACK_POINTS = [tenth / 10 for tenth in range(11)]
 _WINDOW_SECONDS = 0.025
 # Praat's window reaches 25 ms each side; the rest is for its resampling.
 _MARGIN_SECONDS = 0.03
@@ -26,7 +27,9 @@ def track_column(formant: str, point: float) -> str:
     return f"{formant}_{100 * point:.0f}"
 
 
-TRACK_COLUMNS = [track_column(formant, point) for point in TRACK_POINTS for formant in MEASURED]
+def track_columns(points: Sequence[float]) -> list[str]:
+    """Those of all the formants, point by point."""
+    return [track_column(formant, point) for point in points for formant in MEASURED]
 
 
 class Excerpt(NamedTuple):
@@ -36,19 +39,19 @@ class Excerpt(NamedTuple):
     start: float
     end: float
     edge: int  # the highest frequency of its recording
-    is_whole: bool
+    points: Sequence[float]  # of its tracks; without any, only the middle third is there
 
     @classmethod
-    def of(cls, sound: Sound, start: float, end: float, *, is_whole: bool) -> "Excerpt | None":
+    def of(cls, sound: Sound, start: float, end: float, points: Sequence[float] = ()) -> "Excerpt | None":
         """None for a token whose middle is outside its recording."""
-        reach = _MARGIN_SECONDS - (0 if is_whole else (end - start) / 3)
+        reach = _MARGIN_SECONDS - (0 if points else (end - start) / 3)
         first = max(round((start - reach) * RATE), 0)
         samples = sound.levelled(first, max(round((end + reach) * RATE), first))
         if not 0 <= (start + end) / 2 <= sound.seconds or len(samples) <= _SHORTEST_SECONDS * RATE:
             return None
         # The analysis keeps clear of a filter's slope, unless every Hz is needed for the second and third formants.
         edge = sound.edge if sound.edge < _TELEPHONE_HZ else sound.bandwidth
-        return cls(parselmouth.Sound(samples, RATE, first / RATE), start, end, edge, is_whole)
+        return cls(parselmouth.Sound(samples, RATE, first / RATE), start, end, edge, points)
 
     def measure(self, ceiling: int) -> list[float]:
         """The blur, F1 to F3 over the middle third, and for a whole token their tracks.
@@ -65,7 +68,7 @@ class Excerpt(NamedTuple):
         widths = [_median([formants.get_bandwidth_at_time(number, time) for time in middle]) for number in _NUMBERS]
         # A formant that is not found at all is as blurred as can be.
         blur = sum(math.log((reach if math.isnan(width) else width) / ceiling) for width in widths) / len(widths)
-        times = (self.start + duration * TRACK_POINTS).tolist() if self.is_whole else []
+        times = [self.start + duration * point for point in self.points]
         return [blur, *middles, *(formants.get_value_at_time(number, time) for time in times for number in _NUMBERS)]
 
 

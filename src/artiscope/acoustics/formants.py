@@ -7,15 +7,15 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 import numpy as np
 import pandas as pd
 
-from artiscope.acoustics.burg import MEASURED, TRACK_COLUMNS, Excerpt, track_column
+from artiscope.acoustics.burg import MEASURED, Excerpt, track_columns
 from artiscope.acoustics.sound import Sound, opened_sound
 from artiscope.distributions.spread import SD_PER_MAD
 from artiscope.english import counted
 from artiscope.formats.audio import AudioSource
 from artiscope.support.provenance import Step
 
-# Over the middle third; at a fifth of the token; at four fifths.
-FORMANT_COLUMNS = [*MEASURED, *(track_column(formant, point) for point in (0.2, 0.8) for formant in MEASURED)]
+NEAR_THE_ENDS = (0.2, 0.8)
+FORMANT_COLUMNS = [*MEASURED, *track_columns(NEAR_THE_ENDS)]
 FORMANT_COLUMNS += ["ceiling", "formant_note"]
 CEILINGS = (4500, 5000, 5500, 6000, 6500, 7000, 7500, 8000)
 MEASURED_AGAIN = "measured again"
@@ -36,14 +36,17 @@ REMEASURING = Step("stray formants measured again")
 
 
 def measure_formants(
-    vowels: pd.DataFrame, sources: Mapping[str, AudioSource], ceiling: int | None = None
+    vowels: pd.DataFrame,
+    sources: Mapping[str, AudioSource],
+    ceiling: int | None = None,
+    points: Sequence[float] = NEAR_THE_ENDS,
 ) -> pd.DataFrame:
-    """`FORMANT_COLUMNS` and the rest of the tracks, in Hz. A `ceiling` that is given holds for every token.
+    """`FORMANT_COLUMNS`, and the tracks at further `points`, in Hz. A `ceiling` that is given holds for all tokens.
 
     `vowels` has speaker, utterance, phone, start and end.
     """
-    tables = [_of_speaker(own, sources, ceiling) for _, own in vowels.groupby("speaker")]
-    columns = list(dict.fromkeys([*FORMANT_COLUMNS, *TRACK_COLUMNS, "edge"]))
+    tables = [_of_speaker(own, sources, ceiling, points) for _, own in vowels.groupby("speaker")]
+    columns = list(dict.fromkeys([*FORMANT_COLUMNS, *track_columns(points), "edge"]))
     table = (pd.concat(tables) if tables else pd.DataFrame()).reindex(vowels.index, columns=columns)
     for formant, least in LEAST_EDGE.items():
         table.loc[table.edge < least, table.columns.str.startswith(formant)] = np.nan
@@ -51,24 +54,26 @@ def measure_formants(
     return table.drop(columns="edge").assign(formant_note=notes)
 
 
-def _of_speaker(vowels: pd.DataFrame, sources: Mapping[str, AudioSource], ceiling: int | None) -> pd.DataFrame:
+def _of_speaker(
+    vowels: pd.DataFrame, sources: Mapping[str, AudioSource], ceiling: int | None, points: Sequence[float]
+) -> pd.DataFrame:
     candidates = (ceiling,) if ceiling else CEILINGS
     tried = vowels.iloc[:: math.ceil(len(vowels) / _MOST_TRIED)]
     with _Recordings(sources) as recordings:
-        chosen = ceiling or _best_ceiling(recordings.measured(tried, candidates, is_whole=False), vowels.phone)
-        table = recordings.measured(vowels, (chosen,)).set_index("row").assign(formant_note="")
+        chosen = ceiling or _best_ceiling(recordings.measured(tried, candidates), vowels.phone)
+        table = recordings.measured(vowels, (chosen,), points).set_index("row").assign(formant_note="")
         usual = _Usual(table, vowels.phone)
         far = table.index[usual.are_far(table)]
         table.loc[far, "formant_note"] = FAR_FROM_ITS_VOWEL
         if ceiling or far.empty:
             return table
         REMEASURING.take()
-        again = recordings.measured(vowels.loc[far], candidates, is_whole=False).set_index("row")
+        again = recordings.measured(vowels.loc[far], candidates).set_index("row")
         # Nearness alone would pull a token that was really said differently towards its label.
         is_sharper = again.blur.to_numpy() < again.blur[again.ceiling == chosen].reindex(again.index).to_numpy()
         better = again[is_sharper & ~usual.are_far(again)].sort_values("blur").groupby("row").head(1)
         for other, own in better.groupby("ceiling"):
-            mended = recordings.measured(vowels.loc[own.index], (int(other),)).set_index("row")
+            mended = recordings.measured(vowels.loc[own.index], (int(other),), points).set_index("row")
             table.loc[mended.index] = mended.assign(formant_note=MEASURED_AGAIN)
     return table
 
@@ -81,15 +86,15 @@ class _Recordings(ExitStack):
         self._sources = sources
         self._open: dict[str, Sound] = {}
 
-    def measured(self, tokens: pd.DataFrame, ceilings: Sequence[int], *, is_whole: bool = True) -> pd.DataFrame:
+    def measured(self, tokens: pd.DataFrame, ceilings: Sequence[int], points: Sequence[float] = ()) -> pd.DataFrame:
         """A row for each ceiling and each token that lies in its recording."""
         rows = []
         for utterance, own in tokens.groupby("utterance", sort=False):
             with self._sound(utterance) as sound:
                 for row, start, end in zip(own.index, own.start, own.end, strict=True):
-                    if excerpt := Excerpt.of(sound, start, end, is_whole=is_whole):
+                    if excerpt := Excerpt.of(sound, start, end, points):
                         rows += [np.array([row, each, sound.edge, *excerpt.measure(each)]) for each in ceilings]
-        columns = ["row", "ceiling", "edge", "blur", *MEASURED, *(TRACK_COLUMNS if is_whole else [])]
+        columns = ["row", "ceiling", "edge", "blur", *MEASURED, *track_columns(points)]
         return pd.DataFrame(np.reshape(rows, (-1, len(columns))), columns=columns).astype({"row": int})
 
     def _sound(self, utterance: str) -> AbstractContextManager[Sound]:

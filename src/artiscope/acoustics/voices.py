@@ -40,6 +40,6 @@ def _quartiles(tokens: pd.DataFrame, source: AudioSource) -> pd.Series:
     pitches = []
     with opened_sound(*source) as sound:
         for start, end in zip(tried.start, tried.end, strict=True):
-            if excerpt := Excerpt.of(sound, start, end, is_whole=False):
+            if excerpt := Excerpt.of(sound, start, end):
                 pitches.append(excerpt.sound.to_pitch().get_value_at_time((start + end) / 2))
     return pd.Series(pitches, dtype=float).quantile([0.25, 0.5, 0.75])

@@ -113,8 +113,8 @@ def _axes(evidence: Evidence) -> CaptionedFigure:
         panel.set_aspect("equal", adjustable="datalim")
         panel.margins(0.12)
     caption = (
-        "Do the axes fit a mouth? Each sensor's usual place, with how far it moves. From the side, the lips should be "
-        "on the left with the upper one on top."
+        "Do the axes fit a mouth? Each sensor's usual place, with how far it moves. From the side, the front of the "
+        "mouth should be on the left, and its roof on top."
     )
     return CaptionedFigure("check-axes", figure, caption)
 

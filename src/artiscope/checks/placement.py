@@ -187,5 +187,5 @@ def _uncorrected_steps(session: Session, places: Places, sensors: list[str]) -> 
         f"{step.size:.1f} mm."
         for step in large_steps(places.trend)
     ]
-    summary = f"Sensors jump to a new place, as when one is glued on again. {' '.join(sentences[:5])}"
+    summary = f"Sensors jump to a new place, as when one, or the probe, is put on again. {' '.join(sentences[:5])}"
     return (summary, "to have that removed, set:  drift_correction: true") if sentences else None

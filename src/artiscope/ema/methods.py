@@ -13,7 +13,7 @@ from artiscope.ema.grand_choice import KINDS
 from artiscope.ema.placement.fitting import LEAST_STEP_MM
 from artiscope.ema.timeline import FRAME_RATE
 from artiscope.english import counted, joined, listing
-from artiscope.phonetics.tongue_points import MOST_STRETCH, SHARPEST_TURN_DEGREES
+from artiscope.phonetics.tongue_points import MOST_ASTRAY, SHARPEST_TURN_DEGREES
 from artiscope.support.results import Results
 
 _PLACEMENTS = {
@@ -64,8 +64,8 @@ def _tracks(results: Results, speaker: Speaker) -> Iterator[str]:
         )
     if results.took(LOST_TONGUE, FRAMES_LEDGER):
         yield (
-            f"Frames whose outline turned by over {SHARPEST_TURN_DEGREES} degrees at a point, or was over "
-            f"{MOST_STRETCH:.0%} off its usual length, were taken for gaps."
+            f"A frame was taken for a gap if its outline turned by over {SHARPEST_TURN_DEGREES} degrees at a point, or "
+            f"if its length or a point's place was off by over {MOST_ASTRAY:.0%} of the usual length."
         )
     yield f"The channels were {joined(sampling['channels'])}."
     if axes := speaker.axes:

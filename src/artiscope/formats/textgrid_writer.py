@@ -46,7 +46,7 @@ def _intervals(tier: IntervalTier, seconds: float) -> Iterator[str]:
 def _points(tier: PointTier) -> Iterator[str]:
     yield f"points: size = {len(tier.times)}\n"
     for number, (time, mark) in enumerate(zip(map(float, tier.times), tier.marks, strict=True), 1):
-        yield f"points [{number}]:\nnumber = {_number(time)}\nmark = {_quoted(mark)}\n"
+        yield f"points [{number}]:\nnumber = {time:.6f}\nmark = {_quoted(mark)}\n"
 
 
 def _number(seconds: float) -> str:

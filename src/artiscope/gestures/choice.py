@@ -25,6 +25,7 @@ from artiscope.roles.settings import RoleSettings
 ROLE_THRESHOLD = 1.7
 UNKNOWN = "not known as a consonant or a vowel"
 BY_CONFIG = "the config"
+_NO_SENSOR = "there is no sensor near its place"
 BY_LIPS = "it is made with both lips"
 BY_TABLE = "the phone table"
 BY_PLACE = "its place"
@@ -85,10 +86,10 @@ class Chooser:
         # Without usual names, any sensor may be the one that is needed.
         is_lacking = bool(place) and not by_place and self._has_usual_names
         if is_lacking and needs_the_lips:
-            return Constriction(phone, "", "there is no sensor on the lower lip")
+            return Constriction(phone, "", _NO_SENSOR)
         if found := self._first_of(phone, by_table, BY_TABLE) or self._first_of(phone, [by_place], BY_PLACE):
             return found
-        return Constriction(phone, "", "there is no sensor near its place") if is_lacking else self.by_roles(phone)
+        return Constriction(phone, "", _NO_SENSOR) if is_lacking else self.by_roles(phone)
 
     def _from_config(self, phone: str, wanted: str) -> Constriction:
         if found := self.named(phone, wanted, BY_CONFIG):

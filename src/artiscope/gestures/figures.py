@@ -52,8 +52,8 @@ def gestural_scores(medians: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Cap
         keys = [Patch(color=colour, label=label) for label, (*_, colour) in bars.items()]
         figure.legend(handles=keys, loc="outside lower center", ncols=3)
         caption = (
-            "The gestural score: the median landmarks of each phone's whole gestures. A nasal has a second gesture, of "
-            f"the velum. A phone with under {FEWEST_WHOLE} whole gestures is not drawn."
+            "The gestural score: the median landmarks of each phone's whole gestures. A nasal may have two. "
+            f"A phone with under {FEWEST_WHOLE} whole gestures is not drawn."
         )
         yield CaptionedFigure(stem, figure, caption)
 

@@ -18,6 +18,7 @@ from artiscope.gestures.analysis import (
     STABILITY,
 )
 from artiscope.gestures.choice import BY_LIPS, BY_PLACE, BY_ROLES, BY_TABLE, ROLE_THRESHOLD, UNKNOWN
+from artiscope.gestures.constrictions import LIP_APERTURE
 from artiscope.gestures.finding import LIMITS, OVERRUN_SECONDS
 from artiscope.gestures.names import MVIEW, ORAL, VELIC
 from artiscope.gestures.onsets import CONFIDENCE, INTERVALS, RESAMPLES
@@ -41,7 +42,7 @@ _REASONS = {
 _TERMS = (
     "A gesture closes from its onset to its target, holds a plateau until its release, and opens until its offset. "
     "The closing and the opening are judged apart, and a half that cannot be measured is empty. The plateau depends on "
-    "the filter, and for a tap or a quick [t] it is only a turning point. LA is the distance between the lips."
+    "the filter, and for a tap or a quick [t] it is only a turning point."
 )
 _CHOICES = {
     BY_LIPS: "The signal of a bilabial was the distance between the lips.",
@@ -77,7 +78,10 @@ def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]
     lags = in_symbols(results.table(LAGS).query("token != other_token"), symbols)
     clusters = (1000 * lags.plateau_lag).groupby("[" + lags.phone + " " + lags.other_phone + "]")
     clusters = clusters.agg(tokens="size", measured="count", median="median").rename_axis("cluster").reset_index()
-    blocks: list[Block] = [Paragraph(f"{_TERMS} Every token is in {results.name(GESTURES)}.")]
+    of_lips = f" {LIP_APERTURE} is the distance between the lips." * (
+        LIP_APERTURE in set(results.table(GESTURES).articulator)
+    )
+    blocks: list[Block] = [Paragraph(f"{_TERMS}{of_lips} Every token is in {results.name(GESTURES)}.")]
     blocks += table(
         "Each phone's gesture, with medians. For a sensor, distances are in mm and speeds in mm/s", shown, 0
     )

@@ -48,6 +48,6 @@ class Names:
         sentences = [f"Of the sensors, {', '.join(named)}."] if named else []
         if self.sensors:
             sentences.append(
-                "A channel is one coordinate of a sensor: x grows backwards, y upwards, and z to the left."
+                "A channel is one coordinate of a sensor: x grows backwards, y upwards, and any z to the left."
             )
         return " ".join(sentences + [f"{name} is {meaning}." for name, meaning in self.derived.items()])

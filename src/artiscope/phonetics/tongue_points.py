@@ -10,7 +10,7 @@ _PARTS = ("Root", "Body", "Dorsum", "Blade", "Tip")
 TONGUE_POINTS = ["vallecula", *(f"tongue{part}{number}" for part in _PARTS for number in (1, 2))]
 USUAL_SENSORS = {"TT": "tongueTip1", "TB": "tongueBlade1", "TD": "tongueDorsum1", "TR": "tongueRoot2"}
 SHARPEST_TURN_DEGREES = 120
-MOST_STRETCH = 0.3  # of the outline's usual length
+MOST_ASTRAY = 0.3  # of the outline's usual length
 
 
 def has_tongue_points(names: Sequence[str]) -> bool:
@@ -44,5 +44,9 @@ def are_lost(outlines: np.ndarray) -> np.ndarray:
     turns = np.abs(np.angle(steps[:, 1:] * steps[:, :-1].conj(), deg=True))
     lengths = np.abs(steps).sum(axis=1)
     is_whole = np.isfinite(lengths)
-    usual = np.median(lengths[is_whole]) if is_whole.any() else np.nan
-    return (turns > SHARPEST_TURN_DEGREES).any(axis=1) | (np.abs(lengths - usual) > MOST_STRETCH * usual)
+    if not is_whole.any():
+        return is_whole
+    usual = np.median(lengths[is_whole])
+    distances = np.linalg.norm(outlines - np.median(outlines[is_whole], axis=0), axis=2)
+    is_astray = (np.column_stack([np.abs(lengths - usual), distances]) > MOST_ASTRAY * usual).any(axis=1)
+    return is_astray | (turns > SHARPEST_TURN_DEGREES).any(axis=1)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtrit
 
-from artiscope.acoustics.formants import FORMANT_COLUMNS, measure_formants
+from artiscope.acoustics.formants import measure_formants
 from artiscope.acoustics.sound import opened_sound
 from artiscope.continuum.scoring import Continuums
 from artiscope.continuum.vowels.scores import score_tokens
@@ -44,7 +44,7 @@ def acoustic_tokens(
     # Audio that is too narrow for the models still has formants.
     unscored = heard.utterance[scores.reason != ""].unique()
     is_readable = ~heard.utterance.isin([name for name in unscored if not _can_be_opened(sources.get(name))])
-    formants = measure_formants(heard[is_vowel(tokens) & is_readable], sources, ceiling)[FORMANT_COLUMNS]
+    formants = measure_formants(heard[is_vowel(tokens) & is_readable], sources, ceiling)
     reasons = scores.pop("reason")
     return tokens[["utterance", "token", "phone", "start", "end"]].join([scores, formants]).assign(reason=reasons)
 

@@ -64,7 +64,7 @@ def _on_positions(differences: pd.DataFrame, measurer: Measurer, designs: Sequen
             yield f"Left out, since a single vowel cannot be normalised: {listing(lacking, 20)}."
     else:
         yield (
-            "Sensors are never glued alike, so between speakers a position is measured from the centre of that "
+            "Sensors never sit alike in two mouths, so between speakers a position is measured from the centre of that "
             "speaker's phones. That takes at least two phones. With few, a shift of one makes the others seem to "
             "differ."
         )
