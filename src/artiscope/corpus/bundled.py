@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from artiscope.corpus.recordings import Recording, folder_of, readable
@@ -24,10 +23,7 @@ def track_recordings(root: Path, tracks: list[Path], files: list[Path]) -> list[
         if is_aaa_export(beginning_of(path)):
             exports[path.parent].append(path)
             continue
-        members: list[str] = []
-        # A damaged file is left out with its reason when its track is read.
-        with suppress(FileError, OSError):
-            members = list(read_bundle(path).rows)
+        members = list(read_bundle(path).rows) if path.exists() else []
         folder = folder_of(path, root)
         recordings += [Recording(path, folder, readable(member), member=member) for member in members]
         recordings += [] if members else [Recording(path, folder, readable(video_stem(path.stem)))]

@@ -43,7 +43,11 @@ def read_csv_track(path: Path, wanted: Sequence[str] = (), rate: float | None = 
 
 def split_by_utterance(path: Path) -> tuple[list[str], dict[str, list[Row]]]:
     """The header, and each recording's rows; none unless the column `utterance` names several."""
-    header, rows = _split(path, read_text(path))
+    try:
+        header, rows = _split(path, read_text(path))
+    except FileError:
+        # It is left out with that reason when it is read as one track.
+        return [], {}
     keys = [column_key(name) for name in header]
     recordings: dict[str, list[Row]] = defaultdict(list)
     for number, cells in rows if _UTTERANCE in keys else ():
