@@ -34,6 +34,8 @@ def phone_contours(contours: pd.DataFrame, phones: pd.DataFrame) -> Iterator[Cap
 
 def level_contours(contours: pd.DataFrame, phones: pd.DataFrame) -> Iterator[CaptionedFigure]:
     """For a comparison: a panel for each speaker, in a figure for each of the commonest phones, or for them all."""
+    if contours.empty:
+        return
     symbols = style.symbols(phones)
     levels = list(contours.level.unique())
     colours = {level: style.COLOURS[place % len(style.COLOURS)] for place, level in enumerate(levels)}
