@@ -34,3 +34,16 @@ def opened(path, place="", *, scripts=True):
         assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
         yield page
         assert not problems
+
+
+def links_to_nowhere(page):
+    """Those within the page."""
+    return page.evaluate(
+        """[...document.querySelectorAll("a[href^='#']")].map(link => link.getAttribute("href").slice(1))
+        .filter(place => !document.getElementById(place) && !document.getElementById(decodeURIComponent(place)))"""
+    )
+
+
+def methods_of(text):
+    """That section's paragraphs, from a report's text."""
+    return text.rpartition("\nMethods\n")[2].partition("\nReferences")[0]

@@ -173,7 +173,7 @@ def test_t_is_two_things_and_the_page_is_small_and_prints_short(results):
     flagged = read_table(results / "ema/msak0/quality.tsv").query("action == 'flag'").utterance.nunique()
     excluded = len(read_table(results / "ema/msak0/excluded.tsv"))
     with opened(results / "report.html") as page:
-        opening = page.inner_text("#section-1")
+        opening = page.inner_text("section:has(#What-needs-attention)")
         assert f"{flagged} recordings flagged but used: some phones are unusually long or short" in opening
         assert f"{excluded} recordings were left out by the corrections" in opening
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = false)")

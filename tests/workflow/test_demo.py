@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import soundfile
 import yaml
-from browser import open_report, opened
+from browser import links_to_nowhere, open_report, opened
 from in_process import build
 from praatio import textgrid
 from running import copy_of_the_workflow, memory_of_jobs, out_of_date, planned, snakemake, write_config
@@ -197,6 +197,18 @@ def test_the_report_opens_cleanly_and_says_that_it_is_synthetic(demo):
     assert {path.with_suffix("") for path in figures.rglob("*.png")} == {
         p.with_suffix("") for p in figures.rglob("*.pdf")
     }
+
+
+def test_the_first_screen_has_each_planted_finding(demo):
+    planted = ["In [k], the tongue dorsum is lower", "the velum opens earlier", "the plateau of the velum is longer"]
+    with opened(demo / "results/report.html") as page:
+        page.set_viewport_size({"width": 1280, "height": 800})
+        for text in [*planted, "tongue tip is critical for [d n s]", "the continuums are right"]:
+            box = page.get_by_text(text).first.bounding_box()
+            assert box["y"] + box["height"] < 800, text
+        assert page.locator(".headline img").count() == 4
+        assert not links_to_nowhere(page)
+        assert "`" not in page.inner_text("body")
 
 
 def test_the_slider_moves_the_chart_and_a_phone_opens_its_view(demo):

@@ -149,7 +149,7 @@ def test_a_name_that_the_code_page_lacks(study, tmp_path):
     assert "ema/Łucja/midpoints.tsv" in plan
     assert "This was a dry-run" in plan
     printed = snakemake(study, startup=startup)
-    assert "Note: Łucja" in printed
+    assert "Speaker Łucja: " in printed
     assert not re.search("Traceback|Logging error", printed)
     [log] = study.glob(".snakemake/log/*")
     assert "ema/Łucja/midpoints.tsv" in log.read_text(encoding="utf-8")

@@ -7,14 +7,11 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 import pytest
-from browser import open_report, opened
-from PIL import Image
+from browser import links_to_nowhere, open_report, opened
 from running import snakemake, write_config
 from stages import run_speaker
 from writers import write_speaker
 
-from artiscope.page.part import Remark
-from artiscope.report.attention import Subject, attention_section
 from artiscope.tables import read_table
 
 AWKWARD = {"p": "</script><b>", "k": "'$x$&", "t": "NA"}
@@ -26,7 +23,8 @@ CONFIG = {
     "every_speaker": {"source": "takes", "phone_map": AWKWARD},
     "speakers": [
         {"name": "s1", "drift_correction": False, "grand": "balanced", "files": {"exclude": ["take7"]}, **FIRST},
-        *({"name": f"s{number}"} for number in range(2, 6)),
+        {"name": "s2", "corrections": "corrections.csv"},
+        *({"name": f"s{number}"} for number in range(3, 6)),
     ],
     "roles": {"resamples": 10, "folds": 2, "max_level": 0},
     "gestures": {"articulators": {AWKWARD["k"]: "TD"}},
@@ -36,6 +34,11 @@ CONFIG = {
 SHOWN = """chart => [...chart.querySelectorAll("tbody tr")].map(row =>
     [row.dataset.phone, [...row.querySelectorAll("td[data-role]")].map(cell => [cell.dataset.role, cell.title])])"""
 
+AT_ITS_PLACE = """place => {
+    const target = document.getElementById(place);
+    const top = target.getBoundingClientRect().top;
+    return target.checkVisibility() && target.open !== false && top > -2 && top < innerHeight;
+}"""
 pytestmark = pytest.mark.slow
 
 
@@ -43,6 +46,7 @@ pytestmark = pytest.mark.slow
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     write_speaker(folder / "takes", count=30)
+    (folder / "corrections.csv").write_text("Reason;Action;Utterance\nIt is sound;keep;take1\n")
     write_config(folder, CONFIG)
     (folder / "printed.txt").write_text(snakemake(folder, *GOALS))
     return folder
@@ -141,10 +145,10 @@ def test_pointing_at_a_token_gives_a_correction_that_removes_it(study, tmp_path)
         assert set(view.locator(".legend span").all_inner_texts()) == {"━ say", "━ target"}
         token = view.locator(".token").nth(3)
         token.focus()
-        row = view.locator(".pointed-token code").text_content()
+        lines = view.locator(".pointed-token code").text_content()
         word = re.search("in “(.*)”", view.locator(".pointed-token").inner_text())[1]
         heights = [float(y) for y in re.findall(r",([\d.]+)", token.locator(".line").get_attribute("d"))]
-    (corrections := tmp_path / "corrections.tsv").write_text(f"utterance\taction\tstart\tend\n{row}\n")
+    (corrections := tmp_path / "corrections.tsv").write_text(lines)
     settings = {"phone_map": AWKWARD, "label_offset": 0.01, "drift_correction": False}
     before, after = (
         run_speaker(study / "takes", **settings, **more) for more in ({}, {"corrections": str(corrections)})
@@ -207,7 +211,7 @@ def test_at_a_phones_width_the_labels_stay_and_a_figure_can_be_enlarged(study):
         assert frame.locator("tbody th").first.bounding_box()["x"] >= 0
         image = page.locator("img:visible").first
         image.click()
-        assert image.bounding_box()["width"] > 1000
+        assert image.bounding_box() == {"x": 0, "y": 0, "width": 360, "height": 700}
 
 
 @pytest.mark.parametrize("name", ["report.html", "reports/s1.html"])
@@ -231,7 +235,7 @@ def test_the_references_are_those_of_this_study(study):
 
 def test_a_large_study_leads_with_the_group_and_names_each_speakers_settings(study):
     with opened(study / "results/report.html") as page:
-        assert page.locator("h2").all_inner_texts()[:3] == ["What needs attention", "All speakers", "Comparison words"]
+        assert page.locator("h2").all_inner_texts()[:3] == ["Findings", "What needs attention", "All speakers"]
         links = page.locator("a.page").evaluate_all("links => links.map(link => link.getAttribute('href'))")
         text = page.inner_text("body")
     assert [(study / "results" / link).is_file() for link in links] == [True] * 5
@@ -242,63 +246,43 @@ def test_a_large_study_leads_with_the_group_and_names_each_speakers_settings(stu
     assert "drift and steps over the order of recording" in others
 
 
-def test_the_opening_counts_what_was_done_and_leads_to_the_details(study):
-    printed = (study / "printed.txt").read_text()
-    brief = re.search("Note: s1: (.*)", printed)[1]
-    assert re.search("drift not corrected; order of recording assumed; 1 recording left out", brief)
+def test_routine_notes_are_folded_away_and_lead_to_the_details(study):
+    assert "order of recording" not in (study / "printed.txt").read_text()
+    record = "section:has(#What-needs-attention) details"
     with opened(study / "results/report.html") as page:
-        assert f"s1: {brief}" in page.inner_text("#section-1")
-        assert page.locator("#section-1 a[href^='reports/s1.html#']").count() >= 1
+        assert re.search("s1: .*drift not corrected; order of.* 1 recording left out", page.inner_text(record))
+        assert page.locator(f"{record} a[href^='reports/s1.html#']").count() >= 1
     with opened(study / "results/reports/s1.html") as page:
-        assert "1 recording was left out by name" in page.inner_text("#section-1")
-        links = page.locator("#section-1 a[href^='#']")
-        assert links.count() >= 3
-        for link in links.all():
-            page.evaluate("document.querySelectorAll('details').forEach(each => each.open = false)")
-            link.click()
-            assert page.locator(":target").count() == 1
-            assert page.evaluate("document.querySelector(':target').checkVisibility()")
+        assert "1 recording was left out by name" in page.inner_text(record)
+        assert page.locator(f"{record} li a[href^='#']").count() >= 3
+        assert not links_to_nowhere(page)
 
 
-def test_the_opening_says_nothing_only_without_any_remark():
-    subject = Subject("anna", "Speaker anna", [])
-    assert "Nothing" in str(attention_section([subject]))
-    assert "Nothing" not in str(attention_section([subject._replace(remarks=[Remark("It was assumed.", "assumed")])]))
+def test_a_tokens_row_can_be_added_to_a_corrections_file_with_other_columns(study):
+    corrections = study / "corrections.csv"
+    with opened(study / "results/reports/s2.html", "#phone/s2/a") as page:
+        page.locator(".phone:visible .token").first.focus()
+        assert "add this row to corrections.csv" in page.inner_text(".pointed-token")
+        row = page.text_content(".pointed-token code")
+    (longer := study / "longer.csv").write_text(f"{corrections.read_text()}{row}\n")
+    before, after = (run_speaker(study / "takes", corrections=str(each)).tokens for each in (corrections, longer))
+    assert len(before) - len(after) == (before.phone == "a").sum() - (after.phone == "a").sum() == 1
 
 
-def test_figures_follow_the_config(study):
-    figures = study / "results/figures"
-    assert not list(figures.rglob("*.pdf"))
-    chart = figures / "roles/s1/1d/1.7/roles"
-    with Image.open(chart.with_suffix(".png")) as image:
-        assert image.width == pytest.approx(1500, abs=1)
-        assert image.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
-        assert image.height < 600
-    assert 'width="360pt"' in chart.with_suffix(".svg").read_text()
+def test_every_sections_address_survives_a_reload_back_and_a_new_tab(study):
+    with opened(study / "results/reports/s1.html") as page:
+        choose(page, 5.0)
+        places = page.locator("a.here:visible").evaluate_all("links => links.map(link => link.hash)")
+        assert len(places) > 10
+        for place in places:
+            page.locator(f"a.here[href='{place}']").dispatch_event("click")
+            for come_back in (page.reload, lambda: (page.click("a.up"), page.go_back()), lambda: reopen(page)):
+                come_back()
+                page.wait_for_function(AT_ITS_PLACE, arg=unquote(place[1:]), timeout=5000)
+                assert page.locator(".controls output").first.inner_text() == "5"
 
 
-def test_the_terminal_has_progress_then_warnings_then_the_report(study):
-    lines = (study / "printed.txt").read_text().splitlines()
-    assert len(lines) <= 25
-    assert lines[-1] == "Report: results/report.html"
-    done = next(number for number, line in enumerate(lines) if "(100%)" in line)
-    assert any("typo, which no speaker has" in line for line in lines[done:])
-    log = lines[-2].removeprefix("Full log: ")
-    assert "rule search_greedily" in (study / log).read_text()
-
-
-def test_a_dry_run_has_snakemakes_own_output(study):
-    assert "rule write_report" in snakemake(study, "--dry-run", "--forcerun", "write_report")
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"), [({"sorce": "takes"}, "Did you mean 'source'"), ({"metadata": "wrong.csv"}, "'take1'")]
-)
-def test_a_mistake_shows_its_message_alone(tmp_path, change, cause):
-    write_speaker(tmp_path / "takes")
-    (tmp_path / "wrong.csv").write_text("utterance,style\ntak1,slow\n")
-    write_config(tmp_path, {"speakers": [{"name": "one", "source": "takes", **change}]})
-    printed = snakemake(tmp_path, "results/summary/tokens.tsv", succeeds=False)
-    assert cause in printed
-    assert not re.search("Traceback|Exception|Error in rule|Exiting because", printed)
-    assert len(printed.splitlines()) <= 15
+def reopen(page):
+    address = page.url
+    page.goto("about:blank")
+    page.goto(address)

@@ -6,7 +6,7 @@ import sys
 
 import pandas as pd
 import pytest
-from browser import open_report
+from browser import methods_of, open_report
 from running import snakemake, write_config
 from ultrasound import RATE, write_deeplabcut
 
@@ -32,6 +32,9 @@ def test_deeplabcuts_files_give_the_planted_roles_and_a_report_of_the_tongue_alo
     text = open_report(tmp_path / "results/report.html")
     assert "mean outline in each phone" in text
     assert "mean outline in each level" in text
+    steps = ["ultrasound", "Butterworth", "searched greedily", "Gestures", "own effect was tested"]
+    others = ["taken for a gap", "Across speakers", "Between groups", "Burg", "PocketSphinx", "stress digits"]
+    assert [step for step in steps + others if step in methods_of(text)] == steps
     assert not re.findall(NOT_IN_ULTRASOUND, text.partition("All settings")[0])
 
 

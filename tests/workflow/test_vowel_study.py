@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from browser import methods_of, open_report
 from interviews import write_interviews
 from running import snakemake, write_config
 from vowel_voices import VOWELS
@@ -37,9 +38,11 @@ def test_interviews_give_the_planted_shift_and_a_merger_score_for_each_speaker(r
     assert set(read_table(results / "comparisons/shift/differences.tsv").query("significant").phone) <= {"eh"}
     scores = read_table(results / "comparisons/merger/means.tsv").query("measure == 'pillai' and speaker != ''")
     assert set(scores.speaker) == set(tokens.speaker)
-    text = (results / "report.html").read_text()
-    assert "In [ɛ], F2 is higher in young than in old" in text
-    assert not [word for word in ("drift", "Sensors", "Support vector") if word in text.partition("All settings")[0]]
+    text = open_report(results / "report.html")
+    assert "In [ɛ], F2 is higher in young than in old" in text.partition("\nWhat needs attention")[0]
+    steps = ["PocketSphinx", "Burg's method", "To normalise", "Welch's t", "Pillai's trace", "within the vowel"]
+    others = ["drift", "articulograph", "Support vector", "critical", "Gestures", "scores", "flipping the signs"]
+    assert [step for step in steps + others if step in methods_of(text)] == steps
 
 
 def test_timit_and_librispeech_are_not_stopped_and_scores_are_channels(real_data, tmp_path):

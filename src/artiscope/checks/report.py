@@ -49,7 +49,7 @@ def check_remarks(results: Results, checks: str, findings: str) -> Iterator[Rema
             text = f"{row.summary} The config confirms that this is right (`confirmed: [{row.check}]`)."
             yield Remark(text, section=_TITLE)
         elif row.outcome == "not checked":
-            yield Remark(row.summary, section=_TITLE)
+            yield Remark(row.summary, f"{row.check} not checked", _TITLE)
     found = results.table(findings)
     in_use = found[~found.utterance.isin(found.utterance[found.action == "drop"])]
     for action, rows in in_use.groupby("action"):

@@ -18,7 +18,8 @@ def continuum_findings(results: Results, feature: str) -> list[str]:
     )
     sentences = [
         f"The restricted baseline classifies {rows.accuracy[RESTRICTED]:.1f}% of the frames correctly, the "
-        f"paper's baseline {rows.accuracy[BASELINE.name]:.1f}%, and the majority class {rows.accuracy[MAJORITY]:.1f}%."
+        f"baseline that may also answer nil {rows.accuracy[BASELINE.name]:.1f}%, and the majority class "
+        f"{rows.accuracy[MAJORITY]:.1f}%."
     ]
     balanced = (
         results.table(ACCURACY)

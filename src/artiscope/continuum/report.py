@@ -1,11 +1,14 @@
 """What the report says of the continuums."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from artiscope.acoustics.front_end import STEP_SECONDS
 from artiscope.config import Config, Corpus
 from artiscope.continuum.analysis import (
     ACCURACY,
+    CONTINUUM_FIGURES,
     FORMANT_ACCURACY,
     MODEL_DESCRIPTION,
     MODELS,
@@ -17,12 +20,13 @@ from artiscope.continuum.details import continuum_findings, continuum_results
 from artiscope.continuum.methods import continuum_methods
 from artiscope.continuum.systems import SCORING, TITLES
 from artiscope.corpus.report import some_names
-from artiscope.english import counted, listing
+from artiscope.english import counted, joined, listing
 from artiscope.formats.delimited import column_key
-from artiscope.page.blocks import Block, Bullets, Paragraph, table
-from artiscope.page.part import About, Part
+from artiscope.page.blocks import Block, Bullets, Headline, Paragraph, first_picture, table
+from artiscope.page.part import About, Part, corpus_title
 from artiscope.support.results import Results
 
+_PLAIN_FEATURES = {"high-low": "height", "fr-back": "backness"}
 CONTINUUM_TERMS = (
     "A continuum is a model that listens to audio and gives each moment a score for one feature, such as tongue "
     "height (high-low), backness (fr-back) or place of articulation. REGR is trained on all the feature's values, and "
@@ -52,8 +56,8 @@ def _findings(results: Results, config: Config, corpus: Corpus) -> list[Block]:
         )
         for row in by_formants[by_formants.feature == feature].itertuples():
             text += (
-                f" Of their {row.tokens:,} vowel tokens it gets {row.regr_accuracy:.0f}% right, and "
-                f"{row.formant.upper()} alone, normalised for each speaker, gets {row.formant_accuracy:.0f}%."
+                f" Of their {row.tokens:,} vowel tokens it gets {row.regr_accuracy:.0f}% right, on that average too, "
+                f"and {row.formant.upper()} alone, normalised for each speaker, gets {row.formant_accuracy:.0f}%."
             )
         sentences.append(text)
         for system in SCORING:
@@ -64,6 +68,20 @@ def _findings(results: Results, config: Config, corpus: Corpus) -> list[Block]:
         Bullets(list(map(Paragraph, sentences))),
         *table("The scale of each score. None is in mm", pd.DataFrame(scales, columns=["feature", "system", "scale"])),
     ]
+
+
+def _headlines(results: Results, config: Config) -> Iterator[Headline]:
+    for corpus in config.trained:
+        own = results.within(corpus=corpus.name)
+        rows = own.table(ACCURACY).query("protocol == 'balanced' and value == 'balanced' and system == 'regr'")
+        parts = []
+        for row in rows.itertuples():
+            interval = f"{row.low:.0f} to {row.high:.0f}; " if pd.notna(row.low) else ""
+            guess = 100 / len(config.continuum.features[row.feature].values)
+            name = _PLAIN_FEATURES.get(row.feature, row.feature)
+            parts.append(f"{row.accuracy:.0f}% for {name} ({interval}chance is {guess:.0f})")
+        text = f"In new speakers, the continuums are right, on average over the values, in {joined(parts)}."
+        yield Headline(corpus_title(corpus), [text], first_picture(own, CONTINUUM_FIGURES, "accuracy"))
 
 
 def _features(results: Results) -> list[str]:
@@ -94,5 +112,6 @@ def _details(results: Results, config: Config, corpus: Corpus) -> list[Block]:
 
 REPORT = Part(
     corpus=About(concerns=lambda corpus: corpus.train, findings=_findings, recordings=_recordings, details=_details),
+    headlines=_headlines,
     methods=continuum_methods,
 )

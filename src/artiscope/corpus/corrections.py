@@ -9,7 +9,7 @@ from pathlib import Path
 from artiscope.corpus.recordings import Recording
 from artiscope.english import suggestion
 from artiscope.errors import FileError
-from artiscope.formats.delimited import parse_number, read_records, refuse_misspelt_columns
+from artiscope.formats.delimited import layout_of, parse_number, read_records, refuse_misspelt_columns
 from artiscope.formats.records import Segment
 
 _COLUMNS = ("utterance", "action", "start", "end", "phone", "reason")
@@ -59,6 +59,10 @@ def read_corrections(
 
     corrections = defaultdict(list)
     for line, record in records:
+        # A file without the columns start and end may have them after the action, as in "delete 1.2 1.3".
+        action, *times = record["action"].split() or [""]
+        if len(times) == 2:
+            record |= {"action": action, "start": times[0], "end": times[1]}
         row = Correction(
             path=path,
             line=line,
@@ -82,6 +86,12 @@ def read_corrections(
             if {"drop", "keep"} <= {earlier.action for earlier in corrections[recording]}:
                 raise row.error(f"contradicts an earlier row: {name} is both dropped and kept")
     return corrections
+
+
+def row_layout(path: str | None) -> dict[str, object]:
+    """What the report needs to write a row that can be added to this corrections file, or to a new one."""
+    columns, separator = layout_of(Path(path), _COLUMNS[:2]) if path else (list(_COLUMNS[:4]), "\t")
+    return {"file": Path(path).name if path else "", "columns": columns, "separator": separator}
 
 
 def _check(row: Correction) -> None:

@@ -23,8 +23,8 @@ _NAMES_SHOWN = 12
 _LONGEST_NOTE = 240
 # By their presets.
 _CORPORA = {
-    "mocha": "MOCHA-TIMIT (Wrench, 2001)",
-    "timit": "TIMIT (Garofolo, 1988)",
+    "mocha": "MOCHA-TIMIT (Wrench, 1999)",
+    "timit": "TIMIT (Garofolo et al., 1993)",
     "haskins": "the Haskins rate comparison corpus (Tiede et al., 2017)",
     "mngu0": "mngu0 (Richmond et al., 2011)",
     "usc-timit": "USC-TIMIT (Narayanan et al., 2014)",
@@ -134,7 +134,7 @@ def ledger_remarks(ledger: Ledger, entry: Entry) -> Iterator[Remark]:
             f"{counted(len(unasked), 'recording')} left out as faulty or incomplete: {listing(unasked, 5)}. The "
             "reasons are in excluded.tsv."
         )
-    if ledger.excluded:
+    if len(ledger.excluded) > len(unasked):
         yield Remark(f"{exclusions(ledger)}.", f"{counted(len(ledger.excluded), 'recording')} left out")
     if entry.corrections:
         yield Remark(f"The corrections in {Path(entry.corrections).name} were applied.", "corrections applied")

@@ -56,7 +56,9 @@ def _speaker_methods(results: Results, config: Config) -> list[str]:
 
 def _tracks(results: Results, speaker: Speaker) -> Iterator[str]:
     sampling = results.json(SAMPLING)
-    if points := sampling["points"]:
+    if not (points := sampling["points"]):
+        yield "The data were tracks of the articulators, as from an articulograph."
+    else:
         yield (
             "Points were found in ultrasound of the tongue by DeepLabCut (Mathis et al., 2018; Wrench and Balch-Tomes, "
             f"2022). Those analysed were {joined(f'{name} on the {part}' for name, part in points.items())}, in the "

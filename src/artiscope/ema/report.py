@@ -70,10 +70,12 @@ def _recordings(results: Results, config: Config, speaker: Speaker) -> list[Bloc
         f"[{row.ipa}]\u00a0{row.tokens}{'' if row.ipa == row.phone else f' (labelled {row.phone})'}"
         for row in phones.itertuples()
     )
-    outliers = in_symbols(results.table(OUTLIERS).head(15), symbols_of(results, [speaker]))
+    outliers = in_symbols(results.table(OUTLIERS), symbols_of(results, [speaker]))
     single_takes = [
         *findings_in_words(results, QUALITY),
-        *table("The most outlying tokens; offset in mm from the phone's median", outliers),
+        *table(
+            f"The most outlying tokens, in mm from the phone's median ({results.name(OUTLIERS)})", outliers, most=15
+        ),
     ]
     placement = [Paragraph(" ".join(sampling["drift"].values())), *pictures(results, SPEAKER_FIGURES, only=("drift",))]
     return [

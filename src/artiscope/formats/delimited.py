@@ -60,6 +60,16 @@ def _rows(lines: Iterable[str], separator: str, header_line: int, header: list[s
             yield number, cells
 
 
+def layout_of(path: Path, required: Sequence[str]) -> tuple[list[str], str]:
+    """A small table's column keys, empty ones included, and the separator that a row needs to be added to it."""
+    if path.suffix.lower() not in WORKBOOK_SUFFIXES:
+        for line in read_text(path).splitlines()[:_TITLE_LINES]:
+            for separator in _SEPARATORS:
+                if set(required) <= set(keys := [column_key(cell) for cell in _cells(line, separator)]):
+                    return keys, separator
+    return read_records(path, required)[0], "\t"
+
+
 def read_records(path: Path, required: Sequence[str]) -> tuple[list[str], list[tuple[int, dict[str, str]]]]:
     """The column keys of a small table, and its rows with their line numbers."""
     wanted = "the columns " + " and ".join(required)

@@ -88,7 +88,8 @@ def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]
     blocks += pictures(results, GESTURE_FIGURES)
     blocks += table("Halves that are not measured", reasons.rename_axis("because").reset_index())
     by_cluster = table(
-        f"From the first consonant's release to the second one's target, in ms ({results.name(LAGS)})",
+        f"From the first consonant's release to the second one's target, in ms, for those of the {len(clusters)} "
+        f"clusters that have {_FEWEST_LAGS} measured tokens ({results.name(LAGS)})",
         clusters[clusters.measured >= _FEWEST_LAGS],
         0,
     )

@@ -77,7 +77,16 @@ class Markup:
     html: str
 
 
-Block = Paragraph | Listing | Table | Picture | Section | Bullets | Link | Group | Markup
+@dataclass(frozen=True)
+class Headline:
+    """What one part of the study found, for the first screen."""
+
+    title: str  # of the section that has the rest
+    sentences: list[str]
+    picture: Picture | None = None
+
+
+Block = Headline | Paragraph | Listing | Table | Picture | Section | Bullets | Link | Group | Markup
 
 
 def anchor(chapter: str, title: str) -> str:
@@ -85,8 +94,8 @@ def anchor(chapter: str, title: str) -> str:
     return re.sub(r"[^\w.-]+", "-", chapter if title == chapter else f"{chapter}/{title}")
 
 
-def table(caption: str, content: pd.DataFrame, decimals: int = 2) -> list[Block]:
-    """The table as one block, or none if it is empty."""
+def table(caption: str, content: pd.DataFrame, decimals: int = 2, most: int = _MOST_ROWS) -> list[Block]:
+    """The table as one block, or none if it is empty. It says how many rows it has past the `most` that it shows."""
     content = content.replace("", None).dropna(axis="columns", how="all")
     if content.empty:
         return []
@@ -96,7 +105,7 @@ def table(caption: str, content: pd.DataFrame, decimals: int = 2) -> list[Block]
             return ""
         return f"{value:.{decimals}f}" if isinstance(value, float) and column != "threshold" else str(value)
 
-    rows = [list(map(cell, content.columns, row)) for row in content.head(_MOST_ROWS).itertuples(index=False)]
+    rows = [list(map(cell, content.columns, row)) for row in content.head(most).itertuples(index=False)]
     headings = [column[0].upper() + column[1:].replace("_", " ") for column in content.columns]
     numeric = [bool(pd.to_numeric(content[column].dropna(), errors="coerce").notna().all()) for column in content]
     return [Table(caption, headings, rows, numeric, len(content) - len(rows))]
@@ -115,6 +124,11 @@ def pictures_by_name(results: Results, pattern: str, only: tuple[str, ...]) -> d
 def pictures(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:
     """Those images, to be shown in the page."""
     return list(pictures_by_name(results, pattern, only).values())
+
+
+def first_picture(results: Results, pattern: str, *names: str) -> Picture | None:
+    """The image whose name starts as the earliest of those does, if there is one."""
+    return next((picture for name in names for picture in pictures_by_name(results, pattern, (name,)).values()), None)
 
 
 def picture_files(results: Results, pattern: str, *, only: tuple[str, ...] = ("",)) -> list[Block]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from artiscope.config import Config, Corpus, Entry, Speaker
-from artiscope.page.blocks import Block, Section
+from artiscope.page.blocks import Block, Headline, Section
 from artiscope.support.results import Results
 
 
@@ -14,6 +14,7 @@ def _nothing(*_: Any) -> list[Any]:
 
 
 RECORDINGS = "Recordings"
+REPLICATION = "The papers' analyses"
 Who = TypeVar("Who", bound=Entry)
 
 
@@ -21,7 +22,7 @@ class Remark(NamedTuple):
     """Something that was left out, flagged, corrected or assumed."""
 
     text: str
-    brief: str = ""  # a few words for the terminal. Without them it is a warning, and is shown there in full.
+    brief: str = ""  # a few words, for a routine note. Without them it is a warning, which the terminal shows too.
     section: str = RECORDINGS  # the title of the one with the details
 
 
@@ -44,8 +45,19 @@ class Part:
     introduction: Callable[[Results, list[Speaker]], Iterable[Block]] = _nothing
     # On the study as a whole. Each remark comes with what it is about.
     remarks: Callable[[Results, Config], Iterable[tuple[str, Remark]]] = _nothing
+    headlines: Callable[[Results, Config], Iterable[Headline]] = _nothing
     findings: Callable[[Results, Config], Iterable[Section]] = _nothing
     methods: Callable[[Results, Config], Iterable[str]] = _nothing  # paragraphs
     # CSS and JavaScript, for its own `Markup` blocks.
     style: str = ""
     script: str = ""
+
+
+def speaker_title(speaker: Speaker) -> str:
+    """Of the speaker's section."""
+    return f"Speaker {speaker.name}"
+
+
+def corpus_title(corpus: Corpus) -> str:
+    """Of the corpus's section."""
+    return f"Audio corpus {corpus.name}"

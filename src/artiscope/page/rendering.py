@@ -15,6 +15,7 @@ from artiscope.page.blocks import Section, anchor
 from artiscope.page.part import Part
 
 _PAGE = Path(__file__).with_name("page.html.jinja")
+_ADDRESSES = _PAGE.with_name("addresses.js")
 
 
 def render_page(title: str, sections: list[Section], parts: list[Part], files: Collection[str], root: str = "") -> str:
@@ -23,7 +24,7 @@ def render_page(title: str, sections: list[Section], parts: list[Part], files: C
     Where its text names one of the `files`, that becomes a link. `root` leads from the page to the results folder.
     """
     style = "".join(part.style for part in parts)
-    script = "".join(part.script for part in parts)
+    script = _ADDRESSES.read_text(encoding="utf-8") + "".join(part.script for part in parts)
     # The page may run this script and no other, whatever a label holds.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     seen: Counter[str] = Counter()
@@ -40,7 +41,13 @@ def render_page(title: str, sections: list[Section], parts: list[Part], files: C
         """Every second piece is a file's name."""
         return file_names.split(text) if "/" in text else [text]
 
-    values = {"anchor": distinct_anchor, "around_files": around_files, "root": root, "script_hash": digest}
+    values = {
+        "anchor": distinct_anchor,
+        "place_of": anchor,
+        "around_files": around_files,
+        "root": root,
+        "script_hash": digest,
+    }
     return render(_PAGE, title=title, sections=sections, style=style, script=script, **values)
 
 

@@ -8,15 +8,17 @@ import pandas as pd
 from artiscope.config import Config, Corpus, Speaker
 from artiscope.ema.analysis import PHONES, SAMPLING
 from artiscope.ema.report import symbols_of
-from artiscope.page.blocks import Block, Paragraph, Section, table
-from artiscope.page.part import About, Part
+from artiscope.page.blocks import Block, Headline, Paragraph, Section, table
+from artiscope.page.part import REPLICATION, About, Part
 from artiscope.papers.analysis import PUBLISHED
 from artiscope.papers.details import role_results
 from artiscope.papers.held_out import CROSS_VALIDATION
 from artiscope.papers.ipa import IPA_BASELINES, ipa_note
+from artiscope.papers.verdicts import verdict
 from artiscope.support.resources import shipped
 from artiscope.support.results import Results
 
+_TITLE = "Comparison with the publication"
 _CORRECTED = (
     "The sensors' drift was removed here but not in the paper, which makes divergences larger. For the paper's method, "
     "set `drift_correction: false`."
@@ -43,8 +45,12 @@ def _comparison(published: pd.DataFrame, name: str, remark: str = "") -> list[Bl
     blocks += [Paragraph(remark)] if remark else []
     return [
         Section(
-            "Comparison with the publication",
-            [*blocks, *(Paragraph(f"Note {n}: {reason}") for n, reason in enumerate(reasons, 1))],
+            _TITLE,
+            [
+                Paragraph(verdict(rows)),
+                *blocks,
+                *(Paragraph(f"Note {n}: {reason}") for n, reason in enumerate(reasons, 1)),
+            ],
         )
     ]
 
@@ -61,6 +67,11 @@ def _of_corpus(results: Results, config: Config, corpus: Corpus) -> list[Block]:
     return _comparison(results.table(PUBLISHED).query("feature != ''"), corpus.name)
 
 
+def _headlines(results: Results, config: Config) -> Iterator[Headline]:
+    if sentences := [f"{name}: {verdict(rows)}" for name, rows in results.table(PUBLISHED).groupby("name", sort=False)]:
+        yield Headline(REPLICATION, sentences)
+
+
 def _ipa_remark(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     note = ipa_note(results.table(PHONES), results.json(SAMPLING)["channels"])
     return [Paragraph(note)] if note else []
@@ -69,7 +80,7 @@ def _ipa_remark(results: Results, config: Config, speaker: Speaker) -> list[Bloc
 def _details(results: Results, config: Config, speaker: Speaker) -> list[Block]:
     symbols = symbols_of(results, [speaker])
     sections = [role_results(results.within(dimension=each), config, each, symbols) for each in config.roles.dimensions]
-    return [Paragraph(_SEARCH_TERMS), *sections, *_of_speaker(results, config, speaker)]
+    return [Paragraph(_SEARCH_TERMS), *_of_speaker(results, config, speaker), *sections]
 
 
 def _methods(results: Results, config: Config) -> Iterator[str]:
@@ -91,5 +102,6 @@ def _methods(results: Results, config: Config) -> Iterator[str]:
 REPORT = Part(
     speaker=About(recordings=_ipa_remark, details=_details),
     corpus=About(concerns=lambda corpus: corpus.train, details=_of_corpus),
+    headlines=_headlines,
     methods=_methods,
 )

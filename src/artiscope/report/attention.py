@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from artiscope.config import Config, Corpus, Speaker
+from artiscope.config import Config, Speaker
 from artiscope.english import listing
 from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Section, anchor
-from artiscope.page.part import About, Part, Remark, Who
+from artiscope.page.part import About, Part, Remark, Who, corpus_title, speaker_title
 from artiscope.report.analysis import SPEAKER_PAGE
-from artiscope.sources.addresses import is_demo
 from artiscope.support.results import Results
 
 _TITLE = "What needs attention"
+_RECORD = "Routine notes on what was left out, flagged, corrected or assumed"
 _MOST_NAMED = 8
 _MOST_LINES = 12
 _LONGEST_WARNING = 400
@@ -58,50 +58,34 @@ def study_subjects(parts: list[Part], results: Results, config: Config, paged: l
     return subjects + [Subject(name, name, remarks) for name, remarks in others.items()]
 
 
-def speaker_title(speaker: Speaker) -> str:
-    """Of the speaker's section."""
-    return f"Speaker {speaker.name}"
-
-
-def corpus_title(corpus: Corpus) -> str:
-    """Of the corpus's section."""
-    return f"Audio corpus {corpus.name}"
-
-
 def attention_section(subjects: list[Subject]) -> Section:
-    """The section that every page opens with: the warnings, and then the other remarks on each subject."""
+    """The warnings, and then a folded record of the other remarks on each subject."""
     blocks: list[Block] = []
     for remark, own in _warnings(subjects).items():
         named = [link for each in own for link in each.link(each.name if own[1:] else "Details", remark.section)]
         blocks.append(Paragraph(_warning(remark, own), warning=True, links=tuple(named[:_MOST_NAMED])))
+    record: list[Block] = []
     for subject in filter(lambda each: each.in_brief, subjects):
         if subject.page:
-            link = Link("Details", subject.page, anchor(_TITLE, _TITLE))
-            blocks.append(Paragraph(f"{subject.in_brief}.", f"{subject.name}:", links=(link,)))
+            link = Link("Details", subject.page, anchor(_TITLE, _RECORD))
+            record.append(Paragraph(f"{subject.in_brief}.", f"{subject.name}:", links=(link,)))
             continue
-        remarks = [remark for remark in subject.remarks if remark.brief]
+        remarks = [remark for remark in dict.fromkeys(subject.remarks) if remark.brief]
         items = [Paragraph(remark.text, links=subject.link("Details", remark.section)) for remark in remarks]
-        blocks += [Paragraph("", subject.chapter), Bullets(items)]
-    return Section(_TITLE, blocks or [Paragraph("Nothing was left out, flagged, corrected or assumed.")])
+        record += [Paragraph("", subject.chapter), Bullets(items)]
+    return Section(_TITLE, (blocks or [Paragraph("Nothing.")]) + [Section(_RECORD, record, folded=True)] * bool(record))
 
 
 def terminal_lines(subjects: list[Subject]) -> list[str]:
-    """The same in brief."""
+    """The warnings in brief."""
     warnings = [_warning(remark, own) for remark, own in _warnings(subjects).items()]
     shortened = [text[:_LONGEST_WARNING] + "…" * (len(text) > _LONGEST_WARNING) for text in warnings]
-    notes = [f"{subject.name}: {subject.in_brief}." for subject in subjects if subject.in_brief]
-    return [*_first_lines("Warning", shortened), *_first_lines("Note", notes)]
-
-
-def _first_lines(kind: str, texts: list[str]) -> list[str]:
-    more = [f"{len(texts) - _MOST_LINES} more are in the report."] if len(texts) > _MOST_LINES else []
-    return [f"{kind}: {text}" for text in texts[:_MOST_LINES] + more]
+    more = [f"{len(warnings) - _MOST_LINES} more are in the report."] * (len(warnings) > _MOST_LINES)
+    return [f"Warning: {text}" for text in shortened[:_MOST_LINES] + more]
 
 
 def _remarks(parts: Iterable[About[Who]], results: Results, config: Config, entry: Who) -> list[Remark]:
-    synthetic = Remark("Synthetic data, whose results say nothing about real speech.", section="")
-    remarks = [remark for about in parts if about.concerns(entry) for remark in about.remarks(results, config, entry)]
-    return [synthetic, *remarks] if is_demo(entry.source) else remarks
+    return [remark for about in parts if about.concerns(entry) for remark in about.remarks(results, config, entry)]
 
 
 def _warnings(subjects: list[Subject]) -> dict[Remark, list[Subject]]:

@@ -1,4 +1,4 @@
-"""The whole report: what needs attention, the findings, the papers' detail, and the methods."""
+"""The whole report: the findings in brief, what needs attention, each analysis, the papers' detail, and the methods."""
 
 from pathlib import Path
 
@@ -6,16 +6,16 @@ import pandas as pd
 
 from artiscope.analyses import built_analyses
 from artiscope.config import Config, Corpus, Speaker
-from artiscope.page.blocks import Block, Link, Paragraph, Section
-from artiscope.page.part import RECORDINGS, About, Part, Who
+from artiscope.page.blocks import Block, Headline, Link, Paragraph, Section
+from artiscope.page.part import RECORDINGS, REPLICATION, About, Part, Who, corpus_title, speaker_title
 from artiscope.page.rendering import render_page
 from artiscope.report.analysis import REPORT, SPEAKER_PAGE, paged_speakers
-from artiscope.report.attention import Subject, attention_section, corpus_title, speaker_subject, speaker_title
+from artiscope.report.attention import Subject, attention_section, speaker_subject
 from artiscope.report.methods import methods_section
+from artiscope.report.opening import SYNTHETIC, opening_section
+from artiscope.sources.addresses import is_demo
 from artiscope.support.analysis import is_intermediate
 from artiscope.support.results import Results
-
-_REPLICATION = "The papers' analyses"
 
 
 def parts_of(config: Config) -> list[Part]:
@@ -23,7 +23,9 @@ def parts_of(config: Config) -> list[Part]:
     return [analysis.report() for analysis in built_analyses(config) if analysis.report]
 
 
-def main_page(results: Results, config: Config, subjects: list[Subject], inputs: pd.DataFrame) -> str:
+def main_page(
+    results: Results, config: Config, headlines: list[Headline], subjects: list[Subject], inputs: pd.DataFrame
+) -> str:
     """`inputs` lists the sources and tables with their checksums."""
     parts = parts_of(config)
     findings = []
@@ -43,7 +45,7 @@ def main_page(results: Results, config: Config, subjects: list[Subject], inputs:
         findings.append(own_findings)
         details.append(own_details)
 
-    sections = [attention_section(subjects), *findings]
+    sections = [opening_section(results, config, headlines), attention_section(subjects), *findings]
     sections += _replication(details)
     sections.append(methods_section(parts, results, config, inputs))
     return render_page("artiscope report", sections, parts, _files(results))
@@ -55,9 +57,14 @@ def speaker_page(results: Results, config: Config, speaker: Speaker) -> str:
     results = Results(results.folder, results.declared)
     parts = parts_of(config)
     findings, details = _speaker_sections(results, config, speaker)
-    findings.blocks[:0] = [Link("Back to the whole study", REPORT), *_introduction(parts, results, [speaker])]
+    synthetic = [Paragraph(SYNTHETIC, warning=True)] * is_demo(speaker.source)
+    findings.blocks[:0] = [
+        Link("Back to the whole study", REPORT),
+        *synthetic,
+        *_introduction(parts, results, [speaker]),
+    ]
     attention = attention_section([speaker_subject(parts, results, config, speaker)])
-    sections = [attention, findings, *_replication([details])]
+    sections = [findings, attention, *_replication([details])]
     return render_page(f"artiscope report: {speaker.name}", sections, parts, _files(results), root="../")
 
 
@@ -80,7 +87,8 @@ def _blocks(parts: list[About[Who]], results: Results, config: Config, entry: Wh
     parts = [part for part in parts if part.concerns(entry)]
     findings = [block for part in parts for block in part.findings(results, config, entry)]
     recordings = [block for part in parts for block in part.recordings(results, config, entry)]
-    details = [block for part in parts for block in part.details(results, config, entry)]
+    # The comparison with the paper is the last part, and is what the reader comes for.
+    details = [block for part in reversed(parts) for block in part.details(results, config, entry)]
     findings.sort(key=lambda block: isinstance(block, Section) and block.folded)
     findings.append(Section(RECORDINGS, recordings, folded=True))
     return findings, details
@@ -89,7 +97,7 @@ def _blocks(parts: list[About[Who]], results: Results, config: Config, entry: Wh
 def _replication(details: list[Section]) -> list[Section]:
     """The section with the papers' analyses, if any entry has some."""
     shown: list[Block] = [section for section in details if section.blocks]
-    return [Section(_REPLICATION, shown)] if shown else []
+    return [Section(REPLICATION, shown)] if shown else []
 
 
 def _files(results: Results) -> list[str]:

@@ -5,8 +5,19 @@ from collections.abc import Iterator
 from artiscope.config import Config, Speaker
 from artiscope.ema.report import plain_names_of, symbols_of
 from artiscope.english import counted, joined, listing
-from artiscope.page.blocks import Block, Bullets, Link, Paragraph, Section, pictures, pictures_by_name, table
-from artiscope.page.part import About, Part, Remark
+from artiscope.page.blocks import (
+    Block,
+    Bullets,
+    Headline,
+    Link,
+    Paragraph,
+    Section,
+    first_picture,
+    pictures,
+    pictures_by_name,
+    table,
+)
+from artiscope.page.part import About, Part, Remark, speaker_title
 from artiscope.roles.analysis import (
     AGREEMENT_FIGURES,
     CRITICAL_COUNTS,
@@ -17,11 +28,21 @@ from artiscope.roles.analysis import (
     SPEAKER_AGREEMENT,
 )
 from artiscope.roles.marks import STABLE_FREQUENCY
-from artiscope.roles.sections.chart import CHART_SCRIPT, CHART_STYLE, by_threshold, controls, for_dimension, role_chart
-from artiscope.roles.sections.sentences import agreement_findings, group_sentences, split_half_finding
+from artiscope.roles.sections.chart import (
+    CHART_SCRIPT,
+    CHART_STYLE,
+    by_threshold,
+    controls,
+    first_threshold,
+    for_dimension,
+    role_chart,
+)
+from artiscope.roles.sections.sentences import agreement_findings, group_sentences, role_sentences, split_half_finding
+from artiscope.roles.sections.stops import resampled_marks
 from artiscope.roles.stability import BOOTSTRAP, DRAWS, HALVING
 from artiscope.support.results import Results
 
+_GROUP_TITLE = "All speakers"
 _ROLE_TERMS = (
     "A token is one occurrence of a phone. An articulator is critical for a phone if that phone's tokens hold it in a "
     "place of their own, or hold it unusually steady, compared with the speaker's speech as a whole (the grand "
@@ -103,7 +124,29 @@ def _group_findings(results: Results, config: Config) -> list[Section]:
         "for either. Split half is the same set in two random halves of each speaker"
     )
     pairs = table(caption, results.table(SPEAKER_AGREEMENT), 0)
-    return [Section("All speakers", [*blocks, Section("Each pair of speakers", pairs, folded=True, is_printed=False)])]
+    return [Section(_GROUP_TITLE, [*blocks, Section("Each pair of speakers", pairs, folded=True, is_printed=False)])]
+
+
+def _headlines(results: Results, config: Config) -> Iterator[Headline]:
+    """In the first dimension, at the threshold that the page opens at."""
+    if not config.asks_for("roles"):
+        return
+    results = at_headline(results, config)
+    dimension, threshold = config.roles.dimensions[0], first_threshold(config.roles)
+    symbols = symbols_of(results, config.speakers)
+    names = plain_names_of(results, config.speakers)
+    first, *others = config.speakers
+    if others:
+        counts = results.table(CRITICAL_COUNTS).query("dimension == @dimension and threshold == @threshold")
+        sentences = group_sentences(counts, symbols, names)
+        picture = first_picture(results, AGREEMENT_FIGURES, f"agreement-{dimension}d-{threshold}")
+    else:
+        results = results.within(speaker=first.name)
+        sentences = role_sentences(resampled_marks(results, threshold), symbols, names, threshold)
+        picture = first_picture(results, ROLE_FIGURES, "roles")
+    text = " ".join(sentences)
+    star = f" A star marks a role that {'not all speakers have' if others else 'is fragile'}." * ("*" in text)
+    yield Headline(_GROUP_TITLE if others else speaker_title(first), [text + star], picture)
 
 
 def _introduction(results: Results, speakers: list[Speaker]) -> list[Block]:
@@ -134,6 +177,7 @@ def _methods(results: Results, config: Config) -> Iterator[str]:
 REPORT = Part(
     speaker=About(remarks=_remarks, findings=_speaker_findings),
     introduction=_introduction,
+    headlines=_headlines,
     findings=_group_findings,
     methods=_methods,
     style=CHART_STYLE,

@@ -31,8 +31,8 @@ from artiscope.continuum.vowels.space import DISCRIMINANT, NORMALISED_FORMANTS
 from artiscope.continuum.vowels.tokens import vowels_of
 from artiscope.corpus.report import exclusions, filter_sentences, for_whom, label_sentences
 from artiscope.english import counted, listing
-from artiscope.page.blocks import Block, Paragraph, Section, pictures, table
-from artiscope.page.part import About, Part, Remark
+from artiscope.page.blocks import Block, Headline, Paragraph, Section, first_picture, pictures, table
+from artiscope.page.part import About, Part, Remark, corpus_title
 from artiscope.phonetics.anatomy import TONGUE
 from artiscope.phonetics.channels import Channel
 from artiscope.support.files import read_json
@@ -69,13 +69,24 @@ def _vowel_finding(results: Results) -> str:
     )
 
 
+def _measured(results: Results) -> str:
+    vowels = vowels_of(results.table(SCORED_TOKENS))
+    speakers = counted(vowels.speaker.nunique(), "speaker")
+    return f"Formants were measured in {counted(vowels.f1.count(), 'vowel token')} of {speakers}."
+
+
+def _headlines(results: Results, config: Config) -> Iterator[Headline]:
+    for corpus in config.corpora:
+        if not corpus.train:
+            own = results.within(corpus=corpus.name)
+            yield Headline(corpus_title(corpus), [_measured(own)], first_picture(own, VOWEL_FIGURES, "vowel-space"))
+
+
 def _vowel_space(results: Results, config: Config, corpus: Corpus) -> list[Block]:
     spaces = pictures(results, VOWEL_FIGURES, only=("vowel-space",))
     if not corpus.train:
-        vowels = vowels_of(results.table(SCORED_TOKENS))
         text = (
-            f"Formants were measured in {counted(vowels.f1.count(), 'vowel token')} of "
-            f"{counted(vowels.speaker.nunique(), 'speaker')}. F1 rises as a vowel opens, and F2 as it is fronted. "
+            f"{_measured(results)} F1 rises as a vowel opens, and F2 as it is fronted. "
             "Normalised formants are scaled to one size of vocal tract, so that speakers can be compared. Every token "
             f"is in {results.name(SCORED_TOKENS)}, and each vowel's course in {results.name(VOWEL_TRACKS)}."
         )
@@ -240,5 +251,6 @@ def _methods(results: Results, config: Config) -> Iterator[str]:
 REPORT = Part(
     speaker=About(remarks=_remarks, findings=_tongue_section),
     corpus=About(remarks=_corpus_remarks, findings=_vowel_space, recordings=recordings),
+    headlines=_headlines,
     methods=_methods,
 )

@@ -1,24 +1,8 @@
-// One threshold and one dimension hold for the whole page. They are kept in its address, after the place that is
-// shown, so that Back, a reload and a link that is sent on all give the same page.
+// One threshold and one dimension hold for the whole page. They are kept in its address.
 const allControls = [...document.querySelectorAll(".controls")];
 const setup = allControls.length ? JSON.parse(allControls[0].dataset.controls) : null;
 const chosen = { threshold: setup?.threshold, dimension: setup?.dimensions[0] };
 const charts = new Map([...document.querySelectorAll(".chart")].map((each) => [each, null]));
-
-function currentAddress() {
-  const [place, query] = location.hash.slice(1).split("?");
-  return { place, options: Object.fromEntries(new URLSearchParams(query)) };
-}
-
-function addressOf(place, options) {
-  return `#${place}?${new URLSearchParams({ ...options, ...chosen })}`;
-}
-
-// Unlike a link, this adds no step to the browser's history.
-function amendAddress(changes = {}) {
-  const { place, options } = currentAddress();
-  history.replaceState(null, "", addressOf(place, { ...options, ...changes }));
-}
 
 // A row's cells at the chosen threshold.
 function cellsOf(row) {
@@ -78,16 +62,11 @@ function showChosen() {
   dispatchEvent(new Event("rolesshown"));
 }
 
-function followAddress(event) {
-  const { place, options } = currentAddress();
-  if (setup.stops.includes(+options.threshold)) chosen.threshold = +options.threshold;
-  if (setup.dimensions.includes(+options.dimension)) chosen.dimension = +options.dimension;
+function takeOptions() {
+  const { options } = currentAddress();
+  chosen.threshold = setup.stops.includes(+options.threshold) ? +options.threshold : setup.threshold;
+  chosen.dimension = setup.dimensions.includes(+options.dimension) ? +options.dimension : setup.dimensions[0];
   showChosen();
-  // With options in the address, the browser cannot find the place by itself.
-  const isNewPlace = !event.oldURL || new URL(event.oldURL).hash.slice(1).split("?")[0] !== place;
-  if (isNewPlace && place.startsWith("phone/")) dispatchEvent(new Event("phoneopened"));
-  // Closing a phone's view moves all that lies below it.
-  else if (event.oldURL ? !options.threshold : !scrollY) document.getElementById(decodeURIComponent(place))?.scrollIntoView();
 }
 
 function openPhone(cell) {
@@ -129,22 +108,14 @@ function listenToChart(chart) {
 if (setup) {
   for (const controls of allControls) {
     const choose = (change) => {
-      Object.assign(chosen, change);
-      amendAddress();
-      showChosen();
+      amendAddress(change);
+      takeOptions();
     };
     controls.hidden = false;
     controls.addEventListener("input", ({ target }) => choose({ threshold: setup.stops[target.valueAsNumber] }));
     controls.addEventListener("click", ({ target }) => target.matches("button") && choose({ dimension: +target.value }));
   }
   for (const chart of charts.keys()) listenToChart(chart);
-  addEventListener("hashchange", followAddress);
-  addEventListener("pageshow", followAddress);
+  for (const name of Object.keys(chosen)) lastingOptions.add(name);
+  addEventListener("addresschanged", takeOptions);
 }
-
-// A closed section would be missing from the printed page.
-addEventListener("beforeprint", () => {
-  const closed = [...document.querySelectorAll("details:not(.reference):not([open])")];
-  for (const each of closed) each.open = true;
-  addEventListener("afterprint", () => closed.forEach((each) => (each.open = false)), { once: true });
-});

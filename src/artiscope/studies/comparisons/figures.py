@@ -14,7 +14,7 @@ from artiscope.phonetics.channels import Channel
 from artiscope.roles.figures.charts import plain_cell, plain_key
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, title_of
 from artiscope.studies.comparisons.measure_figures import cell_name, measure_chart
-from artiscope.studies.comparisons.sentences import shown_unit
+from artiscope.studies.comparisons.sentences import plain_measure, shown_unit
 
 MOST_CHARTS = 24
 _LEVELS_PER_CHART = 3
@@ -139,7 +139,7 @@ def _speaker_dots(
         _draw_differences(means, own, factor)
         dots.set_xlabel(f"Each speaker's own value or effect ({shown_unit(unit)})")
         means.set_xlabel(f"Difference or slope, with its interval ({shown_unit(unit)})")
-        names = [f"{cell_name(row, symbols)} {style.text(row.measure)}" for row in own.itertuples()]
+        names = [f"{cell_name(row, symbols)} {style.text(plain_measure(row.measure))}" for row in own.itertuples()]
         dots.set_yticks(range(len(own)), names)
         dots.set_ylim(len(own) - 0.5, -0.5)
         for axes in (dots, means):

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from artiscope.drawing import style
 from artiscope.drawing.style import CaptionedFigure
 from artiscope.studies.comparisons.measure_figures import cell_name
-from artiscope.studies.comparisons.sentences import amount, shown_unit
+from artiscope.studies.comparisons.sentences import amount, plain_measure, shown_unit
 
 _CELL = ["phone", "channel", "measure"]
 _FEWEST_PANELS = 4
@@ -52,7 +52,7 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
             _draw_slope(axes, own, of_cell.assign(difference=factor * of_cell.difference), conditions, row.speaker)
         lines = [style.text(row.speaker), cell_name(row, symbols), "interaction" * (":" in row.term), _verdict(row)]
         axes.set_title("\n".join(filter(None, lines)))
-        axes.set_ylabel(f"{style.text(row.measure)} ({shown_unit(own.unit.iloc[0])})")
+        axes.set_ylabel(f"{style.text(plain_measure(row.measure))} ({shown_unit(own.unit.iloc[0])})")
     figure.supxlabel(style.text(shown.term.iloc[0].partition(":")[0]))
     if len(conditions) > 1:
         keys = [Line2D([], [], label=style.text(name), **_look(place)) for place, name in enumerate(conditions)]
@@ -91,7 +91,7 @@ def contrast_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.
         axes.axhline(0, color=style.GREY, linewidth=0.5)
         lines = [cell_name(cell, style.symbols(phones)), f"{style.text(cell.level)} against {style.text(cell.other)}"]
         axes.set_title("\n".join(filter(None, [*lines, *map(_verdict, own_tests.head(1).itertuples())])))
-        axes.set_ylabel(f"{style.text(cell.measure)} ({own.unit.iloc[0]})")
+        axes.set_ylabel(f"{style.text(plain_measure(cell.measure))} ({own.unit.iloc[0]})")
         axes.set_xlabel("".join(style.text(term.partition(":")[2]) for term in own_tests.term.head(1)))
     caption = (
         f"How far apart two levels are, in {len(shown)} of {len(cells)} cells. Zero is a merger. Small marks are "

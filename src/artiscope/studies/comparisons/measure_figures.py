@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from artiscope.drawing import style
 from artiscope.drawing.style import GREY, VERMILION, CaptionedFigure
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
-from artiscope.studies.comparisons.sentences import times_of
+from artiscope.studies.comparisons.sentences import plain_measure, times_of
 
 _MOST_MEASURES = 12
 _MOST_ROWS = 45
@@ -43,7 +43,7 @@ def measure_chart(name: str, rows: pd.DataFrame, phones: pd.DataFrame, title: st
         axes.scatter(scale * own.difference, places, 12, faces, marker="s", edgecolors=GREY, linewidths=0.6, zorder=3)
         axes.set_yticks(places, [cell_name(row, symbols) for row in own.itertuples()])
         axes.set_ylim(len(own) - 0.5, -0.5)
-        axes.set_xlabel(f"{style.text(measure)} ({shown_unit})")
+        axes.set_xlabel(f"{style.text(plain_measure(measure))} ({shown_unit})")
     figure.suptitle(title, fontsize=style.scaled(9))
     caption = (
         f"{title}. The intervals allow for all the cells. A black square is significant, and an orange one significant "

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from artiscope.config import Config, Corpus
-from artiscope.english import joined, listing
+from artiscope.english import joined
 from artiscope.studies.comparisons.analysis import DIFFERENCES, ROBUSTNESS
 from artiscope.studies.comparisons.differences import BESIDE_INTERACTION
 from artiscope.studies.comparisons.measures import CURVE_LAGS, CURVE_POINTS
 from artiscope.studies.comparisons.of_audio import WITHOUT_BY_EAR
 from artiscope.studies.comparisons.robustness import WITHOUT
+from artiscope.studies.comparisons.sentences import plain_measure
 from artiscope.studies.comparisons.settings import Comparison, Levels
 from artiscope.studies.comparisons.steps import AS_RECORDED, SENTENCES, WITHOUT_DRIFT
 from artiscope.support.results import Results
@@ -82,7 +83,7 @@ def _term(column: str, levels: Levels) -> str:
 
 
 def _on_measures(results: Results, comparison: Comparison, corpus: Corpus | None) -> Iterator[str]:
-    yield f"on {listing(comparison.measures)}"
+    yield f"on {joined(map(plain_measure, comparison.measures))}"
     if corpus:
         yield f"in the corpus {corpus.name}, where a position is a normalised formant" + " or score" * bool(
             corpus.train or corpus.scored_by

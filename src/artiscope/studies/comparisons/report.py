@@ -8,7 +8,17 @@ from artiscope.config import Config
 from artiscope.corpus.analysis import PHONE_SET, of_corpus
 from artiscope.ema.report import distinct_symbols, in_symbols, plain_names_of, symbols_of
 from artiscope.english import counted, joined, listing
-from artiscope.page.blocks import Block, Bullets, Paragraph, Section, picture_files, pictures, table
+from artiscope.page.blocks import (
+    Block,
+    Bullets,
+    Headline,
+    Paragraph,
+    Section,
+    first_picture,
+    picture_files,
+    pictures,
+    table,
+)
 from artiscope.page.part import Part, Remark
 from artiscope.phonetics.names import Names
 from artiscope.studies.comparisons.analysis import (
@@ -31,6 +41,7 @@ from artiscope.studies.comparisons.settings import Comparison
 from artiscope.support.results import Results
 
 _MOST_NAMED = 5
+_MOST_HEADLINED = 3
 _MOST_LISTED = 60
 _DRIFT = "the levels were, or may have been, recorded in blocks, so they cannot be told from the sensors' drift"
 _TERMS = (
@@ -47,6 +58,12 @@ def _summary(rows: pd.DataFrame, names: Names, significance: float, *, is_group:
     """For the group, or for the speakers one by one."""
     lead = "Across speakers." if is_group else "In each speaker."
     blocks: list[Block] = [Paragraph(_outcome(rows, is_group=is_group), lead, warning=bool(rows.confounded.any()))]
+    sentences = _found(rows, names, significance, _MOST_NAMED)
+    return [*blocks, Bullets(list(map(Paragraph, sentences)))] if sentences else blocks
+
+
+def _found(rows: pd.DataFrame, names: Names, significance: float, most: int) -> list[str]:
+    """Sentences on the clearest findings."""
     found = [own for _, own in rows[rows.significant & ~rows.confounded].groupby(CELL, sort=False)]
     # An interaction is the question of the study that asks for one.
     found.sort(
@@ -56,10 +73,10 @@ def _summary(rows: pd.DataFrame, names: Names, significance: float, *, is_group:
     kinds = [(own.term.iloc[0], own.measure.iloc[0]) for own in found]
     turns = [(":" not in kind[0], kinds[:place].count(kind)) for place, kind in enumerate(kinds)]
     found = [found[place] for place in sorted(range(len(found)), key=turns.__getitem__)]
-    sentences = [sentence for own in found[:_MOST_NAMED] for sentence in difference_sentences(own, names, significance)]
-    if len(found) > _MOST_NAMED:
-        sentences.append(f"And {len(found) - _MOST_NAMED} more: see the figures and the table.")
-    return [*blocks, Bullets(list(map(Paragraph, sentences)))] if sentences else blocks
+    sentences = [sentence for own in found[:most] for sentence in difference_sentences(own, names, significance)]
+    if len(found) > most:
+        sentences.append(f"And {len(found) - most} more.")
+    return sentences
 
 
 def _weight(rows: pd.DataFrame) -> tuple[bool, bool]:
@@ -109,11 +126,11 @@ def _in_time(results: Results, curves: pd.DataFrame) -> list[Block]:
     unit = "percent" if curves.point.notna().any() else "ms"
     edges = {f"first_{unit}": ("lag", "min"), f"last_{unit}": ("lag", "max")}
     stretches = found.groupby(keys).agg(**edges, p=("p_corrected", "min"), confounded=("confounded", "any"))
-    shown = stretches.sort_values(["confounded", "p"]).head(_MOST_LISTED).reset_index()
+    shown = stretches.sort_values(["confounded", "p"]).reset_index()
     shown = shown.assign(p=shown.p.map("{:.2g}".format), confounded=shown.confounded.map({True: "yes", False: ""}))
     tested = len(curves[curves.p_corrected.notna()].groupby(keys))
     text = f"{len(stretches):,} of the {tested:,} that were tested differ at some time ({results.name(CURVES)})."
-    numbers = table("The first and last time at which each differs", _without_empty_names(shown), 0)
+    numbers = table("The first and last time at which each differs", _without_empty_names(shown), 0, _MOST_LISTED)
     return [
         Paragraph(text, "Whole trajectories."),
         *pictures(results, COMPARISON_FIGURES, only=("curves",)),
@@ -141,13 +158,32 @@ def _without_empty_names(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.drop(columns=[column for column in (*NAME_COLUMNS, "phone") if (rows[column] == "").all()])
 
 
-def _section(results: Results, config: Config, comparison: Comparison) -> Section:
+def _wording(results: Results, config: Config, comparison: Comparison) -> tuple[Names, dict[str, str]]:
+    """The names of its channels, and the symbols of its phones."""
     if corpus := config.corpus_of(comparison):
-        names = NAMES
-        symbols = distinct_symbols([results.table(of_corpus(PHONE_SET), corpus=corpus.name)])
-    else:
-        names = plain_names_of(results, config.speakers)
-        symbols = symbols_of(results, config.speakers)
+        return NAMES, distinct_symbols([results.table(of_corpus(PHONE_SET), corpus=corpus.name)])
+    return plain_names_of(results, config.speakers), symbols_of(results, config.speakers)
+
+
+def _headlines(results: Results, config: Config) -> Iterator[Headline]:
+    """The group's findings if the group could be tested, and else the speakers' own."""
+    for comparison in config.comparisons:
+        own = results.within(comparison=comparison.name)
+        names, symbols = _wording(own, config, comparison)
+        differences, curves = (in_symbols(own.table(each, text=["level"]), symbols) for each in (DIFFERENCES, CURVES))
+        is_group = differences.p_corrected[differences.speaker == ""].notna().any()
+        rows = differences[(differences.speaker == "") == is_group]
+        sentences = _found(rows, names, comparison.significance, _MOST_HEADLINED) if len(rows) else []
+        if len(rows) and (not sentences or rows.confounded.any()):
+            sentences.append(_outcome(rows, is_group=is_group))
+        if len(curves) and (curves.significant & ~curves.confounded).any():
+            sentences.append("Whole trajectories differ at some times.")
+        picture = first_picture(own, COMPARISON_FIGURES, "means", "contrasts")
+        yield Headline(_title(comparison), sentences or ["Its values are given without a test."], picture)
+
+
+def _section(results: Results, config: Config, comparison: Comparison) -> Section:
+    names, symbols = _wording(results, config, comparison)
     differences, curves = (in_symbols(results.table(each, text=["level"]), symbols) for each in (DIFFERENCES, CURVES))
     scopes = sorted(differences.groupby(differences.speaker != ""), key=lambda scope: _weight(scope[1]))
     blocks = [
@@ -195,7 +231,7 @@ def _section(results: Results, config: Config, comparison: Comparison) -> Sectio
     details.append(Paragraph(f"{files}."))
     blocks.append(Section("The numbers", details, folded=True))
     blocks += folded
-    if corpus or (not differences.empty and not differences.level.iloc[0]):
+    if config.corpus_of(comparison) or (not differences.empty and not differences.level.iloc[0]):
         return Section(_title(comparison), blocks)
     roles: list[Block] = [Paragraph(f"The roles of every level are in {results.name(LEVEL_ROLES)}.")]
     roles += table(
@@ -240,4 +276,4 @@ def _title(comparison: Comparison) -> str:
     return f"Comparison {comparison.name}"
 
 
-REPORT = Part(remarks=_remarks, findings=_findings, methods=methods)
+REPORT = Part(remarks=_remarks, headlines=_headlines, findings=_findings, methods=methods)

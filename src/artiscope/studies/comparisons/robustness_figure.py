@@ -12,7 +12,7 @@ from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, title_of
 from artiscope.studies.comparisons.mean_figures import clearest_first, each_measures_first
 from artiscope.studies.comparisons.measure_figures import cell_name
 from artiscope.studies.comparisons.robustness import WITHOUT
-from artiscope.studies.comparisons.sentences import shown_unit
+from artiscope.studies.comparisons.sentences import plain_measure, shown_unit
 from artiscope.studies.comparisons.testing import ROW_KEYS
 
 _FEWEST_PANELS = 3
@@ -50,7 +50,7 @@ def robustness_figures(
         cell = f"{style.text(row.speaker)} {cell_name(row, style.symbols(phones))}".strip()
         contrast = title_of(row.term, *map(style.text, row[NAME_COLUMNS[1:]])).replace(", ", ",\n")
         axes.set_title("\n".join(filter(None, [cell, contrast])))
-        axes.set_xlabel(f"{style.text(row.measure)} ({shown_unit(row.unit)})")
+        axes.set_xlabel(f"{style.text(plain_measure(row.measure))} ({shown_unit(row.unit)})")
     keys = [
         Line2D([], [], color=colour, marker="o", markerfacecolor=fill, markersize=4, label=verdict)
         for verdict, (colour, fill) in _LOOKS.items()

@@ -5,10 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+from artiscope.acoustics.burg import MEASURED
 from artiscope.english import listing
+from artiscope.gestures.constrictions import LIP_APERTURE
+from artiscope.gestures.names import OF_GESTURE
 from artiscope.phonetics.channels import COMPARATIVES
 from artiscope.phonetics.names import Names
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
+from artiscope.studies.comparisons.study import OWN_UNITS
 from artiscope.studies.comparisons.whole_measures import OF_SPEAKER
 
 CELL = [*NAME_COLUMNS, "phone", "channel", "measure"]
@@ -18,6 +22,23 @@ _OF_A_SPEAKER = {
     "range": "the range of {what} is {size}",
     "working_space": "the working space of {what} is {size}",
     "sti": "the spatiotemporal index of {what}, which grows as repetitions differ, is {size}",
+}
+_OF_GESTURES = {
+    "closing_duration": ("closing", "shorter", "longer"),
+    "plateau_duration": ("plateau", "shorter", "longer"),
+    "opening_duration": ("opening", "shorter", "longer"),
+    "displacement": ("closing movement", "smaller", "larger"),
+    "opening_displacement": ("opening movement", "smaller", "larger"),
+    "peak_velocity": ("closing", "slower at its peak", "faster at its peak"),
+    "opening_velocity": ("opening", "slower at its peak", "faster at its peak"),
+    "stiffness": ("stiffness", "lower", "higher"),
+}
+# What the velum does, and what the second of two consonants does.
+_OF_LAGS = {
+    "onset_lag": ("begins to open", "sets off"),
+    "target_lag": ("opens", "reaches its target"),
+    "velum_lag": ("opens", ""),
+    "plateau_lag": ("opens", "begins its plateau"),
 }
 
 
@@ -55,9 +76,9 @@ def times_of(curves: pd.DataFrame) -> pd.Series:
 def _claim(row: Any, names: Names) -> str:
     is_positive = row.difference > 0
     channel = names.channel(row.channel)
-    is_named = row.channel.casefold() in names.articulator(row.channel).casefold().split()
-    of_channel = f" ({row.channel})" if row.channel and not is_named else ""
-    measure = row.measure.replace("_", " ")
+    # A formant's name says all that its channel's does.
+    of_channel = f" ({row.channel})" if row.channel and row.channel not in MEASURED else ""
+    measure = plain_measure(row.measure)
     size = "larger" if is_positive else "smaller"
     name = row.measure.removesuffix(OF_SPEAKER)
     if name in _BETWEEN_LEVELS and row.of_whole_speaker:
@@ -65,7 +86,8 @@ def _claim(row: Any, names: Names) -> str:
     if row.term.count(":"):
         by = row.term.partition(":")[0]
         effect = f"{row.level} minus {row.other}" if row.level else f"the slope over {by}"
-        return f"for {measure}{of_channel}, {effect} is more {'positive' if is_positive else 'negative'}"
+        of_what = f"{measure} ({row.channel})" if row.channel else measure
+        return f"for {of_what}, {effect} is more {'positive' if is_positive else 'negative'}"
     if row.measure == "spread":
         return f"{names.articulator(row.channel)} varies {'more' if is_positive else 'less'}{of_channel}"
     if row.of_whole_speaker:
@@ -73,11 +95,35 @@ def _claim(row: Any, names: Names) -> str:
     if row.unit == "share":
         return f"{'more' if is_positive else 'fewer'} of the gestures can be measured{of_channel}"
     if row.measure != "position":
-        return f"{measure} is {size}{of_channel}"
+        return _of_a_token(row, names) + of_channel
     if row.unit.endswith("Hz"):
         return f"{names.articulator(row.channel)} is {channel.direction(row.difference)}"
     way = COMPARATIVES[channel.direction(row.difference)]
     return f"{names.articulator(channel.sensor or row.channel)} is {way}{of_channel}"
+
+
+def _of_a_token(row: Any, names: Names) -> str:
+    """A measure of its gesture, a lag, or any other column."""
+    first, *_ = row.channel.split("-")
+    is_velum = row.measure == "velum_lag" or names.articulator(first) == "the velum"
+    who = "the lips" if first == LIP_APERTURE else names.articulator(first)
+    name = row.measure.removesuffix(OF_GESTURE)
+    way = int(row.difference > 0)
+    if row.unit == OWN_UNITS or name not in (*_OF_GESTURES, *_OF_LAGS, "duration"):
+        return f"{plain_measure(row.measure)} is {('smaller', 'larger')[way]}"
+    if name == "duration":
+        return f"the duration is {('shorter', 'longer')[way]}"
+    if name in _OF_GESTURES:
+        what, *comparatives = _OF_GESTURES[name]
+        return f"the {what}{f' of {who}' * bool(first)} is {comparatives[way]}"
+    if is_velum:
+        return f"the velum {_OF_LAGS[name][0]} {('later', 'earlier')[way]} against the oral closure"
+    return f"the next consonant {_OF_LAGS[name][1]} {('sooner', 'later')[way]} after this one"
+
+
+def plain_measure(measure: str) -> str:
+    """For a sentence or an axis."""
+    return measure.replace("_", " ")
 
 
 def _against(row: Any) -> str:

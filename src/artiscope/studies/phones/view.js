@@ -8,7 +8,6 @@ function showPhone() {
   for (const link of document.querySelectorAll(".picker a")) link.ariaCurrent = link.hash === `#${place}` ? "true" : null;
   if (!view) return;
   view.classList.add("open");
-  amendAddress();
   showRoles(view, place);
   const holder = view.querySelector(".pictures");
   const data = JSON.parse(holder.dataset.pictures);
@@ -107,9 +106,8 @@ function trajectoryFigure(data, speaker, channel, context) {
       const half = Math.min(data.halves[number], lags.at(-1));
       label.setAttribute("x", plot.x(-half));
       label.setAttribute("width", plot.x(half) - plot.x(-half));
-      const row = element("code", {}, [recording, "delete", start, end].join("\t"));
       const value = values[number] ? ` ${context}: ${values[number]}.` : "";
-      readout.replaceChildren(`${about}${value} To leave it out, as utterance, action, start and end:`, row);
+      readout.replaceChildren(`${about}${value} `, ...correctionOf(speaker.corrections, recording, start, end));
     };
     // A token that was clicked stays chosen, so that the pointer can leave the plot to copy its row.
     token.addEventListener("mouseover", () => plot.svg.contains(document.activeElement) || point());
@@ -124,6 +122,17 @@ function trajectoryFigure(data, speaker, channel, context) {
   const marks = gesture ? ` On the gesture of ${gesture}, rings are onset and offset, and dots target and release.` : "";
   const caption = `${data.tokens.length} tokens drawn at random, and in black the mean of all.${marks}`;
   return plot.figure(caption, element("div", { class: "legend" }, ...(keys[1] ? entries : [])), readout);
+}
+
+// What to do to leave a token out, with its row in the columns of the speaker's own corrections file.
+function correctionOf({ file, columns, separator }, utterance, start, end) {
+  const hasTimes = columns.includes("start") && columns.includes("end");
+  const cells = hasTimes ? { utterance, action: "delete", start, end } : { utterance, action: `delete ${start} ${end}` };
+  const quoted = (cell) => (cell.includes(separator) || cell.includes('"') ? `"${cell.replaceAll('"', '""')}"` : cell);
+  const row = columns.map((column) => quoted(Object.hasOwn(cells, column) ? String(cells[column]) : "")).join(separator);
+  if (file) return [`To leave it out, add this row to ${file}:`, element("code", {}, row)];
+  const advice = "To leave it out, save these lines as corrections.tsv, and name that under corrections in the config:";
+  return [advice, element("code", {}, `${columns.join(separator)}\n${row}`)];
 }
 
 function spreadFigure(data, channel) {
@@ -193,8 +202,3 @@ function courseFigure(data, channel) {
 }
 
 addEventListener("rolesshown", showPhone);
-addEventListener("phoneopened", () => {
-  const view = document.querySelector(".phone.open");
-  view?.focus({ preventScroll: true });
-  view?.parentNode.scrollIntoView();
-});

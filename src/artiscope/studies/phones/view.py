@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from artiscope.config import Config, Speaker
+from artiscope.corpus.corrections import row_layout
 from artiscope.ema.analysis import PHONES
 from artiscope.ema.report import in_symbols, plain_names_of, symbols_of
 from artiscope.english import counted, joined
@@ -76,9 +77,10 @@ class Views:
             "outline": _rounded(drawings.grand_outline, 1),
             "roof": _rounded(drawings.roof, 1),
             "landmarks": LANDMARKS,
+            "corrections": row_layout(self._speaker.corrections),
         }
         picker = Markup(render(_HERE / "picker.html.jinja", links=links, data=shared))
-        return [Group([picker, *map(self._view, phones.itertuples())], {"class": "phones"})]
+        return [Group([picker, *map(self._view, phones.itertuples())], {"class": "phones", "data-shown-whole": ""})]
 
     def _view(self, row: Any) -> Group:
         drawing = self._drawings.of(row.phone)
