@@ -54,7 +54,7 @@ function showRoles(view, place) {
   const chartRow = document.querySelector(`${shown} .chart a[href="#${place}"]`).closest("tr");
   const cells = cellsOf(chartRow);
   const rows = [...chartRow.querySelectorAll("td[data-role]")].map((cell, column) => {
-    const row = [...body.rows].slice(1).find((each) => each.cells[0].textContent === cell.dataset.articulator);
+    const row = [...body.rows].find((each) => each.cells[0].textContent === cell.dataset.articulator);
     const { role, divergence, sureness } = cells[column];
     [role, divergence.toFixed(2), sureness].forEach((text, index) => (row.cells[2 + index].textContent = text));
     return { row, divergence, isCritical: role === "critical" };
