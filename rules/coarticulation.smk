@@ -33,6 +33,7 @@ rule plot_coarticulation:
     """The chart of resistance."""
     input:
         coarticulation=rules.measure_coarticulation.output.coarticulation,
+        by_vowels=rules.measure_coarticulation.output.by_vowels,
         phones=rules.sample_midpoints.output.phones,
     output:
         figures=report(

@@ -21,7 +21,7 @@ scales_of = lambda w: {
 needs_of_fit = lambda w, input: training_needs(
     input.counts, w.feature, w.system, CONFIG.continuum, RUN.memory_mb_per_core, RUN.internals.cores
 )
-needs_of_scoring = lambda input: scoring_needs(input.model, input.vectors, CONFIG.continuum)
+needs_of_scoring = lambda input: scoring_needs(input.binaries, input.vectors, CONFIG.continuum)
 
 
 rule split_frames:
@@ -154,14 +154,39 @@ rule train_system:
         "../scripts/train_system.py"
 
 
-rule score_system:
-    """Set the cut points on the calibration speakers, and score the test speakers' frames and everyone's tokens."""
+rule apply_models:
+    """All of a corpus's models answer, in one pass, for the calibration and test frames and for everyone's tokens."""
     input:
         vectors=rules.compute_vectors.output.vectors,
         labels=rules.split_frames.output.labels,
         split=rules.split_frames.output.split,
-        model=rules.train_system.output.model,
-        binary=rules.train_system.output.binary,
+        tokens=rules.split_frames.output.tokens,
+        models=every(continuum.MODEL),
+        binaries=every(continuum.MODEL_COPY),
+    output:
+        answers=directory(at(continuum.ANSWERS)),
+    log:
+        log_of("apply_models/{corpus}.log"),
+    conda:
+        ENVIRONMENT
+    threads: lambda wildcards, input: needs_of_scoring(input).threads
+    resources:
+        mem_mb=lambda wildcards, input: needs_of_scoring(input).mem_mb,
+        runtime=lambda wildcards, input: needs_of_scoring(input).runtime,
+    params:
+        scales=lambda w: {name: training_scale(CONFIG, name) for name in scales_of(w)},
+        costly=continuum.ANSWERING,
+    script:
+        "../scripts/apply_models.py"
+
+
+rule score_system:
+    """Set one system's cut points on the calibration speakers, and class the test frames and the tokens by them."""
+    input:
+        vectors=rules.compute_vectors.output.vectors,
+        labels=rules.split_frames.output.labels,
+        split=rules.split_frames.output.split,
+        answers=rules.apply_models.output.answers,
         tokens=rules.split_frames.output.tokens,
     output:
         description=at(continuum.MODEL_DESCRIPTION),
@@ -171,13 +196,14 @@ rule score_system:
         log_of("score_system/{corpus}/{feature}-{system}.log"),
     conda:
         ENVIRONMENT
-    threads: lambda wildcards, input: needs_of_scoring(input).threads
+    threads: 1
     resources:
-        mem_mb=lambda wildcards, input: needs_of_scoring(input).mem_mb,
-        runtime=lambda wildcards, input: needs_of_scoring(input).runtime,
+        mem_mb=memory(2),
+        runtime=minutes(1),
     params:
         scale=lambda w: training_scale(CONFIG, w.feature),
         synthetic=lambda w: is_demo(STUDY.corpora[w.corpus].source),
+        # It is quick, but a model that is set aside is of no use without its description.
         costly=continuum.SCORING_OF_A_CORPUS,
     script:
         "../scripts/score_system.py"

@@ -20,6 +20,7 @@ rule describe_phones:
         tokens=rules.tabulate_tokens.output.tokens,
         signals=rules.sample_midpoints.output.signals,
         samples=rules.sample_midpoints.output.samples,
+        outliers=rules.sample_midpoints.output.outliers,
     output:
         positions=at(phones.POSITIONS),
         pulls=at(phones.PULLS),

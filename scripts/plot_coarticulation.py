@@ -7,5 +7,7 @@ inputs = snakemake.input
 params = snakemake.params
 
 with job(snakemake) as outputs:
-    figures = coarticulation_charts(read_table(inputs.coarticulation), read_table(inputs.phones))
+    figures = coarticulation_charts(
+        read_table(inputs.coarticulation), read_table(inputs.by_vowels), read_table(inputs.phones)
+    )
     save_figures(outputs.figures, figures, params.look, synthetic=params.synthetic)

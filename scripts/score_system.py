@@ -1,9 +1,7 @@
-from pathlib import Path
-
+from artiscope.continuum.answers import Answers, answers_file
 from artiscope.continuum.calibration import describe, token_scores
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
-from artiscope.continuum.model_files import load_model
 from artiscope.continuum.settings import Scale
 from artiscope.continuum.split import Split
 from artiscope.continuum.systems import SYSTEMS
@@ -17,14 +15,10 @@ wildcards = snakemake.wildcards
 
 with job(snakemake) as outputs:
     system = FeatureSystem(SYSTEMS[wildcards.system], wildcards.feature, Scale(**params.scale))
-    model, checksum = load_model(Path(inputs.model))
+    answers = Answers.load(answers_file(inputs.answers, system))
     frames = AudioFrames.load(inputs.vectors, inputs.labels)
     split = Split.load(inputs.split)
-    description = describe(
-        system, model, checksum, frames, split, synthetic=params.synthetic, threads=snakemake.threads
-    )
-    system.score(model, frames, split, split.test, snakemake.threads).save(outputs.scores)
-    write_table(
-        outputs.tokens, token_scores(model, description, frames, split, read_table(inputs.tokens), snakemake.threads)
-    )
+    description = describe(system, answers, frames, split, synthetic=params.synthetic)
+    answers.scores(system, frames, split.test).save(outputs.scores)
+    write_table(outputs.tokens, token_scores(answers, description, frames, read_table(inputs.tokens)))
     write_json(outputs.description, description.model_dump())

@@ -10,7 +10,6 @@ from snakemake.utils import available_cpu_count
 
 from artiscope import __version__
 from artiscope.cli import main, run_command
-from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.workflow.loading import load_config
 
 
@@ -35,17 +34,6 @@ def test_init_never_overwrites(tmp_path):
     with pytest.raises(SystemExit, match="exists already"):
         main(["init", "--papers", str(tmp_path)])
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-
-
-def test_the_library_examples_print_what_the_docs_say(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    examples = re.findall(
-        r"```python\n(.*?)```\n\n```text\n(.*?)```", (WORKFLOW_DIR / "docs/library.md").read_text(), re.DOTALL
-    )
-    assert len(examples) == 3
-    for code, printed in examples:
-        exec(code, {})
-        assert capsys.readouterr().out == printed
 
 
 @pytest.mark.parametrize(

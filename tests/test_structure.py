@@ -79,7 +79,7 @@ def test_no_methods_sentence_has_a_number_of_its_own():
                 constants = [each for each in ast.walk(node) if isinstance(each, ast.Constant)]
                 texts += [each.value for each in constants if id(each) not in formats and " " in str(each.value)]
     assert len(texts) > 50
-    names = r"\(\d{4}\)|, \d{4}\)|wav2vec2|\b[123]D\b|\bF[123]\b"
+    names = r"\(\d{4}\)|, \d{4}[;)]|wav2vec2|\b[123]D\b|\bF[123]\b"
     assert not [text for text in texts if re.search(r"\d", re.sub(names, "", text))]
 
 

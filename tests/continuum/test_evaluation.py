@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from artiscope.continuum.answers import Scores
 from artiscope.continuum.cuts import best_cuts, classify
 from artiscope.continuum.evaluation import FeatureResults, evaluate
-from artiscope.continuum.fitting import Scores, score_direction
+from artiscope.continuum.fitting import score_direction
 from artiscope.continuum.grid import choose_parameters
 from artiscope.continuum.intervals import interval, speaker_resamples
 from artiscope.continuum.settings import Scale

@@ -37,7 +37,7 @@ def methods_after_building(folder, speaker=None, count=24, **config):
     )
     build(folder)
     page = (folder / "results/report.html").read_text()
-    return re.findall(r">Methods</h2>(.*?)>References<", page, re.DOTALL)[0]
+    return re.findall(r'id="Methods"(.*?)id="[^"]*References"', page, re.DOTALL)[0]
 
 
 def built_in(folder):
@@ -68,12 +68,11 @@ def test_one_that_leaves_the_list_leaves_the_results_and_changes_no_other_table(
 
 
 @pytest.mark.slow
-def test_a_comparison_is_built_whatever_the_list_and_names_only_its_own_tests(tmp_path):
+def test_a_comparison_is_built_whatever_the_list(tmp_path):
     comparison = {"name": "place", "by": "word_position", "levels": ["initial", "medial"], "shuffles": 100}
     methods = methods_after_building(tmp_path, count=60, analyses=[], comparisons=[comparison])
     assert built_in(tmp_path) == {"roles", "gestures"}
     assert "In each speaker" in methods
-    assert not re.search("Across speakers|Between groups", methods)
 
 
 @pytest.mark.slow
@@ -95,3 +94,14 @@ def test_methods_say_that_stress_digits_were_dropped_only_if_there_were_any(tmp_
     grid.write_text(re.sub('"[aeo]"', '"AA1"' if has_digits else '"AA"', grid.read_text()))
     methods = methods_after_building(tmp_path, {"spelling": "arpabet", "labels": "better"}, analyses=[])
     assert ("stress digits were dropped" in methods) == has_digits
+
+
+@pytest.mark.slow
+def test_methods_name_the_steps_of_a_study_of_one_speaker_and_no_others(tmp_path):
+    comparison = {"name": "place", "by": "word_position", "levels": ["initial", "medial"], "shuffles": 100}
+    methods = methods_after_building(tmp_path, count=60, comparisons=[comparison])
+    steps = ["articulograph", "low-pass filtered", "drift and steps", *(words for _, words in SIGNS.values())]
+    steps += ["by the position in the word", "permutation of the residuals", "Spread was"]
+    others = ["Across speakers", "Between groups", "ultrasound", "Burg", "Support vector", "Head movement", "stress"]
+    others += ["jackknife", "It was repeated", "over the words", "word_position"]
+    assert [step for step in steps + others if step in methods] == steps

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from browser import open_report
+from browser import methods_of, open_report
 from running import snakemake, write_config
 from speaker_designs import write_prompts
 
@@ -88,10 +88,26 @@ def test_the_report_says_it_in_words(folder):
         "The range of the height of the lower lip is smaller (LLy) in patient than in control",
         "The distance between s and sh is smaller in casual than in clear",
         "It held under every other choice",
-        "It was repeated with filter 10 Hz",
+        "It was repeated with the filter at 10 Hz",
         "mean over subsamples",
         "That is not MVIEW's definition",
     ):
         assert expected in text
     for name in ("robust/robustness", "merger/contrasts", "patients/means"):
         assert (folder / f"results/figures/comparisons/{name}.pdf").exists()
+
+
+def test_methods_name_the_steps_of_a_study_of_groups_and_no_others(folder):
+    methods = methods_of(open_report(folder / "results/report.html"))
+    steps = [
+        "articulograph",
+        "Between groups",
+        "flipping the signs",
+        "spatiotemporal index",
+        "Pillai's trace",
+        "jackknife",
+    ]
+    steps += ["as MVIEW defines them", "share of gestures", "searched greedily"]
+    others = ["ultrasound", "Burg", "Support vector", "exhaustively", "slope over", "Spread was", "mixture", "stress"]
+    assert [step for step in steps + others if step in methods] == steps
+    assert "_" not in methods

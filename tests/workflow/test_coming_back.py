@@ -23,7 +23,7 @@ from artiscope.tables import read_table
 from artiscope.workflow import jobs, recipes, tidying
 
 SEARCHES = {"search_exhaustively", "cross_validate"}
-FITS = {"try_parameters", "train_system", "score_system"}
+FITS = {"try_parameters", "train_system", "apply_models", "score_system"}
 VECTORS_ON = {"compute_vectors", *FITS}
 ALIGNER_ON = {"align_transcripts", *FITS}
 

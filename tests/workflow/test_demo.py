@@ -105,7 +105,11 @@ def test_the_run_prints_little_and_ends_with_the_report(demo):
     lines = (demo / "printed.txt").read_text().splitlines()
     assert lines[-1] == "Report: results/report.html"
     # On a busy machine, a slow job shows its own progress too.
-    assert all(re.match("Using|Assuming|Running|(.+: )?[0-9]+ of|Warning|Note|Full log|Report", line) for line in lines)
+    kinds = (
+        "Using|Assuming|Running|(.+: )?[0-9]+ of|Comparison|All speakers|Audio corpus|Synthetic|Warning|Full log|Report"
+    )
+    assert not [line for line in lines if not re.match(kinds, line)]
+    assert any(line.startswith("Comparison style: In [k], the tongue dorsum is lower") for line in lines)
     assert len(lines) <= 60
 
 

@@ -32,6 +32,7 @@ METHODS = {
     "cross_validate": papers.HELD_OUT_FIT,
     "try_parameters": continuum.GRID_POINT,
     "train_system": continuum.TRAINING,
+    "apply_models": continuum.ANSWERING,
     "score_system": continuum.SCORING_OF_A_CORPUS,
 }
 # Wording, and what may differ within the solver's tolerance.
@@ -150,6 +151,7 @@ ALTERATIONS = {
     "cross_validate": lambda: altered("artiscope.papers.held_out.log_likelihood", lambda values: 1.01 * values),
     "try_parameters": lambda: altered("artiscope.continuum.grid.best_cuts", lambda cuts: cuts + 0.5),
     "train_system": lambda: mock.patch("artiscope.svm.solver.TOLERANCE", 0.1),
+    "apply_models": lambda: altered("artiscope.continuum.answers.score_direction", lambda sign: -sign),
     "score_system": lambda: altered("artiscope.continuum.calibration.best_cuts", lambda cuts: cuts + 0.02),
 }
 

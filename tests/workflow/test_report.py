@@ -12,6 +12,7 @@ from running import snakemake, write_config
 from stages import run_speaker
 from writers import write_speaker
 
+from artiscope.studies.time_course.tracing import activations
 from artiscope.tables import read_table
 
 AWKWARD = {"p": "</script><b>", "k": "'$x$&", "t": "NA"}
@@ -106,6 +107,10 @@ def test_one_threshold_and_dimension_drive_the_chart_the_sentences_and_the_view(
             summary = view.locator(".critical:visible").inner_text()
             assert summary.startswith(f"Critical in {dimension}D at threshold {threshold:g}:")
             assert set(re.findall(r"\((\w+)", summary)) == set(own.index[own.role == "critical"])
+            course = table(study, f"roles/s1/{dimension}d/time_course.tsv").query("phone == @phone")
+            spans = activations(course, threshold).itertuples()
+            said = re.findall(r"from (\S+) to (\S+) ms", view.locator(".when:visible").inner_text())
+            assert sorted(said) == sorted((f"{1000 * row.start:+z.0f}", f"{1000 * row.end:+z.0f}") for row in spans)
             figures = page.locator("a:visible", has_text="/roles.png").all_inner_texts()
             assert figures == [f"figures/roles/s1/{dimension}d/1.7/roles.png"] * (threshold == 1.7)
         assert len(seen) > 3
@@ -160,6 +165,33 @@ def test_pointing_at_a_token_gives_a_correction_that_removes_it(study, tmp_path)
     # The line is that token's own movement. On the screen, y grows downwards.
     moved = [before.signals.at(lost, 0.5, lag)[0, 5] for lag in np.linspace(-0.2, 0.2, 41)]
     assert np.corrcoef(heights, moved)[0, 1] < -0.999
+
+
+def test_every_outlier_can_be_pointed_at_and_a_token_gives_its_landmarks(study):
+    outliers = table(study, "ema/s1/outliers.tsv")
+    gestures = table(study, "gestures/s1/gestures.tsv").query("phone == @AWKWARD['k']")
+    with opened(study / "results/reports/s1.html") as page:
+        for phone, own in outliers.groupby("phone"):
+            page.goto(page.url.partition("#")[0] + address(phone))
+            dashed = page.locator(f"[id='{address(phone)[1:]}'] .token:has(.outlier)")
+            dashed.first.wait_for(state="attached")
+            said = dashed.evaluate_all("tokens => tokens.map(token => token.ariaLabel)")
+            assert sorted(re.search(r"Recording (\S+),", text)[1] for text in said) == sorted(own.utterance)
+    with opened(study / "results/reports/s1.html", address(AWKWARD["k"])) as page:
+        for token in page.locator(".phone:visible .token").all():
+            token.focus()
+            text = page.inner_text(".pointed-token:visible")
+            utterance, start = re.search(r"Recording (\S+), (\S+) to", text).groups()
+            [row] = gestures[
+                (gestures.utterance == utterance) & np.isclose(gestures.start, float(start) + 0.01, atol=1e-3)
+            ].itertuples()
+            if row.closing_reason:
+                assert "Its closing is not measured" in text
+            else:
+                assert int(re.search(r"onset (-?\d+)", text)[1]) == pytest.approx(
+                    1000 * (row.onset - (row.start + row.end) / 2), abs=1
+                )
+        assert page.locator(".phone:visible .token:not(.pointed) circle:visible").count() == 0
 
 
 def test_the_keyboard_reaches_a_phone_and_back_restores_the_page(study):

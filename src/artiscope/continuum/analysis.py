@@ -8,9 +8,7 @@ from artiscope.page.part import Part
 from artiscope.sources.addresses import is_folder
 from artiscope.support.analysis import Analysis, KeyValues, Outputs
 from artiscope.support.provenance import Method
-from artiscope.svm.engines import (
-    engine_for,
-)
+from artiscope.svm.engines import engine_for
 
 OUTPUTS = Outputs(when=lambda config, keys: keys["corpus"] in [corpus.name for corpus in config.trained])
 _CONTINUUM = "continuum/{corpus}/"
@@ -28,6 +26,7 @@ MODELS = OUTPUTS.add(_CONTINUUM + "models.tsv")
 SCORE_SUMMARY = OUTPUTS.add(_CONTINUUM + "scores.tsv")
 FORMANT_ACCURACY = OUTPUTS.add(_CONTINUUM + "formant_accuracy.tsv")
 VOWEL_SEPARATION = OUTPUTS.add(_CONTINUUM + "vowel_separation.tsv")
+ANSWERS = _CONTINUUM + "work/answers"
 SCORE_HISTOGRAMS = _CONTINUUM + "work/histograms.tsv"
 ROC_CURVES = _CONTINUUM + "work/roc.tsv"
 _FEATURE = _CONTINUUM + "{feature}/"
@@ -45,6 +44,7 @@ CONTINUUM_FIGURES = OUTPUTS.add("figures/continuum/{corpus}")
 _SVM_LIBRARIES = ("numpy", "scipy", "numba", "libsvm-official")
 GRID_POINT = Method(version=1, libraries=_SVM_LIBRARIES)
 TRAINING = Method(version=1, libraries=_SVM_LIBRARIES)
+ANSWERING = Method(version=1, libraries=("numpy", "scipy", "pandas"))
 SCORING_OF_A_CORPUS = Method(version=1, libraries=("numpy", "scipy", "numba", "pandas"))
 
 

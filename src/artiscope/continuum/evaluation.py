@@ -9,8 +9,8 @@ import pandas as pd
 
 from artiscope.continuum.accuracy import Accuracy, TestSpeakers
 from artiscope.continuum.analysis import FIT, MODEL_DESCRIPTION, SCORES, TRAINING_COUNTS
+from artiscope.continuum.answers import Scores
 from artiscope.continuum.cuts import best_cuts, classify
-from artiscope.continuum.fitting import Scores
 from artiscope.continuum.frames import class_names
 from artiscope.continuum.score_curves import roc_curves, score_histograms, score_summary
 from artiscope.continuum.settings import Scale

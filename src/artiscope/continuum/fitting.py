@@ -1,4 +1,4 @@
-"""One system for one feature: what it is trained on, and how it scores frames."""
+"""One system for one feature: what it is trained on, and how it is fitted."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,24 +8,13 @@ import numpy as np
 
 from artiscope.continuum.frames import AudioFrames, class_names
 from artiscope.continuum.settings import ONE_OVER_WIDTH, Scale
-from artiscope.continuum.split import Split, in_chunks
+from artiscope.continuum.split import Split
 from artiscope.continuum.systems import OFF_CONTINUUM, System
 from artiscope.english import listing
 from artiscope.errors import ArtiscopeError
-from artiscope.support.arrays import ArrayFile
 from artiscope.svm.engines import Engine
 from artiscope.svm.model import Model
 from artiscope.svm.training import train
-
-
-@dataclass(frozen=True)
-class Scores(ArrayFile):
-    """Only the baseline sees frames off the continuum."""
-
-    truth: np.ndarray
-    speakers: np.ndarray
-    output: np.ndarray  # the baseline's class, or the score of EXTR or REGR
-    restricted: np.ndarray  # the baseline's class among those on the continuum; empty for the others
 
 
 @dataclass(frozen=True)
@@ -87,29 +76,6 @@ class FeatureSystem:
         )
         sizes = {"training_frames": len(targets), "support_vectors": len(model.support_vectors)}
         return model, {**parameters, "engine": model.engine, **sizes}
-
-    def score(self, model: Model, frames: AudioFrames, split: Split, rows: np.ndarray, threads: int) -> Scores:
-        """The model's output for those frames. Only the baseline is given frames off the continuum."""
-        count = len(self.scale.values)
-        truth = frames.labels.classes(self.feature, self.scale, rows)
-        on_continuum = truth < count
-        if not on_continuum.any():
-            raise ArtiscopeError(
-                f"The test or calibration speakers have no frame on the {self.feature} continuum. Choose others."
-            )
-        if self.system.gives_scores:
-            rows = rows[on_continuum]
-            truth = truth[on_continuum]
-        speakers = frames.labels.speaker_of[rows]
-        decisions = decision_values(model, frames, split, rows, threads)
-        if self.system.gives_scores:
-            return Scores(truth, speakers, score_direction(model) * decisions[:, 0], restricted=np.empty(0))
-        return Scores(truth, speakers, model.vote(decisions), restricted=model.vote(decisions, among=range(count)))
-
-
-def decision_values(model: Model, frames: AudioFrames, split: Split, rows: np.ndarray, threads: int) -> np.ndarray:
-    """(rows, pairs of classes), a chunk of frames at a time."""
-    return np.vstack([model.panel.decision_values(split.scaled(frames, part), threads)[0] for part in in_chunks(rows)])
 
 
 def score_direction(model: Model) -> int:

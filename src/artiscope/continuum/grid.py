@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from artiscope.continuum.answers import Fitted, answer
 from artiscope.continuum.cuts import best_cuts, classify
 from artiscope.continuum.fitting import FeatureSystem
 from artiscope.continuum.frames import AudioFrames
@@ -25,7 +26,8 @@ def try_parameters(
     except NotConvergedError:
         return {**parameters, "converged": False, "accuracy": None}
     frames, split = load()
-    scores = fitted.score(model, frames, split, split.calibration, fitting["threads"])
+    answers = answer(Fitted(fitted, model), frames, split, split.calibration, fitting["threads"])
+    scores = answers.scores(fitted, frames, split.calibration)
     predicted = scores.output
     if fitted.system.gives_scores:
         predicted = classify(scores.output, best_cuts(scores.output, scores.truth, len(fitted.scale.values)))

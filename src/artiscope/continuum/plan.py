@@ -21,7 +21,7 @@ from artiscope.svm.engines import (
 )
 
 _FRAMES_PER_THREAD = 5_000
-_MODEL_MB_PER_THREAD = 1000
+_MODEL_MB_PER_THREAD = 20
 # A fit asks for this much kernel cache, and waits for it. Where that much is never free, it makes do with the least.
 _ASKED_CACHE_MB = 3000
 _LEAST_CACHE_MB = 100
@@ -92,11 +92,10 @@ def training_needs(
     return FitNeeds(threads, math.ceil(memory_mb), math.ceil(least_mb), math.ceil(minutes))
 
 
-def scoring_needs(model: StrPath, vectors: StrPath, settings: Continuum) -> Needs:
-    """For applying one model to a corpus."""
-    model_mb = input_mb([model])
+def scoring_needs(copies: list[str], vectors: StrPath, settings: Continuum) -> Needs:
+    """For applying a corpus's models to it. `copies` are their binary files."""
+    models_mb = input_mb(copies)
     frames_mb = input_mb([vectors])
-    # The nine systems keep the cores busier side by side than in turn.
-    threads = min(settings.threads, int(model_mb // _MODEL_MB_PER_THREAD) + 1)
-    memory = BASE_MB + 2 * model_mb + frames_mb
-    return Needs(threads, math.ceil(memory), math.ceil(BASE_MINUTES + model_mb * frames_mb / 1000))
+    threads = min(settings.threads, int(models_mb // _MODEL_MB_PER_THREAD) + 1)
+    memory = BASE_MB + 3 * models_mb + frames_mb
+    return Needs(threads, math.ceil(memory), math.ceil(BASE_MINUTES + models_mb * frames_mb / 500))

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from artiscope.continuum.fitting import Scores
+from artiscope.continuum.answers import Scores
 from artiscope.continuum.systems import SCORING
 
 _BINS = 40

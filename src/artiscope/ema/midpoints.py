@@ -166,6 +166,7 @@ def _outliers(table: pd.DataFrame, channels: pd.DataFrame, times: np.ndarray) ->
     return (
         table[["utterance", "phone"]]
         .assign(time=times, channel=channels.columns[worst], offset=offsets[np.arange(len(z)), worst], z=z.max(axis=1))
+        .assign(token=table.token)
         .nlargest(_OUTLIERS_LISTED, "z")
     )
 

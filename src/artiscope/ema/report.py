@@ -70,7 +70,7 @@ def _recordings(results: Results, config: Config, speaker: Speaker) -> list[Bloc
         f"[{row.ipa}]\u00a0{row.tokens}{'' if row.ipa == row.phone else f' (labelled {row.phone})'}"
         for row in phones.itertuples()
     )
-    outliers = in_symbols(results.table(OUTLIERS), symbols_of(results, [speaker]))
+    outliers = in_symbols(results.table(OUTLIERS).drop(columns="token"), symbols_of(results, [speaker]))
     single_takes = [
         *findings_in_words(results, QUALITY),
         *table(

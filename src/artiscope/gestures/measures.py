@@ -7,7 +7,7 @@ from artiscope.ema.signals import Signals
 from artiscope.gestures.constrictions import Constriction, places_of, with_breaks
 from artiscope.gestures.finding import with_speeds
 from artiscope.gestures.landmarks import value_at, velocity_of
-from artiscope.gestures.names import GESTURE_MEASURES, LANDMARKS, ORAL, VELIC
+from artiscope.gestures.names import GESTURE_MEASURES, LAG_MEASURES, LANDMARKS, ORAL, VELIC
 from artiscope.gestures.settings import GestureSettings
 from artiscope.gestures.tangential import Speed
 
@@ -92,3 +92,13 @@ def median_table(gestures: pd.DataFrame) -> pd.DataFrame:
     counts = pd.DataFrame({"tokens": 1, "whole": is_usable.all(axis=1), "one_half": is_usable.sum(axis=1) == 1})
     medians = gestures[list(GESTURE_MEASURES)].join(about_middle.where(is_usable.all(axis=1), axis=0))
     return counts.groupby(keys).sum().join(medians.groupby(keys).median()).reset_index()
+
+
+def median_lags(lags: pd.DataFrame) -> pd.DataFrame:
+    """For each phone and its partner, the commonest first. A nasal's partner may be its own velum."""
+    measured = lags.dropna(subset=list(LAG_MEASURES), how="all")
+    pairs = measured.assign(is_velic=measured.token == measured.other_token).groupby(
+        ["phone", "other_phone", "is_velic"]
+    )
+    medians = pairs[list(LAG_MEASURES)].median().assign(tokens=pairs.size()).reset_index()
+    return medians.sort_values("tokens", ascending=False, kind="stable")

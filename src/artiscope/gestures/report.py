@@ -28,7 +28,7 @@ from artiscope.support.results import Results
 
 _TITLE = "Gestures: when each consonant's movement starts, arrives and ends"
 _FEWEST_LAGS = 10
-_REASONS = {
+REASON_MEANINGS = {
     "same organ": "the neighbour uses the same organ",
     "pause": "the neighbour is a pause",
     "gap or edge": "it runs into a gap or the recording's edge",
@@ -74,7 +74,7 @@ def _findings(results: Results, config: Config, speaker: Speaker) -> list[Block]
         peak_velocity=rows.peak_velocity,
     )
     reasons = pd.DataFrame({f"{half}s": gestures[f"{half}_reason"].value_counts() for half in ("closing", "opening")})
-    reasons = reasons.drop(index="", errors="ignore").fillna(0).astype(int).rename(index=_REASONS)
+    reasons = reasons.drop(index="", errors="ignore").fillna(0).astype(int).rename(index=REASON_MEANINGS)
     lags = in_symbols(results.table(LAGS).query("token != other_token"), symbols)
     clusters = (1000 * lags.plateau_lag).groupby("[" + lags.phone + " " + lags.other_phone + "]")
     clusters = clusters.agg(tokens="size", measured="count", median="median").rename_axis("cluster").reset_index()

@@ -29,10 +29,22 @@ def find_roles(
     search: Literal["dfs", "es"] = "dfs",
     **settings: object,
 ) -> pd.DataFrame:
-    """The table that the workflow writes as `dfs-<threshold>.tsv` or `es-<threshold>.tsv`.
+    """Find each phone's critical, dependent and redundant articulators.
 
-    `positions` is (tokens, channels), with x growing backwards and y upwards; `phones` names each token's
-    phone; `channels` are named as in "TTx". `settings` are further keys of the config's `roles` section.
+    Args:
+        positions: A row for each token and a column for each channel, with x growing backwards and y upwards.
+        phones: Each token's phone.
+        channels: Each column's name, as in `TTx`.
+        dimension: 1 for single channels, or 2 or 3 for whole sensors.
+        threshold: The divergence above which an articulator is critical.
+        search: `dfs` for the greedy search, or `es` for the exhaustive one.
+        settings: Further keys of the config's `roles` section, such as `min_tokens`.
+
+    Returns:
+        A row for each phone and articulator, as in the workflow's `dfs-<threshold>.tsv`.
+
+    Raises:
+        ArtiscopeError: If the arrays do not fit each other, or a setting is unknown.
     """
     try:
         method = Roles.model_validate({"dimensions": [dimension], "thresholds": [threshold], **settings})

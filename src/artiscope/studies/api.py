@@ -32,10 +32,15 @@ Kind = TypeVar("Kind", bound=Settings)
 
 
 def add_context(segments: pd.DataFrame, *, silence: Sequence[str] = ()) -> pd.DataFrame:
-    """The rows that are speech, with `duration`, `rate` and the neighbours, as in `summary/tokens.tsv`.
+    """Give each token its duration, its speech rate and its neighbours.
 
-    `segments` has every labelled segment, with `utterance`, `phone`, `start`, `end`, and perhaps `speaker` and
-    `class`. `silence` names more labels for pauses.
+    Args:
+        segments: A row for every labelled segment, pauses included, with `utterance`, `phone`, `start` and `end`. The
+            columns `speaker` and `class` are used if they are there.
+        silence: Further labels that mean a pause.
+
+    Returns:
+        The rows that are speech, with the new columns as in `summary/tokens.tsv`.
     """
     require_columns(segments, ["utterance", "phone", "start", "end"])
     spelling = Spelling(SpellingSettings(silence=list(silence)))
@@ -55,7 +60,18 @@ def add_context(segments: pd.DataFrame, *, silence: Sequence[str] = ()) -> pd.Da
 def measure_coarticulation(
     tokens: pd.DataFrame, channels: Sequence[str], *, vowels_only: bool = False, seed: int = 0, **roles: Any
 ) -> pd.DataFrame:
-    """`coarticulation.tsv` or `vowel_coarticulation.tsv`, with the speaker. `tokens` needs `previous` and `next`."""
+    """Measure how far each phone gives way to its neighbours.
+
+    Args:
+        tokens: A row for each token, with `utterance`, `phone`, `previous`, `next` and the channels.
+        channels: The columns that hold positions.
+        vowels_only: Whether to use only the tokens between two vowels.
+        seed: Of the resamples.
+        roles: Keys of the config's `roles` section, such as `min_tokens`.
+
+    Returns:
+        The workflow's `coarticulation.tsv` or `vowel_coarticulation.tsv`, with a column for the speaker.
+    """
     require_columns(tokens, ["previous", "next"])
     method = _checked(Roles, roles)
     study = study_of(tokens, channels)
@@ -90,6 +106,9 @@ def compare(
 
     Returns:
         The tables that the workflow writes for a comparison, its notes, and its script for R.
+
+    Raises:
+        ArtiscopeError: If a column is missing, or the model cannot be fitted. The message names the columns.
     """
     comparison, _ = _comparison(by, settings)
     return compare_levels(study_of(tokens, channels, trajectories), comparison, seed)
@@ -104,7 +123,22 @@ def roles_by_level(
     threshold: float = 1.7,
     **settings: Any,
 ) -> pd.DataFrame:
-    """A comparison's `roles.tsv`. `settings` are keys of a comparison, or of the config's `roles` section."""
+    """Find the roles in each level of a column.
+
+    Args:
+        tokens: A row for each token, as for `compare`.
+        channels: The columns that hold positions.
+        by: The column whose values are the levels.
+        dimension: 1 for single channels, or 2 or 3 for whole sensors.
+        threshold: The divergence above which an articulator is critical.
+        settings: Further keys of a comparison, or of the config's `roles` section.
+
+    Returns:
+        A comparison's `roles.tsv`.
+
+    Raises:
+        ArtiscopeError: If `by` is a number and no `levels` are given.
+    """
     comparison, method = _comparison(by, settings | {"dimensions": [dimension], "thresholds": [threshold]})
     study = study_of(tokens, channels)
     with naming(comparison):

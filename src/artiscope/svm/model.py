@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -17,36 +16,74 @@ from artiscope.svm.problem import Solution
 
 @dataclass(frozen=True)
 class Model(Solution):
-    engine: str | None = None  # not kept in the file
+    """A trained support vector machine, as `train` returns it.
+
+    Attributes:
+        kind: `svc` or `svr`.
+        gamma: That of its kernel.
+        support_vectors: A row for each, grouped by class.
+        labels: The classes, in the order that settles the signs of scores and tied votes. Empty for a regression.
+        engine: The one that fitted it. A file does not keep this.
+    """
+
+    engine: str | None = None
 
     def save(self, path: StrPath) -> None:
-        """Write a file that LIBSVM's `svm_load_model` reads."""
+        """Write a text file, which LIBSVM reads too.
+
+        Args:
+            path: Where to write it. A file that is there is replaced.
+        """
         model_file.write_model(path, self)
 
     @classmethod
     def load(cls, path: StrPath, parsed: model_file.Parsed | None = None) -> "Model":
         """Read a file written by `save`, refusing one that is cut short or damaged.
 
-        Models that share support vectors load faster if they are all given one `parsed`, which begins empty.
+        Args:
+            path: The file.
+            parsed: An empty dictionary, given to all models that share support vectors, lets them load faster.
+
+        Returns:
+            The model.
         """
         return cls(**vars(model_file.read_model(path, {} if parsed is None else parsed)))
 
-    @cached_property
-    def panel(self) -> Panel:
-        """For quick scores, in the precision that it was fitted in."""
-        return Panel([self])
-
     def predict(self, features: ArrayLike, *, threads: int | None = None) -> np.ndarray:
-        """Class labels, or regression values, for features (rows, width)."""
+        """Class the rows, or for a regression give their values.
+
+        Args:
+            features: A row for each example, scaled as in training.
+            threads: By default, as many as there are cores.
+
+        Returns:
+            One label or value for each row.
+        """
         values = self.decision_values(features, threads=threads)
         return values[:, 0] if self.kind == "svr" else self.vote(values)
 
     def decision_values(self, features: ArrayLike, *, threads: int | None = None) -> np.ndarray:
-        """Scores (rows, pairs), in float64. A pair's score is positive for its earlier class in `labels`."""
+        """Score the rows, in float64.
+
+        Args:
+            features: A row for each example, scaled as in training.
+            threads: By default, as many as there are cores.
+
+        Returns:
+            A column for each pair of classes, whose score is positive for the earlier one in `labels`.
+        """
         return Panel([self], is_exact=True).decision_values(as_features(features), threads)[0]
 
     def vote(self, decision_values: np.ndarray, among: Sequence[int] | None = None) -> np.ndarray:
-        """One-against-one voting, optionally `among` some labels only. A tie goes to the earlier label."""
+        """Turn scores into classes, by a vote in each pair. A tie goes to the earlier label.
+
+        Args:
+            decision_values: As the method of that name gives them.
+            among: The labels that may win; by default all.
+
+        Returns:
+            One label for each row.
+        """
         standing = np.isin(self.labels, self.labels if among is None else among)
         votes = np.tile(standing.astype(int), (len(decision_values), 1))
         for pair, (first, second) in enumerate(combinations(range(len(self.labels)), 2)):

@@ -32,11 +32,25 @@ def train(
     threads: int | None = None,
     memory_mb: int = 3500,
 ) -> Model:
-    """Fit an RBF machine, with kernel exp(-gamma |x - y|^2), to features (rows, width).
+    """Fit a support vector machine with the kernel `exp(-gamma |x - y|^2)`. Long fits log their progress.
 
-    `kind` is "svc" (C-SVC, one against one, on integer labels) or "svr" (epsilon-SVR). `memory_mb` covers the
-    process, `features`, working copies and the kernel cache. Long fits log their progress at level INFO.
-    Raises `NotConvergedError` if the fit stops short of LIBSVM's tolerance.
+    Args:
+        features: A row for each example.
+        targets: Each row's class, as an integer, or its value for a regression.
+        kind: `svc` for a classifier (C-SVC, one against one), or `svr` for a regression (epsilon-SVR).
+        gamma: How fast the kernel falls with distance.
+        c: The cost of an error.
+        epsilon: For a regression, the error that costs nothing.
+        engine: `libsvm`, `blocked`, or `auto`, which takes LIBSVM for small problems only.
+        threads: By default, as many as there are cores.
+        memory_mb: For the process, `features`, working copies and the kernel cache together.
+
+    Returns:
+        The fitted model.
+
+    Raises:
+        NotConvergedError: If the fit stops short of LIBSVM's tolerance.
+        ArtiscopeError: If the problem is malformed, or `memory_mb` is too small for it.
     """
     problem = Problem(as_features(features), np.asarray(targets), kind, float(gamma), float(c), float(epsilon))
     _check(problem)

@@ -39,18 +39,31 @@ _CURVE_MEAN_COLUMNS = [
 
 
 class Compared(NamedTuple):
-    """The results of a comparison. The tables are those of the workflow, which docs/outputs.md describes."""
+    """The results of a comparison. The tables are those that the workflow writes.
 
-    differences: pd.DataFrame  # `speaker` is empty for the group
-    effects: pd.DataFrame  # each speaker's part in the group's rows
-    counts: pd.DataFrame  # of tokens, by speaker, level and phone
+    Attributes:
+        differences: Each tested difference or slope. Its `speaker` is empty for the group.
+        effects: Each speaker's part in the group's rows.
+        counts: The tokens, by speaker, level and phone.
+        notes: What was left out or assumed, in sentences.
+        curves: The differences in time. It is empty without `over_time`.
+        curve_means: Each level's mean trajectory, likewise.
+        means: Each level's mean, with its interval.
+        tested_tokens: The tokens that `model` reads.
+        model: A script for R that fits the matching mixed model.
+        robustness: The differences under each other choice. It is empty without `robustness`.
+    """
+
+    differences: pd.DataFrame
+    effects: pd.DataFrame
+    counts: pd.DataFrame
     notes: list[str]
-    curves: pd.DataFrame  # the differences in time; empty without `over_time`
+    curves: pd.DataFrame
     curve_means: pd.DataFrame
     means: pd.DataFrame
     tested_tokens: pd.DataFrame
-    model: str  # a script for R
-    robustness: pd.DataFrame  # the differences under each other choice; empty without `robustness`
+    model: str
+    robustness: pd.DataFrame
 
     def save_model(self, folder: StrPath) -> None:
         """Write `model.R`, and the tokens that it reads, into the folder."""

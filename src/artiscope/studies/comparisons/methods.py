@@ -10,8 +10,8 @@ from artiscope.studies.comparisons.analysis import DIFFERENCES, ROBUSTNESS
 from artiscope.studies.comparisons.differences import BESIDE_INTERACTION
 from artiscope.studies.comparisons.measures import CURVE_LAGS, CURVE_POINTS
 from artiscope.studies.comparisons.of_audio import WITHOUT_BY_EAR
+from artiscope.studies.comparisons.plain import measure_in_full, plain_change, plain_column
 from artiscope.studies.comparisons.robustness import WITHOUT
-from artiscope.studies.comparisons.sentences import plain_measure
 from artiscope.studies.comparisons.settings import Comparison, Levels
 from artiscope.studies.comparisons.steps import AS_RECORDED, SENTENCES, WITHOUT_DRIFT
 from artiscope.support.results import Results
@@ -54,16 +54,16 @@ def _design(results: Results, comparison: Comparison, corpus: Corpus | None) -> 
     differences = results.table(DIFFERENCES, text=["level"])
     is_slope = not differences.empty and not differences.level.iloc[0]
     kind = "was of the slope over" if is_slope else "was by"
-    parts = [f"The comparison {comparison.name} {kind} {_term(comparison.by, comparison.levels)}"]
+    parts = [f"The comparison “{comparison.name}” {kind} {_term(comparison.by, comparison.levels)}"]
     for column, levels in comparison.interaction.items():
         parts.append(f"with its interaction with {_term(column, levels)}")
         parts.append(f"beside which the main term's p-values were multiplied by {BESIDE_INTERACTION}")
     if comparison.adjust_for:
-        parts.append(f"adjusted for {joined(comparison.adjust_for)}")
-    parts += [f"only where {column} is {condition}" for column, condition in comparison.where.items()]
-    for column, values in {"phone": comparison.phones, "channel": comparison.channels}.items():
+        parts.append(f"adjusted for {joined(map(plain_column, comparison.adjust_for))}")
+    parts += [f"only where {plain_column(column)} was {condition}" for column, condition in comparison.where.items()]
+    for noun, values in {"phone": comparison.phones, "channel": comparison.channels}.items():
         if values:
-            parts.append(f"only where {column} is {' or '.join(values)}")
+            parts.append(f"for the {noun}{'s' * (len(values) > 1)} {joined(values)}")
     if comparison.pool:
         parts.append("with the phones pooled")
     parts += _on_measures(results, comparison, corpus)
@@ -72,18 +72,18 @@ def _design(results: Results, comparison: Comparison, corpus: Corpus | None) -> 
     if what := " and of ".join(_SHUFFLED[kind] for kind in shuffled if kind in _SHUFFLED):
         parts.append(f"with {comparison.shuffles:,} shuffles of {what}")
     changes = results.table(ROBUSTNESS, text=["level"]).change.unique()
-    repeats = [f"with {change}" for change in changes if not change.startswith(WITHOUT)]
+    repeats = [plain_change(change) for change in changes if not change.startswith(WITHOUT)]
     repeats += ["without each speaker in turn"] * (len(repeats) < len(changes))
     return ", ".join(parts) + "." + f" It was repeated {joined(repeats)}." * bool(repeats)
 
 
 def _term(column: str, levels: Levels) -> str:
     described = "; ".join(f"{name}: {condition}" for name, condition in levels.items() if str(condition) != name)
-    return f"{column} ({described})" if described else column
+    return plain_column(column) + (f" ({described})" if described else "")
 
 
 def _on_measures(results: Results, comparison: Comparison, corpus: Corpus | None) -> Iterator[str]:
-    yield f"on {joined(map(plain_measure, comparison.measures))}"
+    yield f"on {joined(map(measure_in_full, comparison.measures))}"
     if corpus:
         yield f"in the corpus {corpus.name}, where a position is a normalised formant" + " or score" * bool(
             corpus.train or corpus.scored_by

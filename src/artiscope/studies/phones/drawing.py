@@ -10,7 +10,7 @@ from artiscope.ema.analysis import PORTRAIT
 from artiscope.ema.outline import outline
 from artiscope.ema.portrait import Portrait
 from artiscope.gestures.analysis import GESTURES
-from artiscope.gestures.names import ORAL
+from artiscope.gestures.names import ORAL, REASONS
 from artiscope.phonetics.channels import sensors_of
 from artiscope.studies.phones.analysis import EXAMPLES, KINDS, MEAN_TRAJECTORIES, POSITIONS
 from artiscope.studies.phones.contexts import contexts_of
@@ -35,8 +35,11 @@ class Drawing:
     trajectories: np.ndarray  # (examples, lags, channels)
     tokens: pd.DataFrame  # a row for each example
     contexts: pd.DataFrame  # likewise
+    is_drawn: np.ndarray  # (examples,): at random
+    is_outlier: np.ndarray  # (examples,)
     # By the gesture's articulator, the oral one first: (examples, LANDMARKS), as lags from the midpoint.
     landmarks: dict[str, np.ndarray]
+    reasons: dict[str, np.ndarray]  # likewise (examples, 2): why a closing or an opening has none
 
 
 class Drawings:
@@ -59,6 +62,7 @@ class Drawings:
         gestures = gestures[gestures.token.isin(self._tokens.index)].sort_values("kind", key=lambda kind: kind != ORAL)
         middles = (gestures.start + gestures.end) / 2
         lags = gestures[list(LANDMARKS)].astype(float).sub(middles, axis=0).set_axis(gestures.token)
+        lags[REASONS] = gestures[REASONS].to_numpy()
         self._landmarks = dict(list(lags.groupby([gestures.phone.array, gestures.articulator.array], sort=False)))
 
     def of(self, phone: str) -> Drawing:
@@ -71,6 +75,11 @@ class Drawings:
         kinds = kinds[kinds.phone == phone]
         positions = self._positions[phone]
         tokens = self._tokens[is_own]
+        gestures = {
+            articulator: own.reindex(tokens.index)
+            for (owner, articulator), own in self._landmarks.items()
+            if owner == phone
+        }
         return Drawing(
             channel=((positions["mean"] - positions.grand_mean) / positions.grand_sd).abs().idxmax(),
             positions=positions,
@@ -82,11 +91,10 @@ class Drawings:
             trajectories=examples.trajectories[is_own],
             tokens=tokens,
             contexts=self._contexts[is_own],
-            landmarks={
-                articulator: lags.reindex(tokens.index).to_numpy()
-                for (owner, articulator), lags in self._landmarks.items()
-                if owner == phone
-            },
+            is_drawn=examples.is_drawn[is_own],
+            is_outlier=examples.is_outlier[is_own],
+            landmarks={name: own[list(LANDMARKS)].to_numpy(float) for name, own in gestures.items()},
+            reasons={name: own[REASONS].fillna("").to_numpy(str) for name, own in gestures.items()},
         )
 
     def _outline(self, phone: str | None) -> list[np.ndarray]:

@@ -1,4 +1,4 @@
-"""Each phone's movement about its midpoint: the mean of all its tokens, and some of them drawn at random."""
+"""Each phone's movement about its midpoint: the mean of all its tokens, some drawn at random, and its outliers."""
 
 from dataclasses import dataclass
 
@@ -27,21 +27,26 @@ class Examples(ArrayFile):
     channels: list[str]
     tokens: np.ndarray  # (examples,), their names
     phones: np.ndarray  # (examples,)
+    is_drawn: np.ndarray  # (examples,): at random
+    is_outlier: np.ndarray  # (examples,)
     trajectories: np.ndarray  # (examples, POINTS, channels), at the lags of the phone's mean trajectory
     dot_phones: np.ndarray  # (dots,), for a larger sample
     dots: np.ndarray  # (dots, channels), at the sampling point
 
 
-def trace_phones(signals: Signals, samples: Samples, tokens: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, Examples]:
-    """The table of mean trajectories, and the examples."""
+def trace_phones(
+    signals: Signals, samples: Samples, tokens: pd.DataFrame, outliers: pd.Series, seed: int
+) -> tuple[pd.DataFrame, Examples]:
+    """The table of mean trajectories, and the examples. `outliers` names tokens that must be among them."""
     channels = names_of(samples.channels)
     random = np.random.default_rng(seed)
     each_phone = _MOST_VALUES // (len(samples.phones) * len(channels))
     most = np.clip(each_phone // POINTS, _FEWEST_EXAMPLES, MOST_EXAMPLES)
     utterances = signals.numbers(tokens.utterance)
     middles = ((tokens.start + tokens.end) / 2).to_numpy()
+    is_outlier = np.isin(samples.tokens, outliers)
+    is_drawn = np.zeros(len(tokens), bool)
     means = []
-    drawn = []
     traces = []
     dots = []
     for index, phone in enumerate(samples.phones):
@@ -53,16 +58,18 @@ def trace_phones(signals: Signals, samples: Samples, tokens: pd.DataFrame, seed:
         mean = np.ma.masked_invalid(values).mean(axis=0).filled(np.nan)
         means.append(pd.DataFrame({"phone": phone, "lag": lags} | dict(zip(channels, mean.T, strict=True))))
         shuffled = random.permutation(len(rows))
-        drawn.append(rows[np.sort(shuffled[:most])])
-        traces.append(values[np.sort(shuffled[:most])])
+        is_drawn[rows[shuffled[:most]]] = True
+        traces.append(values[is_drawn[rows] | is_outlier[rows]])
         dots.append(rows[shuffled[: np.clip(each_phone // 4, most, _MOST_DOTS)]])
     phones = tokens.phone.to_numpy(str)
-    example_rows = np.concatenate(drawn)
+    example_rows = np.flatnonzero(is_drawn | is_outlier)
     dot_rows = np.concatenate(dots)
     examples = Examples(
         channels=channels,
         tokens=samples.tokens[example_rows],
         phones=phones[example_rows],
+        is_drawn=is_drawn[example_rows],
+        is_outlier=is_outlier[example_rows],
         trajectories=np.concatenate(traces).astype(np.float32),
         dot_phones=phones[dot_rows],
         dots=samples.positions[dot_rows].astype(np.float32),

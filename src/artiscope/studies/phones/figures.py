@@ -97,11 +97,13 @@ def _spread(axes: Axes, drawing: Drawing, channel: str, column: int) -> None:
 
 def _movement(axes: Axes, drawing: Drawing, channel: str, column: int) -> None:
     lags = 1000 * drawing.lags
-    tokens = drawing.trajectories[:, :, column]
+    tokens = drawing.trajectories[drawing.is_drawn, :, column]
     axes.plot(lags, tokens.T, color=BLUE, linewidth=0.5, alpha=0.5)
     axes.plot(lags, drawing.mean[:, column], color="black", linewidth=1.8)
     gestures = sorted(drawing.landmarks, key=lambda articulator: not channel.startswith(articulator))
-    for token, times in zip(tokens, 1000 * drawing.landmarks[gestures[0]], strict=True) if gestures else ():
+    for token, times in (
+        zip(tokens, 1000 * drawing.landmarks[gestures[0]][drawing.is_drawn], strict=True) if gestures else ()
+    ):
         heights = np.interp(times, lags, token, left=np.nan, right=np.nan)
         axes.scatter(times, heights, 5, ["white", BLUE, BLUE, "white"], edgecolors=BLUE, linewidths=0.5, zorder=2)
     axes.set(xlabel="ms from the midpoint", xlim=lags[[0, -1]])
@@ -114,7 +116,7 @@ def _course(axes: Axes, course: pd.DataFrame, channel: str, threshold: float) ->
         if is_active:
             axes.annotate(style.text(name), (1000 * values.idxmax(), values.max()), ha="center", va="bottom")
     axes.axhline(threshold, color=VERMILION, linestyle="--", linewidth=0.8)
-    axes.set(xlabel="ms from the midpoint", ylabel="Divergence")
+    axes.set(xlabel="ms from the midpoint", ylabel="Divergence from all speech")
 
 
 def _pulls(axes: Axes, rows: pd.DataFrame, symbols: dict[str, str], label: str) -> None:
@@ -132,4 +134,4 @@ def _divergences(axes: Axes, roles: pd.DataFrame, threshold: float) -> None:
     axes.bar(range(len(roles)), roles.divergence, color=[BLUE if role == "critical" else PALE for role in roles.role])
     axes.set_xticks(range(len(roles)), map(style.text, roles.articulator), rotation=90)
     axes.axhline(threshold, color=VERMILION, linestyle="--", linewidth=0.8)
-    axes.set_ylabel("Divergence")
+    axes.set_ylabel("Divergence in the search")

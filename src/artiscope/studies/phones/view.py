@@ -1,4 +1,4 @@
-"""Each phone's view in the page. Its words and tables need no script; `view.js` draws its pictures."""
+"""Each phone's view in the page. Its words and tables need no script; the scripts beside it draw its pictures."""
 
 import base64
 from collections import defaultdict
@@ -15,12 +15,15 @@ from artiscope.corpus.corrections import row_layout
 from artiscope.ema.analysis import PHONES
 from artiscope.ema.report import in_symbols, plain_names_of, symbols_of
 from artiscope.english import counted, joined
-from artiscope.gestures.analysis import GESTURE_MEDIANS
+from artiscope.gestures.analysis import GESTURE_MEDIANS, LAGS
+from artiscope.gestures.measures import median_lags
+from artiscope.gestures.names import LAG_MEASURES
+from artiscope.gestures.report import REASON_MEANINGS
 from artiscope.page.blocks import Block, Bullets, Group, Markup, Paragraph, Table
 from artiscope.page.rendering import render
 from artiscope.roles.analysis import SHIFTS
-from artiscope.roles.sections.chart import by_threshold, first_threshold, for_dimension, shift_phrases, view_address
-from artiscope.roles.sections.stops import Mark, resampled_marks, sureness
+from artiscope.roles.sections.chart import first_threshold, for_dimension, shift_phrases, view_address
+from artiscope.roles.sections.stops import Mark, resampled_marks, stops_of, sureness
 from artiscope.studies.comparisons.analysis import CURVES, DIFFERENCES
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, title_of
 from artiscope.studies.comparisons.sentences import CELL, difference_sentences
@@ -28,12 +31,13 @@ from artiscope.studies.comparisons.settings import Comparison
 from artiscope.studies.phones import words
 from artiscope.studies.phones.analysis import PULLS
 from artiscope.studies.phones.drawing import LANDMARKS, Drawing, Drawings, components, first_channel, time_courses
-from artiscope.studies.time_course.analysis import ACTIVATIONS
 from artiscope.support.results import Results
 
 _HERE = Path(__file__).parent
 VIEW_STYLE = render(_HERE / "view.css.jinja")
-VIEW_SCRIPT = "".join((_HERE / name).read_text(encoding="utf-8") for name in ("plots.js", "view.js"))
+VIEW_SCRIPT = "".join(
+    (_HERE / name).read_text(encoding="utf-8") for name in ("plots.js", "tokens.js", "course.js", "view.js")
+)
 _MOST_PULLS = 5
 _MOST_DIFFERENCES = 8
 _LEVELS = 254  # of a byte, whose last value stands for a gap
@@ -57,11 +61,8 @@ class Views:
         self._marks = {key: resampled_marks(each, first_threshold(roles)) for key, each in own.items()}
         self._shifts = {key: shift_phrases(each.table(SHIFTS), self._names) for key, each in own.items()}
         self._courses = {key: time_courses(each) for key, each in own.items()}
-        self._activations = {
-            (key, threshold): _by_phone(each.table(ACTIVATIONS, threshold=threshold))
-            for key, each in own.items()
-            for threshold in roles.thresholds
-        }
+        self._stops = stops_of(roles)
+        self._lags = _by_phone(median_lags(results.table(LAGS)))
         self._compared: dict[str, list[str]] = defaultdict(list)
         for comparison in filterfalse(config.corpus_of, config.comparisons):
             self._add_comparison(comparison)
@@ -77,6 +78,7 @@ class Views:
             "outline": _rounded(drawings.grand_outline, 1),
             "roof": _rounded(drawings.roof, 1),
             "landmarks": LANDMARKS,
+            "reasons": REASON_MEANINGS,
             "corrections": row_layout(self._speaker.corrections),
         }
         picker = Markup(render(_HERE / "picker.html.jinja", links=links, data=shared))
@@ -97,6 +99,7 @@ class Views:
             Markup(render(_HERE / "pictures.html.jinja", data=self._data(row.phone, drawing))),
             *(for_dimension(dimension, self._role_table(row.phone, dimension)) for dimension in roles.dimensions),
             *self._pull_table(row.phone),
+            *self._lag_table(row.phone),
         ]
         return Group(blocks, {"class": "phone", "id": view_address(self._speaker.name, row.phone), "tabindex": "-1"})
 
@@ -111,11 +114,8 @@ class Views:
         ]
         threshold = first_threshold(self._config.roles)
         summary = Paragraph(joined(critical) + ".", f"Critical in {dimension}D at threshold {threshold:g}:")
-        activity: dict[float, list[Block]] = {
-            each: [Paragraph(words.activity_sentence(self._activations[dimension, each][phone], self._names), "When.")]
-            for each in self._config.roles.thresholds
-        }
-        return [Group([summary], {"class": "critical"}), *by_threshold(self._config.roles, activity)]
+        # The script fills in when the articulators are active, for any threshold.
+        return [Group([summary], {"class": "critical"}), Group([], {"class": "when"})]
 
     def _role_table(self, phone: str, dimension: int) -> list[Block]:
         marks = self._marks[dimension][phone]
@@ -158,6 +158,21 @@ class Views:
         )
         table = Table(caption, ["Channel", "Unit", "The strongest pulls"], rows, [False] * 3, 0)
         return [Group([table], {"class": "pulls"})]
+
+    def _lag_table(self, phone: str) -> list[Block]:
+        rows = [
+            [
+                "its own velum" if row.is_velic else f"[{self._symbols.get(row.other_phone, row.other_phone)}]",
+                str(row.tokens),
+                *("" if np.isnan(lag := getattr(row, name)) else f"{1000 * lag:z.0f}" for name in LAG_MEASURES),
+            ]
+            for row in self._lags[phone]
+        ]
+        caption = (
+            f"Median lags in ms: to the next consonant's gesture, or from the velum's ({self._results.name(LAGS)})"
+        )
+        headings = ["With", "Tokens", "Plateau lag", "Onset lag", "Target lag"]
+        return [Group([Table(caption, headings, rows, [False, *[True] * 4], 0)], {"class": "lags"})] if rows else []
 
     def _add_comparison(self, comparison: Comparison) -> None:
         name = comparison.name
@@ -214,12 +229,21 @@ class Views:
             "tokens": list(zip(tokens.utterance, *_rounded(times.T, 4), tokens.word, strict=True)),
             "halves": _rounded(500 * tokens.duration.to_numpy(), 0),
             "contexts": list(contexts.items()),
-            "landmarks": [(name, _rounded(1000 * lags, 0)) for name, lags in drawing.landmarks.items()],
-            "courses": {
-                key: {"lags": _rounded(1000 * own.index.to_numpy(), 0), "names": list(own), **_packed(own.to_numpy())}
-                for key, own in courses.items()
-            },
+            "drawn": int(drawing.is_drawn.sum()),
+            "outliers": np.flatnonzero(drawing.is_outlier).tolist(),
+            "landmarks": [
+                (name, _rounded(1000 * lags, 0), drawing.reasons[name].tolist())
+                for name, lags in drawing.landmarks.items()
+            ],
+            "courses": {key: self._course(own) for key, own in courses.items()},
         }
+
+    def _course(self, course: pd.DataFrame) -> dict[str, Any]:
+        """The packed divergences are rounded, so `passed` says exactly how many of the slider's stops each is above."""
+        passed = np.searchsorted(self._stops, course.fillna(0).to_numpy())
+        lags = _rounded(1000 * course.index.to_numpy(), 0)
+        counts = {"low": [0] * course.shape[1], "step": [1] * course.shape[1], "bytes": _as_text(passed)}
+        return {"lags": lags, "names": list(course), "passed": counts, **_packed(course.to_numpy())}
 
 
 def _by_phone(table: pd.DataFrame) -> dict[str, list[Any]]:
@@ -256,6 +280,10 @@ def _packed(values: np.ndarray) -> dict[str, Any]:
     rows = np.ma.masked_invalid(values.reshape(-1, values.shape[-1]).astype(float))
     low = rows.min(axis=0).filled(0)
     step = np.maximum(rows.max(axis=0).filled(0) - low, 1e-9) / _LEVELS
-    codes = ((rows - low) / step).round().filled(_LEVELS + 1).astype(np.uint8)
+    codes = ((rows - low) / step).round().filled(_LEVELS + 1)
     ranges = [[float(f"{number:.5g}") for number in own] for own in (low, step)]
-    return {"low": ranges[0], "step": ranges[1], "bytes": base64.b64encode(codes.tobytes()).decode()}
+    return {"low": ranges[0], "step": ranges[1], "bytes": _as_text(codes)}
+
+
+def _as_text(codes: np.ndarray) -> str:
+    return base64.b64encode(codes.astype(np.uint8).tobytes()).decode()

@@ -22,17 +22,6 @@ def named(names: Names, articulator: str, remark: str = "") -> str:
     return f"{names.articulator(articulator)} ({articulator}{f'; {remark}' if remark else ''})"
 
 
-def activity_sentence(activations: list[Any], names: Names) -> str:
-    """From a phone's rows of the table of activations."""
-    spans: dict[str, list[str]] = {}
-    for row in sorted(activations, key=lambda row: -row.divergence):
-        spans.setdefault(row.articulator, []).append(f"from {1000 * row.start:+z.0f} to {1000 * row.end:+z.0f} ms")
-    if not spans:
-        return "No articulator passes the threshold at any time near the phone."
-    clauses = [f"{named(names, articulator)} {joined(own)}" for articulator, own in spans.items()]
-    return f"Counted from the phone's midpoint, the threshold is passed by {'; by '.join(clauses)}."
-
-
 def gesture_sentence(median: Any, names: Names) -> str:
     """From a row of the gestures' medians."""
     subject = "The velum's lowering" if median.kind == VELIC else f"The gesture of {_gesturer(median, names)}"
