@@ -1,4 +1,4 @@
-"""What one more speaker costs under the default settings, here and in another installation, side by side."""
+"""What one more speaker costs here and in another installation, side by side."""
 
 import argparse
 import resource
@@ -18,10 +18,10 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def run(command: Path, source: Path, speakers: int, folder: Path, cores: int) -> tuple[float, float]:
+def run(command: Path, source: Path, speakers: int, folder: Path, cores: int, settings: dict) -> tuple[float, float]:
     """A study of that many copies of msak0, from scratch. Returns its CPU time and its duration."""
     entry = {"source": str(source.resolve()), "preset": "mocha", "corrections": str(_CORRECTIONS)}
-    config = {"speakers": [{"name": f"copy{number}", **entry} for number in range(1, speakers + 1)]}
+    config = {"speakers": [{"name": f"copy{number}", **entry} for number in range(1, speakers + 1)]} | settings
     folder.mkdir(parents=True)
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     cpu, start = cpu_seconds(), time.perf_counter()
@@ -34,6 +34,7 @@ def main() -> None:
     parser.add_argument("source", type=Path, help="msak0: its archive or folder")
     parser.add_argument("--against", type=Path, help="the `artiscope` command of another installation")
     parser.add_argument("--speakers", type=int, nargs=2, default=[1, 3], metavar=("FEW", "MANY"))
+    parser.add_argument("--analyses", nargs="+", help="for this installation; the other builds them all")
     parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--keep", type=Path, help="a new folder for the studies, which are otherwise deleted")
     options = parser.parse_args()
@@ -44,8 +45,16 @@ def main() -> None:
     costs = []
     with tempfile.TemporaryDirectory() as scratch:
         for name, command in commands.items():
+            settings = {"analyses": options.analyses} if options.analyses and name == "this" else {}
             (few_cpu, few_seconds), (many_cpu, many_seconds) = (
-                run(command, options.source, count, Path(options.keep or scratch, f"{name}-{count}"), options.cores)
+                run(
+                    command,
+                    options.source,
+                    count,
+                    Path(options.keep or scratch, f"{name}-{count}"),
+                    options.cores,
+                    settings,
+                )
                 for count in (few, many)
             )
             costs.append((many_cpu - few_cpu) / (many - few))

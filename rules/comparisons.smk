@@ -35,7 +35,7 @@ def compared_tokens(wildcards):
     """Those of a corpus or of the speakers. A robust comparison of speakers measures again, from earlier stages."""
     if name := corpus_name(wildcards):
         return every(vowels.SCORED_TOKENS, vowels.VOWEL_TRACKS, vowels.ABOUT_TOKENS, corpus=name)(wildcards)
-    of_tracks = every(ema.FRAMES, ema.QUALITY, ema.PLACEMENT, ema.SIGNALS)(wildcards)
+    of_tracks = every(ema.FRAMES, ema.QUALITY, ema.PLACEMENT, ema.SIGNALS, ema.SAMPLES)(wildcards)
     of_labels = every(of_speaker(corpus.TOKENS), of_speaker(corpus.PHONE_SET))(wildcards)
     return speakers_tokens(wildcards) + (of_tracks + of_labels) * COMPARISONS[wildcards.comparison].robustness
 

@@ -172,7 +172,22 @@ def test_those_changes_reach_each_thing_that_a_costly_job_reads(finished, record
     before = things_read(finished)
     afters = [things_read(records_after(name)[1]) for name in CHANGES | PATCHES]
     assert {rule for rule, _ in before} == COSTLY_RULES
-    assert not [thing for thing in before if all(after[thing] == before[thing] for after in afters)]
+    # Without training, most costly rules have no job. The next test has that change.
+    assert [thing for thing in before if all(after[thing] == before[thing] for after in afters)] == [
+        ("compute_vectors", "train")
+    ]
+
+
+@pytest.mark.slow
+def test_vectors_that_were_for_training_do_not_come_back_without_it(study):
+    config = write_study(study)
+    config["corpora"] = [
+        {"name": "lab", "source": "audio", "train": False, "align": "english", "pronunciations": "words.dict"}
+    ]
+    write_config(study, config)
+    with upgraded():
+        build(study, "results/acoustics/lab/work/vectors")
+    assert not costly_records(study)["compute_vectors/lab"].has_come_back
 
 
 class Rewording(ast.NodeTransformer):

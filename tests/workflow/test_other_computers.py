@@ -141,7 +141,14 @@ def test_without_flock_no_lock_outlives_a_kill_or_a_copy(study, tmp_path):
 
 @pytest.mark.slow
 def test_a_name_that_the_code_page_lacks(study, tmp_path):
-    write_config(study, CONFIG | {"speakers": [{"name": "Łucja", "source": "takes"}]})
+    write_config(
+        study,
+        {
+            "analyses": ["roles"],
+            "speakers": [{"name": "Łucja", "source": "takes"}],
+            "roles": {"dimensions": [1], "resamples": 10},
+        },
+    )
     startup = computer(tmp_path, CODE_PAGE)
     with (study / "plan.txt").open("w") as plan:
         subprocess.run(command("-n"), cwd=study, env=environment(startup=startup), stdout=plan, check=True)

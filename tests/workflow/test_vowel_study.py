@@ -26,7 +26,8 @@ def test_one_speaker_is_measured_with_the_config_that_init_writes(tmp_path):
 
 
 def test_interviews_give_the_planted_shift_and_a_merger_score_for_each_speaker(real_data, tmp_path):
-    write_interviews(real_data / "librispeech_mini.tar", tmp_path, 12, turns=3)
+    # Each speaker says [ɛ] only about ten times, so the shift must be large.
+    write_interviews(real_data / "librispeech_mini.tar", tmp_path, 12, turns=3, factor=1.25)
     snakemake(tmp_path)
     results = tmp_path / "results"
     tokens = read_table(results / "continuum/interviews/tokens.tsv")
@@ -34,7 +35,8 @@ def test_interviews_give_the_planted_shift_and_a_merger_score_for_each_speaker(r
     dress = read_table(results / "comparisons/dress/differences.tsv").iloc[0]
     usual = tokens.query("phone == 'eh' and group == 'old'").f2_normalised.mean()
     assert dress.significant
-    assert dress.low < 0.15 * usual < dress.high
+    # Praat's copy has about 0.86 of the shift that it is asked for, and unshifted these readers differ by -4%.
+    assert dress.low < (0.86 * 0.25 - 0.04) * usual < dress.high
     assert set(read_table(results / "comparisons/shift/differences.tsv").query("significant").phone) <= {"eh"}
     scores = read_table(results / "comparisons/merger/means.tsv").query("measure == 'pillai' and speaker != ''")
     assert set(scores.speaker) == set(tokens.speaker)
@@ -49,7 +51,12 @@ def test_timit_and_librispeech_are_not_stopped_and_scores_are_channels(real_data
     zipfile.ZipFile(Path(__file__).parents[1] / "data/study-of-0.2.0.zip").extractall(tmp_path / "earlier")
     models = next(tmp_path.rglob("baseline.model")).parents[1]
     corpora = [
-        {"name": "libri", "source": str(real_data / "librispeech_mini.tar"), "train": False},
+        {
+            "name": "libri",
+            "source": str(real_data / "librispeech_mini.tar"),
+            "train": False,
+            "files": {"include": ["*[012].*"]},
+        },
         {
             "name": "timit",
             "source": str(real_data / "timit.zip"),

@@ -8,6 +8,7 @@ import numpy as np
 from artiscope.checks.label_fit import LAGS, LEAST_LAG_SECONDS, LabelFit, peak_lag
 from artiscope.checks.parts import exact_part
 from artiscope.checks.session import STEP_SECONDS, Session
+from artiscope.checks.verdicts import Verdict
 from artiscope.checks.wording import exclusion, named
 
 _MOST_TOKENS = 3000
@@ -24,6 +25,7 @@ _BEYOND_LUCK = 0.02  # of the variance; among a thousand clocks, one fits unrela
 _SPOILT = 0.9
 _RESTORED = 0.7
 _FEWEST_TOKENS = 100
+_SET = "set:  "
 
 
 class Clock(NamedTuple):
@@ -60,6 +62,11 @@ def explain_misfit(fit: LabelFit, doubtful: np.ndarray, configured: Clock, mediu
         f"{max(as_labelled, 0):.0%} of the variance, and no shift or change of speed helps.{_neighbours_hint(sample)}"
     )
     return summary, "name a folder with the right label files in `labels`, or check `phone_tier` and `label_rate`."
+
+
+def is_of_the_clock(verdict: Verdict) -> bool:
+    """Whether it is a stop that one offset or stretch of all labels settles."""
+    return verdict.fix.startswith(_SET)
 
 
 def _sample(session: Session, stretches: np.ndarray) -> LabelFit:
@@ -158,7 +165,7 @@ def _clock_fault(
         f"{cause}, in {named(session, np.unique(session.speech.stretch))}. Phones explain {max(as_labelled, 0):.0%} of "
         f"the variance as labelled, and {corrected:.0%} once that is corrected."
     )
-    return summary, "set:  " + "  and:  ".join(lines)
+    return summary, _SET + "  and:  ".join(lines)
 
 
 def _partial_fault(fit: LabelFit, doubtful: np.ndarray, medium: str) -> tuple[str, str]:

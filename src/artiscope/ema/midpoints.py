@@ -103,7 +103,7 @@ def sample_midpoints(
         table=table,
         dropped=tokens.loc[~used, [*TOKEN_COLUMNS, "reason"]],
         sensor_means=means,
-        outliers=_outliers(table, channels, times[used]),
+        outliers=_outliers(tokens[used], channels, times[used]),
         signals=signals,
         recorded=recorded,
         all_samples=all_samples,

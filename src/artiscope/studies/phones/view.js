@@ -103,13 +103,17 @@ function spreadFigure(data, channel) {
 function mouthFigure(data, speaker, names) {
   if (!speaker.sensors.length) return null;
   const clouds = speaker.sensors.map((sensor) => [..."xy"].map((axis) => unpacked(data.dots, names.indexOf(sensor + axis))));
-  const corners = [...speaker.outline, ...data.outline].flat();
+  const outline = data.outline.map((stroke) => {
+    const ys = unpacked(stroke, 1);
+    return unpacked(stroke, 0).map((x, point) => [x, ys[point]]);
+  });
+  const corners = [...speaker.outline, ...outline].flat();
   const ranges = [0, 1].map((axis) => extent([...corners.map((point) => point[axis]), ...clouds.flatMap((each) => each[axis])], 0.08));
   const plot = new Plot("The mouth from the side", ...ranges, "x (mm, front to back)", "y (mm, upwards)", true);
   plot.line(speaker.roof, "#ddd", { "stroke-width": 4 });
   for (const stroke of speaker.outline) plot.line(stroke, GREY, { "stroke-width": 0.8 });
   for (const [xs, ys] of clouds) xs.forEach((x, token) => plot.dot(x, ys[token], { r: 1, fill: BLUE, opacity: 0.35 }));
-  for (const stroke of data.outline) plot.line(stroke, BLUE, { "stroke-width": 1.4 });
+  for (const stroke of outline) plot.line(stroke, BLUE, { "stroke-width": 1.4 });
   speaker.sensors.forEach((sensor) => {
     const [x, y] = [..."xy"].map((axis) => data.positions[names.indexOf(sensor + axis)]);
     const lowest = Math.min(y[0] - 2 * y[1], y[2] - 2 * y[3]);

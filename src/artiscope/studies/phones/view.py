@@ -39,6 +39,7 @@ VIEW_SCRIPT = "".join(
     (_HERE / name).read_text(encoding="utf-8") for name in ("plots.js", "tokens.js", "course.js", "view.js")
 )
 _MOST_PULLS = 5
+_FEWEST_LAGS = 5
 _MOST_DIFFERENCES = 8
 _LEVELS = 254  # of a byte, whose last value stands for a gap
 
@@ -167,9 +168,11 @@ class Views:
                 *("" if np.isnan(lag := getattr(row, name)) else f"{1000 * lag:z.0f}" for name in LAG_MEASURES),
             ]
             for row in self._lags[phone]
+            if row.tokens >= _FEWEST_LAGS
         ]
         caption = (
-            f"Median lags in ms: to the next consonant's gesture, or from the velum's ({self._results.name(LAGS)})"
+            f"Median lags in ms, to the next consonant's gesture or from the velum's, where {_FEWEST_LAGS} tokens have one "
+            f"({self._results.name(LAGS)})"
         )
         headings = ["With", "Tokens", "Plateau lag", "Onset lag", "Target lag"]
         return [Group([Table(caption, headings, rows, [False, *[True] * 4], 0)], {"class": "lags"})] if rows else []
@@ -222,7 +225,7 @@ class Views:
             "positions": _rounded(drawing.positions[["mean", "sd", "grand_mean", "grand_sd"]].to_numpy(), 3),
             "kinds": {row.channel: _rounded(np.array(components(row)), 3) for row in drawing.kinds.itertuples()},
             "dots": _packed(drawing.dots),
-            "outline": _rounded(drawing.outline, 1),
+            "outline": list(map(_packed, drawing.outline)),
             "lags": _rounded(1000 * drawing.lags, 1),
             "mean": _packed(drawing.mean),
             "trajectories": _packed(drawing.trajectories),
