@@ -21,7 +21,18 @@ from artiscope.tables import write_table
 # Each imports only from those before it. A module belongs to the longest name that it begins with.
 STUDIES = ("time_course", "coarticulation", "sensitivity", "comparisons", "phones")
 LAYERS = [
-    *("errors", "english", "phonetics", "support.files", "tables", "support", "distributions", "drawing", "page"),
+    *(
+        "errors",
+        "english",
+        "phonetics",
+        "support.files",
+        "support.numerals",
+        "tables",
+        "support",
+        "distributions",
+        "drawing",
+        "page",
+    ),
     *("sources", "formats", "demo", "svm", "corpus", "acoustics", "alignment", "checks", "ema", "roles", "gestures"),
     *("studies.tokens", "continuum", "continuum.vowels", "continuum.prediction"),
     *(f"studies.{name}" for name in STUDIES),

@@ -46,3 +46,13 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
 
 def test_a_carriage_return_does_not_split_a_row(tmp_path):
     assert round_trip(tmp_path, ["a\rb", "c\nd"]) == ["a\\rb", "c\nd"]
+
+
+@pytest.mark.parametrize("digits", [6, 10])
+def test_numbers_are_written_as_pythons_own_format_has_them(tmp_path, digits):
+    random = np.random.default_rng(0)
+    numbers = random.normal(size=(2000, 3)) * 10.0 ** random.integers(-6, 12, (2000, 3))
+    numbers[:4] = [[0, -0.0, np.nan], [np.inf, 1, 100], [1e-4, 999_999.7, 10.05], [np.nan, 3, np.nan]]
+    write_table(tmp_path / "table.tsv", pd.DataFrame(numbers), digits)
+    expected = ["\t".join("" if np.isnan(each) else f"{each:.{digits}g}" for each in row) for row in numbers]
+    assert (tmp_path / "table.tsv").read_text().splitlines()[1:] == expected

@@ -1,13 +1,17 @@
 """Result tables: tidy UTF-8 TSV in which users' labels stay text."""
 
-import csv
+import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from artiscope.support.files import StrPath, atomic
+from artiscope.support.numerals import as_lines
 
 # Read as text even where every cell looks like a number or like "NA".
 _TEXT_COLUMNS = (
@@ -53,6 +57,9 @@ _ROWS_AT_A_TIME = 20_000
 _FORMULA = r"'*(?![-+][\d.]+[eE][-+]\d+\Z)(?:=.*\w|[-+@].*(?:\w[-+*/]\w|[(|!]))"
 _NEEDS_GUARD = re.compile(f"^(?={_FORMULA})", re.DOTALL)
 _GUARD = re.compile(f"^'(?={_FORMULA})", re.DOTALL)
+_NEEDS_QUOTES = re.compile(r'["\t\n]')
+# Every text that needs a guard or quotes has one of these, and most columns have none.
+_MAY_NEED_CARE = re.compile(r'["\t\n\r=+*/(|!-](?<! -)')
 
 
 def write_table(path: StrPath, table: pd.DataFrame, digits: int = 10) -> None:
@@ -64,38 +71,51 @@ def write_in_parts(path: StrPath, parts: Iterable[pd.DataFrame], digits: int = 1
     """The same, for a table too large to hold. The parts have the same columns."""
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
         for number, part in enumerate(parts):
-            writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
             if not number:
-                writer.writerow(map(_guard, part.columns))
+                stream.write(_lines([_text(name)] for name in part.columns))
             for first in range(0, len(part), _ROWS_AT_A_TIME):
-                rows = part.iloc[first : first + _ROWS_AT_A_TIME]
-                writer.writerows(zip(*(_cells(column, digits) for _, column in rows.items()), strict=True))
+                stream.write(_lines(_cells(part.iloc[first : first + _ROWS_AT_A_TIME], digits)))
 
 
-def _cells(column: pd.Series, digits: int) -> list[object]:
-    values = column.tolist()
-    if column.dtype.kind == "f":
-        # One format for the whole column is several times as fast as one for each number.
-        return list((f"%.{digits}g\n" * len(values) % tuple(values)).replace("nan", "").splitlines())
-    return [
-        "" if is_missing else _guard(value) for value, is_missing in zip(values, column.isna().tolist(), strict=True)
-    ]
+def _lines(columns: Iterable[list[str]]) -> str:
+    """A lone empty cell is quoted, or it would be taken for no row."""
+    return "".join([(line or '""') + "\n" for line in map("\t".join, zip(*columns, strict=True))])
+
+
+def _cells(table: pd.DataFrame, digits: int) -> Iterator[list[str]]:
+    """Column by column, but neighbouring columns of floats come joined."""
+    columns = [column for _, column in table.items()]
+    for are_floats, run in groupby(columns, lambda column: column.dtype.kind == "f"):
+        if are_floats:
+            yield as_lines(np.column_stack([column.to_numpy(float) for column in run]), digits)
+        else:
+            yield from map(_texts, run)
+
+
+def _texts(column: pd.Series) -> list[str]:
+    values = column.to_numpy(object, copy=True)
+    values[pd.isna(values)] = ""
+    texts = list(map(str, values))
+    return list(map(_text, values)) if _MAY_NEED_CARE.search(" ".join(["", *texts])) else texts
 
 
 def read_table(path: StrPath, text: Iterable[str] = ()) -> pd.DataFrame:
     """`text` names further columns that hold users' labels."""
     types = dict.fromkeys([*_TEXT_COLUMNS, *text], str)
-    table = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
-    for column in table.columns.intersection(list(types)):
-        cells = table[column].fillna("")
-        guarded = [text for text in cells.unique().tolist() if text[:1] == "'" and _GUARD.match(text)]
-        table[column] = cells.replace({text: text[1:] for text in guarded}) if guarded else cells
+    content = Path(path).read_bytes()
+    names = pd.read_csv(io.BytesIO(content), sep="\t", nrows=0).columns
+    empty = {name: [""] for name in names if name not in types}
+    table = pd.read_csv(io.BytesIO(content), sep="\t", dtype=types, keep_default_na=False, na_values=empty)
+    for column in table.columns.intersection(list(types)) if b"'" in content else ():
+        guarded = [text for text in table[column].unique().tolist() if _GUARD.match(text)]
+        table[column] = table[column].replace({text: text[1:] for text in guarded})
     return table.rename(columns=lambda name: _GUARD.sub("", name))
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _guard(cell: object) -> object:
+def _text(cell: object) -> str:
     if not isinstance(cell, str):
-        return cell
-    # Readers take a carriage return for the end of the row, and the writer does not quote one.
-    return _NEEDS_GUARD.sub("'", cell).replace("\r", "\\r")
+        return str(cell)
+    # Readers take a carriage return for the end of the row, even within quotes.
+    text = _NEEDS_GUARD.sub("'", cell).replace("\r", "\\r")
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

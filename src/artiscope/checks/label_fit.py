@@ -46,9 +46,10 @@ class LabelFit:
     def z_scores(self, times: np.ndarray, takes: np.ndarray | None = None) -> np.ndarray:
         """(tokens, channels), about their own mean. One that has no position at that time counts as average."""
         values = (self.session.at(self.takes if takes is None else takes, times) - self._centre) / self._spread
-        is_present = np.isfinite(values).all(axis=1)
+        is_present = np.isfinite(values @ np.ones(values.shape[1]))
         values[~is_present] = 0
-        values[is_present] -= values.sum(axis=0) / max(is_present.sum(), 1)
+        values -= values.sum(axis=0) / max(is_present.sum(), 1)
+        values[~is_present] = 0
         return values
 
     def explained(self, times: np.ndarray, takes: np.ndarray | None = None) -> float:

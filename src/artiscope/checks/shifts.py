@@ -31,7 +31,7 @@ class Step(NamedTuple):
 
 def lengths(vectors: np.ndarray) -> np.ndarray:
     """The length of each vector along the last axis."""
-    return np.linalg.norm(vectors, axis=-1)
+    return np.sqrt(np.einsum("...a,...a->...", vectors, vectors))
 
 
 def stray_limit(session: Session) -> float:

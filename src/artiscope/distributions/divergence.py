@@ -32,10 +32,20 @@ def divergence(first: Gaussian, second: Gaussian) -> np.ndarray:
 
 def positive_definite(covariance: np.ndarray) -> np.ndarray:
     """For each covariance (..., K, K), whether it has a real spread in every direction."""
+    if covariance.shape[-1] == 2:  # the same test, several times faster
+        middle = (covariance[..., 0, 0] + covariance[..., 1, 1]) / 2
+        reach = np.hypot(covariance[..., 0, 0] - middle, covariance[..., 1, 0])
+        return middle - reach > _SINGULAR * np.abs(middle + reach)
     values = np.linalg.eigvalsh(covariance)
     return values[..., 0] > _SINGULAR * np.abs(values[..., -1])
 
 
 def _inverse(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     valid = positive_definite(covariance)
-    return np.linalg.inv(np.where(valid[..., None, None], covariance, np.eye(covariance.shape[-1]))), valid
+    usable = np.where(valid[..., None, None], covariance, np.eye(covariance.shape[-1]))
+    if covariance.shape[-1] != 2:
+        return np.linalg.inv(usable), valid
+    # The closed form is several times faster.
+    determinant = usable[..., 0, 0] * usable[..., 1, 1] - usable[..., 0, 1] * usable[..., 1, 0]
+    adjugate = usable[..., ::-1, ::-1].swapaxes(-1, -2) * [[1, -1], [-1, 1]]
+    return adjugate / determinant[..., None, None], valid

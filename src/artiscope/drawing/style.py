@@ -45,6 +45,7 @@ mpl.rcParams.update(
         "text.parse_math": False,  # a "$" in a label is a dollar sign
         "text.hinting": "no_hinting",  # which is slow, and of no use at 300 dots an inch
         "pdf.fonttype": 42,
+        "pdf.compression": 2,
         "svg.fonttype": "path",  # readers may lack a font with the IPA
         "svg.hashsalt": "artiscope",
         "savefig.dpi": 300,

@@ -5,10 +5,12 @@ speaker's median reach if that is larger.
 """
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
+from artiscope.checks.shifts import lengths
 from artiscope.checks.verdicts import Finding
 from artiscope.ema.frames import Frames
 from artiscope.ema.timeline import FRAME_RATE, stretches
@@ -31,18 +33,22 @@ _RINGING_FRAMES = 20
 def check_signals(frames: Frames, reference: Frames | None = None) -> Iterator[Finding]:
     """Medians and reaches are those of `reference`, if it is given: the same frames, without faults found otherwise."""
     trusted = (reference or frames).positions
-    distances = np.linalg.norm(frames.positions - np.nanmedian(trusted, axis=0), axis=2)
+    distances = lengths(frames.positions - np.nanmedian(trusted, axis=0))
     reach = np.nanquantile(np.where(np.isnan(trusted[:, :, 0]), np.nan, distances), 0.9, axis=0)
     reach = np.maximum(reach, max(np.median(reach), _STILL_MM))
     spike_limits = np.maximum(SPIKE_RATIO * _typical_peak(frames.roughness), _SMALLEST_SPIKE_REACHES * reach)
     misfit_limit = max(SPIKE_RATIO * _typical_peak(frames.head_misfit), _SMALLEST_SPIKE_REACHES * reach.min())
     spans = [frames.span(index) for index in range(len(frames.utterances))]
-    movement = np.abs(np.diff(frames.positions, axis=0, prepend=np.nan)).max(axis=2)
+    movement = reduce(np.maximum, np.abs(np.diff(frames.positions, axis=0, prepend=np.nan)).transpose(2, 0, 1))
     # Coarse or simulated tracks stand still all the time, so the limit rises with what is usual.
     usual_stillness = np.median([(movement[span] <= _STILL_MM).sum(axis=0) for span in spans], axis=0)
     frozen_limits = np.maximum(SPIKE_RATIO * usual_stillness / FRAME_RATE, FROZEN_SECONDS)
+    # Most sensors of most takes have no such frame, and so need no closer look.
+    is_odd = (movement <= _STILL_MM) | ~(distances <= DOUBTFUL_REACHES * reach)
+    is_odd |= frames.roughness > np.minimum(spike_limits, IMPOSSIBLE_REACHES * reach)
     for index, span in enumerate(spans):
-        for column, sensor in enumerate(frames.sensors):
+        for column in np.flatnonzero(is_odd[span].any(axis=0)):
+            sensor = frames.sensors[column]
             trace = _Trace(frames.utterances[index], sensor, int(frames.first_frames[index]))
             yield from _absences(trace, frames.positions[span, column], movement[span, column], frozen_limits[column])
             doubtful = DOUBTFUL_REACHES * reach[column]

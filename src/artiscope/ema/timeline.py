@@ -55,7 +55,10 @@ def interpolate(values: np.ndarray, indices: np.ndarray) -> np.ndarray:
     share = indices - below
     above = below + (share > _ON_A_FRAME)
     before = values.take(below, axis=0)
-    return before + share[:, None] * (values.take(above, axis=0) - before)
+    rows = np.subtract(values.take(above, axis=0), before, dtype=float)
+    rows *= share[:, None]
+    rows += before
+    return rows
 
 
 def stretches(mask: np.ndarray) -> np.ndarray:

@@ -75,7 +75,8 @@ class Exported(NamedTuple):
 
 def is_aaa_export(beginning: str) -> bool:
     """From the first few lines of a file."""
-    return any(name.casefold() in beginning.casefold() for name in (_DATE, _CLOCK, "DLC_Tongue"))
+    text = beginning.casefold()
+    return any(name.casefold() in text for name in (_DATE, _CLOCK, "DLC_Tongue"))
 
 
 def read_prompt_file(path: Path) -> Prompt | None:

@@ -37,8 +37,9 @@ def read_track(path: Path, layout: MatrixLayout | None = None, columns: Sequence
         for values in (track.positions, *track.columns.values()):
             values[~(np.abs(values) < _LARGEST_POSITION)] = np.nan
     # Some write zeros instead. A sensor that is mostly at zero is the origin, or dead.
-    zero = (track.positions == 0).all(axis=2)
-    track.positions[zero & (zero.mean(axis=0) < 0.5)] = np.nan
+    if not track.positions.all():
+        zero = (track.positions == 0).all(axis=2)
+        track.positions[zero & (zero.mean(axis=0) < 0.5)] = np.nan
     return track
 
 

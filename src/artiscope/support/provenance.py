@@ -58,6 +58,13 @@ def code_mark() -> str:
     return hashlib.sha256(str(sorted(times)).encode()).hexdigest()[:16]
 
 
+def look_up_ahead() -> None:
+    """In a process that jobs are copied from, so that each need not find the versions and the files again."""
+    _code_files()
+    for library in LIBRARIES:
+        version_of(library)
+
+
 @cache
 def _code_files() -> set[Path]:
     files = {file for file in PACKAGE_DIR.rglob("[!.]*") if file.suffix in (".py", ".jinja", ".js", ".R")}

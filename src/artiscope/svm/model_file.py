@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import orjson
 
 from artiscope.errors import FileError
 from artiscope.support.files import StrPath, atomic
+from artiscope.support.numerals import as_json, significant
 from artiscope.svm.problem import Kind, Solution
 
 _SVM_TYPES: dict[Kind, str] = {"svc": "c_svc", "svr": "epsilon_svr"}
@@ -45,22 +45,13 @@ def write_model(path: StrPath, model: Solution) -> None:
         for start in range(0, len(model.support_vectors), _CHUNK_LINES):
             part = slice(start, start + _CHUNK_LINES)
             rows = np.hstack([model.coefficients.T[part], _without_idle_digits(model.support_vectors[part])])
-            stream.writelines(line % _numerals(row) for row in np.ascontiguousarray(rows))
-
-
-def _numerals(numbers: np.ndarray) -> tuple[bytes, ...]:
-    """The shortest text that gives each number back. Python's own formatting takes several times as long."""
-    return tuple(orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b","))
+            stream.writelines(line % tuple(as_json(row)[1:-1].split(b",")) for row in rows)
 
 
 def _without_idle_digits(values: np.ndarray) -> np.ndarray:
     """As float64. Values in float32 are rounded to the nine digits that tell any two of them apart."""
     wide = values.astype(float)
-    if values.dtype != np.float32:
-        return wide
-    whole_digits = np.ceil(np.log10(np.abs(wide), out=np.zeros_like(wide), where=wide != 0))
-    scale = 10 ** (_FLOAT32_DIGITS - whole_digits)
-    return np.rint(wide * scale) / scale
+    return significant(wide, _FLOAT32_DIGITS) if values.dtype == np.float32 else wide
 
 
 def read_model(path: StrPath, parsed: Parsed) -> Solution:

@@ -17,6 +17,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from artiscope.support.provenance import look_up_ahead
+
 # Snakemake loads this as each script starts.
 _OF_EVERY_JOB = "snakemake.common"
 
@@ -103,6 +105,7 @@ if __name__ == "__main__":
     try:
         with _Server(sys.argv[1], _Job) as server:
             print("listening", flush=True)
+            look_up_ahead()
             server.serve_forever(0.05)
     finally:
         shutil.rmtree(Path(sys.argv[1]).parent, ignore_errors=True)

@@ -171,8 +171,8 @@ class Views:
             if row.tokens >= _FEWEST_LAGS
         ]
         caption = (
-            f"Median lags in ms, to the next consonant's gesture or from the velum's, where {_FEWEST_LAGS} tokens have one "
-            f"({self._results.name(LAGS)})"
+            f"Median lags in ms, to the next consonant's gesture or from the velum's, of "
+            f"{_FEWEST_LAGS} tokens or more ({self._results.name(LAGS)})"
         )
         headings = ["With", "Tokens", "Plateau lag", "Onset lag", "Target lag"]
         return [Group([Table(caption, headings, rows, [False, *[True] * 4], 0)], {"class": "lags"})] if rows else []
