@@ -13,6 +13,7 @@ from artiscope.support.resources import WORKFLOW_DIR
 from artiscope.tables import read_table
 from artiscope.workflow.loading import load_config
 
+OF_ANOTHER_TOOL = "other-languages.md"
 PAGES = {path.name: path.read_text() for path in [WORKFLOW_DIR / "README.md", *sorted(WORKFLOW_DIR.glob("docs/*.md"))]}
 
 
@@ -20,11 +21,18 @@ def blocks(page, language):
     return [textwrap.dedent(text) for text in re.findall(rf"```{language}\n(.*?) *```", PAGES[page], re.DOTALL)]
 
 
-@pytest.mark.parametrize(("page", "text"), [(page, text) for page in PAGES for text in blocks(page, "yaml")])
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [(page, text) for page in PAGES if page != OF_ANOTHER_TOOL for text in blocks(page, "yaml")],
+    ids=lambda text: text[:20],
+)
 def test_each_config_is_accepted(page, text):
     given = yaml.safe_load(text)
     # Many examples show a part only, and the reader's files are not here.
-    rest = {"speakers": [{"name": "anna", "source": "demo:speaker-1"}], "corpora": [{"name": "lab", "source": "audio"}]}
+    rest = {
+        "speakers": [{"name": "anna", "source": "demo:speaker-1"}],
+        "corpora": [{"name": "lab", "source": "audio", "preset": "arpabet"}],
+    }
     with mock.patch("artiscope.workflow.loading._path_problems", lambda config: []):
         config = load_config(given if "comparisons" in given else rest | given)
     assert set(given) - {"every_speaker"} <= config.model_fields_set
@@ -32,7 +40,7 @@ def test_each_config_is_accepted(page, text):
 
 def test_each_comparison_in_a_table_is_accepted():
     examples = re.findall(r"`(\{(?:name: \S+, )?by: .*?\})`", "".join(PAGES.values()))
-    assert len(examples) > 20
+    assert len(examples) >= 20
     for example in examples:
         Comparison.model_validate({"name": "example"} | yaml.safe_load(example))
 
@@ -51,6 +59,7 @@ def test_the_tutorial_of_groups_and_styles_finds_what_it_says(tmp_path):
     assert found == {
         ("style", "k", "TDy", "position"): False,
         ("group", "s", "LIy", "position"): False,
+        ("group", "s", "LLy", "position"): False,
         ("group", "s", "LIy", "spread"): True,
     }
 

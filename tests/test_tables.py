@@ -53,6 +53,9 @@ def test_numbers_are_written_as_pythons_own_format_has_them(tmp_path, digits):
     random = np.random.default_rng(0)
     numbers = random.normal(size=(2000, 3)) * 10.0 ** random.integers(-6, 12, (2000, 3))
     numbers[:4] = [[0, -0.0, np.nan], [np.inf, 1, 100], [1e-4, 999_999.7, 10.05], [np.nan, 3, np.nan]]
+    numbers[4:200] = [
+        [float(f"{each:.{digits}f}"[:-1] + "5") for each in row] for row in random.uniform(1, 9, (196, 3))
+    ]
     write_table(tmp_path / "table.tsv", pd.DataFrame(numbers), digits)
     expected = ["\t".join("" if np.isnan(each) else f"{each:.{digits}g}" for each in row) for row in numbers]
     assert (tmp_path / "table.tsv").read_text().splitlines()[1:] == expected

@@ -39,8 +39,10 @@ def test_interviews_give_the_planted_shift_and_a_merger_score_for_each_speaker(r
     assert dress.low < (0.86 * 0.25 - 0.04) * usual < dress.high
     assert set(read_table(results / "comparisons/shift/differences.tsv").query("significant").phone) <= {"eh"}
     scores = read_table(results / "comparisons/merger/means.tsv").query("measure == 'pillai' and speaker != ''")
-    assert set(scores.speaker) == set(tokens.speaker)
     text = open_report(results / "report.html")
+    # One reader says little.
+    assert set(tokens.speaker) - set(scores.speaker) == {"p03"}
+    assert "there is no value for p03" in text
     assert "In [ɛ], F2 is higher in young than in old" in text.partition("\nWhat needs attention")[0]
     steps = ["PocketSphinx", "Burg's method", "To normalise", "Welch's t", "Pillai's trace", "within the vowel"]
     others = ["drift", "articulograph", "Support vector", "critical", "Gestures", "scores", "flipping the signs"]

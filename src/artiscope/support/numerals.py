@@ -5,13 +5,18 @@ import orjson
 
 # Below this, and from ten to the number of digits, Python's format `g` has an exponent.
 _SMALLEST_PLAIN = 1e-4
+_NEARLY_HALF = 0.4999
 
 
 def significant(values: np.ndarray, digits: int) -> np.ndarray:
     """Rounded to so many significant digits."""
-    whole_digits = np.ceil(np.log10(np.abs(values), out=np.zeros_like(values), where=values != 0))
-    scale = 10 ** (digits - whole_digits)
+    scale = _scale(values, digits)
     return np.rint(values * scale) / scale
+
+
+def _scale(values: np.ndarray, digits: int) -> np.ndarray:
+    """The power of ten that puts those digits before the point."""
+    return 10 ** (digits - np.ceil(np.log10(np.abs(values), out=np.zeros_like(values), where=values != 0)))
 
 
 def as_json(values: np.ndarray) -> bytes:
@@ -23,11 +28,16 @@ def as_lines(rows: np.ndarray, digits: int) -> list[str]:
     """Each row's numbers in the format `g`, with tabs between them. NaN is left empty."""
     sizes = np.abs(rows)
     has_exponent = (sizes >= 10**digits - 1) | ((sizes < _SMALLEST_PLAIN) & (rows != 0))
-    text = as_json(significant(np.where(has_exponent, 0, rows), digits))[1:-1] + b","
+    plain = np.where(has_exponent, 0, rows)
+    scale = _scale(plain, digits)
+    rounded = np.rint(plain * scale)
+    is_near_a_tie = np.abs(plain * scale - rounded) > _NEARLY_HALF
+    text = as_json(rounded / scale)[1:-1] + b","
     for old, new in ((b".0,", b","), (b".0]", b"]"), (b"null", b""), (b"],", b"\n"), (b"[", b""), (b",", b"\t")):
         text = text.replace(old, new)
     lines = text.decode().splitlines()
+    # Those few rows are left to Python.
     pattern = "\t".join([f"%.{digits}g"] * rows.shape[1])
-    for row in np.flatnonzero(has_exponent.any(axis=1)).tolist():
+    for row in np.flatnonzero((has_exponent | is_near_a_tie).any(axis=1)).tolist():
         lines[row] = (pattern % tuple(rows[row].tolist())).replace("nan", "")
     return lines
