@@ -31,3 +31,10 @@ def joined(items: Iterable[object], conjunction: str = "and") -> str:
 def counted(count: int, thing: str) -> str:
     """As in "1 token" and "1,200 tokens"."""
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def clearest(shown: int, count: int, thing: str) -> str:
+    """For a caption, as in "The 4 clearest of 30 cells"."""
+    if shown < count:
+        return f"The {f'{shown} ' * (shown > 1)}clearest of {counted(count, thing)}."
+    return f"The only {thing}." if count == 1 else f"All {counted(count, thing)}."

@@ -107,7 +107,14 @@ def test_methods_name_the_steps_of_a_study_of_groups_and_no_others(folder):
         "Pillai's trace",
         "jackknife",
     ]
-    steps += ["as MVIEW defines them", "share of gestures", "searched greedily"]
+    steps += [
+        "as MVIEW defines them",
+        "share of gestures",
+        "searched greedily",
+        "checked automatically",
+        "by the t-test",
+    ]
     others = ["ultrasound", "Burg", "Support vector", "exhaustively", "slope over", "Spread was", "mixture", "stress"]
+    others += ["Bartlett"]
     assert [step for step in steps + others if step in methods] == steps
     assert "_" not in methods

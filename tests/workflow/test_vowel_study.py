@@ -45,6 +45,7 @@ def test_interviews_give_the_planted_shift_and_a_merger_score_for_each_speaker(r
     assert "there is no value for p03" in text
     assert "In [ɛ], F2 is higher in young than in old" in text.partition("\nWhat needs attention")[0]
     steps = ["PocketSphinx", "Burg's method", "To normalise", "Welch's t", "Pillai's trace", "within the vowel"]
+    steps += ["checked automatically for the timing"]
     others = ["drift", "articulograph", "Support vector", "critical", "Gestures", "scores", "flipping the signs"]
     assert [step for step in steps + others if step in methods_of(text)] == steps
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from artiscope.checks.findings import evidence, meaning
-from artiscope.english import counted
+from artiscope.english import counted, joined
 from artiscope.page.blocks import Block, Paragraph, Section, picture_files, pictures, table
 from artiscope.page.part import Remark
 from artiscope.support.results import Results
@@ -14,6 +14,13 @@ _TITLE = "Checks of the whole session"
 FINDINGS_TITLE = "Checks of single recordings"
 _ACTIONS = {"flag": "flagged but used", "cut": "used with a stretch cut out", "keep": "kept by the corrections"}
 _MOST_CAUSES = 4
+_CHECKED = {
+    "axes": "the axes and the order of the measured points",
+    "placement": "jumps in the points' places",
+    "sensors": "points that do not follow the speech",
+    "pauses": "pauses that are labelled as phones",
+    "timing": "the timing of the labels",
+}
 
 
 def findings_in_words(results: Results, findings: str) -> list[Block]:
@@ -57,3 +64,10 @@ def check_remarks(results: Results, checks: str, findings: str) -> Iterator[Rema
         causes = list(dict.fromkeys(map(meaning, rows.itertuples())))
         more = ", among other causes" if len(causes) > _MOST_CAUSES else ""
         yield Remark(f"{brief}: {'; or '.join(causes[:_MOST_CAUSES])}{more}.", brief, FINDINGS_TITLE)
+
+
+def check_sentences(results: Results, checks: str) -> list[str]:
+    """For the Methods: the checks of the session that could be made."""
+    verdicts = results.table(checks)
+    made = [_CHECKED[check] for check in verdicts.check[verdicts.outcome != "not checked"]]
+    return [f"The recordings were checked automatically for {joined(made)}."] if made else []

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from artiscope.acoustics.analysis import FRONT_END
+from artiscope.acoustics.analysis import AUDIO_CHECKS, FRONT_END
 from artiscope.acoustics.front_end import STEP_SECONDS
 from artiscope.acoustics.sound import RATE
+from artiscope.checks.report import check_sentences
 from artiscope.config import Config, Corpus
 from artiscope.continuum.analysis import AUDIO_LEDGER, MODELS, SPEAKER_SETS
 from artiscope.continuum.intervals import SPEAKER_INTERVALS
@@ -52,7 +53,7 @@ def _corpus_method(results: Results, corpus: Corpus) -> str:
         f"{counted(sets.speakers[name], f'{name} speaker')} ({sets.frames[name]:,} frames)"
         for name in ("training", "calibration", "test")
     ]
-    sentences = [*label_sentences(results, corpus), _front_end(results)]
+    sentences = [*label_sentences(results, corpus), *check_sentences(results, AUDIO_CHECKS), _front_end(results)]
     if corpus.feature_table in shipped("features"):
         sentences.append(
             "The phones' feature values were taken from artiscope's own table, which is model-labelled, and counts "

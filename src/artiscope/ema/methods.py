@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from artiscope.checks.report import check_sentences
 from artiscope.config import Config, Speaker
 from artiscope.corpus.ledger import Ledger
 from artiscope.corpus.pauses import LONGEST_WHOLE_SECONDS, SHORTEST_PAUSE_SECONDS
 from artiscope.corpus.report import exclusions, filter_sentences, for_whom, label_sentences
-from artiscope.ema.analysis import DROPPED_TOKENS, FRAMES_LEDGER, PHONES, SAMPLING, SPEAKER_LEDGER
+from artiscope.ema.analysis import DROPPED_TOKENS, FRAMES_LEDGER, PHONES, SAMPLING, SPEAKER_LEDGER, TRACK_CHECKS
 from artiscope.ema.extraction import LOST_TONGUE
 from artiscope.ema.grand_choice import KINDS
 from artiscope.ema.placement.fitting import LEAST_STEP_MM
@@ -69,6 +70,7 @@ def _tracks(results: Results, speaker: Speaker) -> Iterator[str]:
             f"A frame was taken for a gap if its outline turned by over {SHARPEST_TURN_DEGREES} degrees at a point, or "
             f"if its length or a point's place was off by over {MOST_ASTRAY:.0%} of the usual length."
         )
+    yield from check_sentences(results, TRACK_CHECKS)
     yield f"The channels were {joined(sampling['channels'])}."
     if axes := speaker.axes:
         grew = joined(f"{axis} grew {direction}" for axis, direction in axes if direction)

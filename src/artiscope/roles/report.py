@@ -159,12 +159,18 @@ def _methods(results: Results, config: Config) -> Iterator[str]:
     thresholds = f"{'thresholds' if roles.thresholds[1:] else 'threshold'} of {joined(roles.thresholds)}"
     text = (
         "Critical, dependent and redundant articulators were identified by the method of Jackson and Singampalli "
-        f"(2009), in {dimensions}. Correlations between "
-        f"articulators were set to zero if they were under {roles.min_correlation:g} (canonical ones under "
-        f"{roles.min_canonical_correlation:g}), or not significant at the {roles.significance:g} level, by the "
-        f"t-test in 1D and by Bartlett's test otherwise. Each phone with at least {roles.min_tokens} tokens was "
-        f"searched greedily (DFS), with a dependence threshold of {roles.dependence_threshold:g} and the "
-        f"convergence {thresholds}."
+        f"(2009), in {dimensions}."
+    )
+    unless = f"or not significant at the {roles.significance:g} level"
+    if 1 in roles.dimensions:
+        text += f" Correlations between channels were set to zero if they were under {roles.min_correlation:g},"
+        text += f" {unless} by the t-test."
+    if max(roles.dimensions) > 1:
+        text += " Canonical correlations between sensors were set to zero if they were under"
+        text += f" {roles.min_canonical_correlation:g}, {unless} by Bartlett's test."
+    text += (
+        f" Each phone with at least {roles.min_tokens} tokens was searched greedily (DFS), with a dependence threshold "
+        f"of {roles.dependence_threshold:g} and the convergence {thresholds}."
     )
     if results.took(BOOTSTRAP):
         text += f" Each role's stability was estimated from {roles.resamples} bootstrap resamples of the utterances."

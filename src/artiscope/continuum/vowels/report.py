@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from artiscope.acoustics.analysis import AUDIO_CHECKS
 from artiscope.acoustics.burg import FORMANT_COUNT
 from artiscope.acoustics.formants import (
     CEILINGS,
@@ -14,6 +15,7 @@ from artiscope.acoustics.formants import (
     far_tokens_sentence,
     withheld_sentence,
 )
+from artiscope.checks.report import check_sentences
 from artiscope.config import Config, Corpus, Entry, Speaker
 from artiscope.continuum.analysis import VOWEL_SEPARATION
 from artiscope.continuum.report import CONTINUUM_TERMS
@@ -201,7 +203,7 @@ def _far_tokens(tokens: pd.DataFrame) -> Iterator[Remark]:
 
 def _corpus_method(results: Results, corpus: Corpus) -> str:
     tokens = results.table(SCORED_TOKENS)
-    sentences = [*label_sentences(results, corpus)]
+    sentences = [*label_sentences(results, corpus), *check_sentences(results, AUDIO_CHECKS)]
     sentences += filter_sentences("speakers", corpus.speakers.include, corpus.speakers.exclude)
     sentences.append(
         f"There were {counted(len(vowels_of(tokens)), 'vowel token')} of {counted(tokens.speaker.nunique(), 'speaker')}"

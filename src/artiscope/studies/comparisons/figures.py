@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from artiscope.drawing import style
 from artiscope.drawing.grids import LIGHT_GREY, Cell, Panel, Scale, phone_charts
 from artiscope.drawing.style import GREY, CaptionedFigure
+from artiscope.english import clearest
 from artiscope.phonetics.channels import Channel
 from artiscope.roles.figures.charts import plain_cell, plain_key
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, title_of
@@ -137,8 +138,8 @@ def _speaker_dots(
             look: dict[str, Any] = {"color": style.COLOURS[place], "markersize": 3.5, "alpha": 0.7, "label": label}
             dots.plot(factor * theirs.effect, theirs.row + offset, "o^sv"[place], **look)
         _draw_differences(means, own, factor)
-        dots.set_xlabel(f"Each speaker's own value or effect ({shown_unit(unit)})")
-        means.set_xlabel(f"Difference or slope, with its interval ({shown_unit(unit)})")
+        dots.set_xlabel(f"Each speaker ({shown_unit(unit)})")
+        means.set_xlabel(f"Effect, with its interval ({shown_unit(unit)})")
         names = [f"{cell_name(row, symbols)} {style.text(plain_measure(row.measure))}" for row in own.itertuples()]
         dots.set_yticks(range(len(own)), names)
         dots.set_ylim(len(own) - 0.5, -0.5)
@@ -147,7 +148,7 @@ def _speaker_dots(
     figure.suptitle(title, fontsize=style.scaled(9))
     figure.legend(loc="outside lower center", ncols=len(groups))
     caption = (
-        f"The {len(shown)} strongest of the {len(rows)} cells. The p-values and intervals allow for all the cells; a "
+        f"{clearest(len(shown), len(rows), 'cell')} The p-values and intervals allow for all the cells; a "
         "filled square is significant."
     )
     return CaptionedFigure(name, figure, caption)

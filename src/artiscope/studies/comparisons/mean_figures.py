@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from artiscope.drawing import style
 from artiscope.drawing.style import CaptionedFigure
+from artiscope.english import clearest
 from artiscope.studies.comparisons.measure_figures import cell_name
 from artiscope.studies.comparisons.sentences import amount, plain_measure, shown_unit
 
@@ -57,7 +58,7 @@ def mean_figures(differences: pd.DataFrame, means: pd.DataFrame, phones: pd.Data
     if len(conditions) > 1:
         keys = [Line2D([], [], label=style.text(name), **_look(place)) for place, name in enumerate(conditions)]
         figure.legend(handles=keys, loc="outside upper center", ncols=min(len(keys), 6))
-    caption = f"The {len(shown)} clearest of {len(cells)} cells. "
+    caption = f"{clearest(len(shown), len(cells), 'cell')} "
     if is_group:
         has_centres = "position" in set(shown.measure) and bool(means.centre.any())
         from_centres = ", whose positions are measured from their own centres" * has_centres

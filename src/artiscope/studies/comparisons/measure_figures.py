@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from artiscope.drawing import style
 from artiscope.drawing.style import GREY, VERMILION, CaptionedFigure
+from artiscope.english import clearest
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS
 from artiscope.studies.comparisons.sentences import plain_measure, times_of
 
@@ -95,8 +96,8 @@ def _curves(name: str, rows: pd.DataFrame, means: pd.DataFrame, symbols: dict[st
     figure.legend(handles=keys, loc="outside upper center", ncols=min(len(keys), 5))
     drawn = "The slope at each time, with its interval" if is_slope else "Each level's mean, with its 95% interval"
     caption = (
-        f"{drawn}. Of {len(ranked)} trajectories, {differing} differ somewhere, after correction for all times and "
-        f"cells. These are the {len(shown)} clearest."
+        f"{clearest(len(shown), len(ranked), 'cell')} {drawn}. After correction for all times and cells, a difference "
+        f"is found in {differing}."
     )
     return CaptionedFigure(name, figure, caption)
 

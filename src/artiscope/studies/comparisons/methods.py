@@ -47,7 +47,8 @@ def methods(results: Results, config: Config) -> Iterator[str]:
     if rows.p_corrected.notna().any():
         tests.append(_CORRECTION)
         tests += [] if all(map(config.corpus_of, config.comparisons)) else [_CONFOUNDING]
-    yield " ".join([*designs, *model, *tests])
+    yield from designs
+    yield " ".join([*model, *tests])
 
 
 def _design(results: Results, comparison: Comparison, corpus: Corpus | None) -> str:

@@ -8,6 +8,7 @@ from matplotlib.lines import Line2D
 
 from artiscope.drawing import style
 from artiscope.drawing.style import BLUE, GREY, VERMILION, CaptionedFigure
+from artiscope.english import clearest
 from artiscope.studies.comparisons.contrasts import NAME_COLUMNS, title_of
 from artiscope.studies.comparisons.mean_figures import clearest_first, each_measures_first
 from artiscope.studies.comparisons.measure_figures import cell_name
@@ -57,7 +58,9 @@ def robustness_figures(
         if verdict in verdicts
     ]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
-    caption = f"The {len(shown)} clearest of {len(rows)} differences, each with its interval, under every other choice."
+    caption = (
+        f"{clearest(len(shown), len(rows), 'difference')} Each is drawn with its interval, under every other choice."
+    )
     yield CaptionedFigure(
         "robustness", figure, caption + " The last line has a dot for each speaker." * (_ONE_OUT in changes)
     )
