@@ -48,10 +48,10 @@ def write_config(corpus: Path, speakers: list[str], study: Path) -> None:
     (study / "config.yaml").write_text(yaml.safe_dump({"corpora": [entry]}))
 
 
-def run(command: Path, study: Path, cores: int) -> tuple[float, float]:
+def run(command: Path, study: Path, arguments: list[str]) -> tuple[float, float]:
     """Its duration, and the most MB that its processes held together."""
     start = time.perf_counter()
-    process = psutil.Popen([command, "run", "--cores", str(cores)], cwd=study, stdout=subprocess.DEVNULL)
+    process = psutil.Popen([command, "run", *arguments], cwd=study, stdout=subprocess.DEVNULL)
     peak = 0
     while process.poll() is None:
         with suppress(psutil.Error):
@@ -79,11 +79,14 @@ def main() -> None:
     parser.add_argument("--against", type=Path, help="the `artiscope` command of another installation")
     parser.add_argument("--copies", type=float, default=0, help="the share of training recordings to add again, faster")
     parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument("--memory-mb", type=int, help="for all jobs together; by default, most of what is free")
     parser.add_argument("--keep", type=Path, help="a new folder for the studies, which are otherwise deleted")
     options = parser.parse_args()
     commands = {"this": Path(sys.executable).with_name("artiscope")}
     if options.against:
         commands["other"] = options.against.absolute()
+    arguments = ["--cores", str(options.cores)]
+    arguments += ["--resources", f"mem_mb={options.memory_mb}"] if options.memory_mb else []
     durations = []
     accuracies = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -94,7 +97,7 @@ def main() -> None:
         add_faster_copies(folders[_TEST_SPEAKERS + 1 :], options.copies)
         for name, command in commands.items():
             write_config(corpus, [folder.name for folder in folders], home / name)
-            seconds, megabytes = run(command, home / name, options.cores)
+            seconds, megabytes = run(command, home / name, arguments)
             results = home / name / "results/continuum/large"
             frames = pd.read_csv(results / "models.tsv", sep="\t").training_frames.max()
             print(f"{name}: {frames} training frames, {seconds:.0f} s, {megabytes:.0f} MB")
