@@ -218,3 +218,15 @@ def test_without_libsvm_the_blocked_engine_fits_everything(monkeypatch):
     assert train([[0], [1]], [0, 1], gamma=1, c=1).engine == "blocked"
     with pytest.raises(ArtiscopeError, match="pip install libsvm-official"):
         train([[0], [1]], [0, 1], gamma=1, c=1, engine="libsvm")
+
+
+def test_large_weights_lose_no_precision_beside_a_model_that_shares_one_class():
+    random = np.random.default_rng(0)
+    vectors = random.uniform(-1, 1, (8192, 10)).astype(np.float32)
+    weights = np.repeat([300.0, -300.0], 4096)[None]
+    heavy = Model("svc", 0.01, vectors, weights, np.zeros(1), np.arange(2), np.array([4096, 4096]))
+    other = Model("svr", 0.1, vectors[:4096], np.ones((1, 4096)), np.zeros(1), np.empty(0, int), np.empty(0, int))
+    new = random.uniform(-1, 1, (500, 10)).astype(np.float32)
+    exact = heavy.decision_values(new)
+    alone, beside = ((Panel(models).decision_values(new)[0] - exact).std() for models in ([heavy], [heavy, other]))
+    assert beside < 2 * alone

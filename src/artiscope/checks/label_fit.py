@@ -46,6 +46,7 @@ class LabelFit:
     def z_scores(self, times: np.ndarray, takes: np.ndarray | None = None) -> np.ndarray:
         """(tokens, channels), about their own mean. One that has no position at that time counts as average."""
         values = (self.session.at(self.takes if takes is None else takes, times) - self._centre) / self._spread
+        # A row's sum is finite if all its values are, and a product gives it soonest.
         is_present = np.isfinite(values @ np.ones(values.shape[1]))
         values[~is_present] = 0
         values -= values.sum(axis=0) / max(is_present.sum(), 1)

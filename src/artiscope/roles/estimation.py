@@ -42,7 +42,7 @@ def of_subset(statistics: Statistics, samples: Samples, chosen: np.ndarray) -> S
 def at_positions(statistics: Statistics, samples: Samples, positions: np.ndarray) -> Statistics:
     """The phones' statistics from other positions of the same tokens, NaN if absent, beside the same grand."""
     positions = positions[:, samples.articulators(statistics.dimension)[1]]
-    is_present = np.isfinite(positions @ np.ones(positions.shape[1]))
+    is_present = np.isfinite(positions).all(axis=1)
     fitted = _phone_statistics(
         samples, np.where(is_present[:, None], positions, 0), is_present.astype(float), statistics.grand
     )

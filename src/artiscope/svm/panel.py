@@ -11,6 +11,8 @@ from artiscope.svm.kernel import TILE_ROWS, Kernel, Workers, as_rows, exponents,
 from artiscope.svm.problem import Solution
 from artiscope.svm.span import Span
 
+_LARGE_WEIGHT = 20
+
 
 class Panel:
     """With `is_exact` it works in float64. Otherwise it takes float32 where a fit would, which is thrice as fast."""
@@ -29,7 +31,9 @@ class Panel:
         gammas = np.repeat([model.gamma for model in models], np.diff(self._bounds))
         # Vectors that serve the same gammas lie together, so that most tiles need only some of the exponentials.
         # Within those groups they are shuffled, since a run of weights of one sign would lose precision in its sum.
-        serves = [weights[:, gammas == gamma].any(axis=1) for gamma in np.unique(gammas)]
+        # The groups follow the classes, and so the signs. So the vectors with large weights are all in one.
+        is_heavy = np.abs(weights).max(axis=1) > _LARGE_WEIGHT
+        serves = [weights[:, gammas == gamma].any(axis=1) & ~is_heavy for gamma in np.unique(gammas)]
         order = np.lexsort([np.random.default_rng(0).permutation(len(vectors)), *serves])
 
         if is_exact:
