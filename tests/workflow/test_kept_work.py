@@ -80,8 +80,9 @@ def test_after_a_typo_is_undone_no_fit_is_repeated(study):
     assert first_fits(study, "results/outdated/*/continuum/lab") == 3
 
     configure(study)
-    assert "6 of these steps are kept" in snakemake(study, "--dry-run")
-    assert "6 of those steps came back" in snakemake(study, ACCURACY)
+    # Three fits, the pass that applies them, and their three descriptions.
+    assert "7 of these steps are kept" in snakemake(study, "--dry-run")
+    assert "7 of those steps came back" in snakemake(study, ACCURACY)
     assert first_fits(study) == 3
     assert (study / ACCURACY).read_bytes() == accuracy
     assert not (study / "results/outdated").exists()

@@ -88,7 +88,7 @@ def test_the_report_says_what_was_found_and_how(results):
         "Positions are tested as recorded",
         "four times in five",
         "was of the slope over severity",
-        "only where duration is at least 0.09, only where next is not a",
+        "only where duration was at least 0.09, only where the next phone was not a",
         "with its interaction with group",
         "with positions read at 40% of each token",
     ):

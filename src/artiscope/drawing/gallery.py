@@ -28,7 +28,7 @@ def save_figures(folder: StrPath, figures: Iterable[CaptionedFigure], look: dict
         entries = {}
         for name, figure, caption in figures:
             image = save_figure(scratch / name, figure, synthetic=synthetic)
-            _with_palette(image, 64).save(stream := io.BytesIO(), "PNG", compress_level=3)
+            _with_palette(image, 64).save(stream := io.BytesIO(), "PNG")
             entries[name] = {
                 "caption": caption,
                 "file": f"{name}.{style.settings.formats[-1]}",
