@@ -42,7 +42,7 @@ def drawn_beside(wildcards):
 
 
 def speakers_choices(wildcards):
-    """The settings that it does so with."""
+    """The settings that a robust comparison measures each speaker again with."""
     return {
         speaker.name: {
             "sampling": speaker.part(SamplingSettings),

@@ -1,11 +1,9 @@
 """Result tables: tidy UTF-8 TSV in which users' labels stay text."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -58,7 +56,8 @@ _FORMULA = r"'*(?![-+][\d.]+[eE][-+]\d+\Z)(?:=.*\w|[-+@].*(?:\w[-+*/]\w|[(|!]))"
 _NEEDS_GUARD = re.compile(f"^(?={_FORMULA})", re.DOTALL)
 _GUARD = re.compile(f"^'(?={_FORMULA})", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'["\t\n]')
-# Every text that needs a guard or quotes has one of these, and most columns have none.
+# Every text that needs a guard or quotes has one of these, and most columns have none. Cells are searched with a
+# space before each, so that a number's minus sign does not count.
 _MAY_NEED_CARE = re.compile(r'["\t\n\r=+*/(|!-](?<! -)')
 
 
@@ -102,13 +101,11 @@ def _texts(column: pd.Series) -> list[str]:
 def read_table(path: StrPath, text: Iterable[str] = ()) -> pd.DataFrame:
     """`text` names further columns that hold users' labels."""
     types = dict.fromkeys([*_TEXT_COLUMNS, *text], str)
-    content = Path(path).read_bytes()
-    names = pd.read_csv(io.BytesIO(content), sep="\t", nrows=0).columns
-    empty = {name: [""] for name in names if name not in types}
-    table = pd.read_csv(io.BytesIO(content), sep="\t", dtype=types, keep_default_na=False, na_values=empty)
-    for column in table.columns.intersection(list(types)) if b"'" in content else ():
-        guarded = [text for text in table[column].unique().tolist() if _GUARD.match(text)]
-        table[column] = table[column].replace({text: text[1:] for text in guarded})
+    table = pd.read_csv(path, sep="\t", dtype=types, keep_default_na=False, na_values=[""])
+    for column in table.columns.intersection(list(types)):
+        cells = table[column].fillna("")
+        guarded = [text for text in cells.unique().tolist() if text[:1] == "'" and _GUARD.match(text)]
+        table[column] = cells.replace({text: text[1:] for text in guarded}) if guarded else cells
     return table.rename(columns=lambda name: _GUARD.sub("", name))
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from artiscope.studies.comparisons.sentences import plain_measure
+
 _COLUMNS = {
     "previous": "the previous phone",
     "next": "the next phone",
@@ -42,7 +44,7 @@ def plain_column(column: str) -> str:
 
 def measure_in_full(measure: str) -> str:
     """With any abbreviation spelt out."""
-    return _MEASURES.get(measure, measure.replace("_", " "))
+    return _MEASURES.get(measure, plain_measure(measure))
 
 
 def plain_change(change: str) -> str:
