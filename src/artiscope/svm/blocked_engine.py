@@ -24,7 +24,7 @@ def train_blocked(problem: Problem, kernel: Kernel, threads: int, cache_bytes: i
 
 def _fit_regression(problem: Problem, kernel: Kernel, memory: np.ndarray, workers: Workers) -> tuple[np.ndarray, ...]:
     bound = np.full(len(problem.targets), problem.c)
-    rows = KernelRows(kernel.embed(problem.features), memory, workers)
+    rows = KernelRows(kernel.embed(problem.features), np.arange(len(bound)), memory, workers)
     coefficients, rho = solve(rows, problem.targets, -bound, bound, problem.epsilon, "The regression")
     support = np.flatnonzero(coefficients)
     return support, coefficients[None, support], np.array([rho]), np.empty(0, int), np.empty(0, int)
@@ -40,7 +40,7 @@ def _fit_classes(problem: Problem, kernel: Kernel, memory: np.ndarray, workers: 
     for index, (first, second) in enumerate(pairs):
         signs = np.repeat([1.0, -1.0], [len(members[first]), len(members[second])])
         solved, rho[index] = solve(
-            KernelRows(points[np.r_[members[first], members[second]]], memory, workers),
+            KernelRows(points, np.r_[members[first], members[second]], memory, workers),
             signs,
             np.minimum(signs * problem.c, 0),
             np.maximum(signs * problem.c, 0),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from artiscope.svm import loops
-from artiscope.svm.kernel import TILE_ROWS, Points, Workers, as_rows, block
+from artiscope.svm.kernel import TILE_ROWS, Points, Workers, as_columns, as_rows, block
 
 # A coefficient that has sat at a bound for this many rounds rarely moves again.
 _SETTLED_ROUNDS = 6
@@ -14,42 +14,87 @@ _SPARSEST_GATHER = 10
 
 
 class KernelRows:
-    """The kernel matrix of `points`, offered as the two products that the solver needs."""
+    """The kernel matrix of the `members` of `points`, offered as the products that the solver needs."""
 
-    def __init__(self, points: Points, memory: np.ndarray, workers: Workers) -> None:
+    def __init__(self, points: Points, members: np.ndarray, memory: np.ndarray, workers: Workers) -> None:
         self.points = points
+        self.members = members
         self.memory = memory
         self.workers = workers
-        self.capacity = min(len(memory) // len(points), len(points))  # in rows
-        self.values = memory[: self.capacity * len(points)].reshape(self.capacity, len(points))
-        self.slot_of = np.full(len(points), -1)
+        self.capacity = min(len(memory) // len(members), len(members))  # in rows
+        self.values = memory[: self.capacity * len(members)].reshape(self.capacity, len(members))
+        self.slot_of = np.full(len(members), -1)
         self.owner = np.full(self.capacity, -1)
         self.last_used = np.zeros(self.capacity)
         self.round = 0
+        self._tiles: dict[int, Points] = {}  # the members as columns, by the first of each tile
+        self._square = np.empty((0, 0), np.float32)
+        self._place_in_square = np.full(len(members), -1)
 
     def is_cached(self) -> np.ndarray:
         """True for each point whose row is kept."""
         return self.slot_of >= 0
 
     def square(self, chosen: np.ndarray) -> np.ndarray:
-        """The kernel among the chosen points, as float32."""
+        """The kernel among the chosen points, as float32. Leading points that the last square had cost little."""
         square = np.empty((len(chosen), len(chosen)), np.float32)
-        slots = self.slot_of[chosen]
-        if len(self.points) > _SPARSEST_GATHER * len(chosen):
-            slots = np.full(len(chosen), -1)
-        self._gather(square, np.flatnonzero(slots >= 0), slots[slots >= 0], chosen)
-        if len(missing := np.flatnonzero(slots < 0)):
-            rows = as_rows(self.points, chosen[missing])
-            columns = self.points[chosen]
-
-            def compute(tile: slice) -> None:
-                loops.store_rows(square, missing, tile.start, block(rows, columns[tile]))
-
-            self.workers.spread(compute, len(chosen), 256)
+        places = self._place_in_square[chosen]
+        stayed = int(np.cumprod(places >= 0).sum())
+        self._gather(square, np.arange(stayed), self._square, places[:stayed], places[:stayed])
+        self._square = square
+        self._place_in_square[:] = -1
+        self._place_in_square[chosen] = np.arange(len(chosen))
+        self._fill(square[stayed:], chosen[stayed:], chosen)
+        self.workers.spread(lambda part: loops.mirror(square, part.start, part.stop, stayed), stayed, _GATHER_ROWS)
         return square
 
     def subtract(self, residuals: np.ndarray, moved: np.ndarray, amounts: np.ndarray, free: np.ndarray) -> None:
         """residuals -= amounts @ kernel[moved]. `free` marks the points whose rows are most worth keeping."""
+        missing, weights = self._subtract_cached(residuals, moved, amounts)
+        slots = self._admit(missing, free)
+        parts = self._in_parts(missing)
+
+        def compute(tile: slice) -> None:
+            if tile.start not in self._tiles:
+                self._tiles[tile.start] = as_columns(self.points, self.members[tile])
+            for own, rows in parts:
+                values = block(rows, self._tiles[tile.start])
+                loops.subtract_rows(residuals[tile], values, np.arange(len(own)), weights[own], 0)
+                loops.store_rows(self.values, slots[own], tile.start, values)
+
+        self.workers.spread(compute, len(residuals) if parts else 0)
+
+    def subtract_at(self, wanted: np.ndarray, residuals: np.ndarray, moved: np.ndarray, amounts: np.ndarray) -> None:
+        """As `subtract`, but only the `wanted` residuals come out right, and no rows are kept."""
+        missing, weights = self._subtract_cached(residuals, moved, amounts)
+        parts = self._in_parts(missing)
+
+        def compute(tile: slice) -> None:
+            columns = as_columns(self.points, self.members[wanted[tile]])
+            left = residuals[wanted[tile]]
+            for own, rows in parts:
+                loops.subtract_rows(left, block(rows, columns), np.arange(len(own)), weights[own], 0)
+            residuals[wanted[tile]] = left
+
+        self.workers.spread(compute, len(wanted) if parts else 0)
+
+    def restricted(self, chosen: np.ndarray, rows_wanted: int) -> "KernelRows":
+        """The kernel among a subset, in memory taken from the end of this cache until it is next used."""
+        size = min(len(chosen) * min(rows_wanted, len(chosen)), len(self.memory))
+        kept = (len(self.memory) - size) // len(self.members)
+        self._evict(np.arange(kept, self.capacity))
+        self._tiles.clear()
+        inner = KernelRows(self.points, self.members[chosen], self.memory[len(self.memory) - size :], self.workers)
+        inherited = np.flatnonzero(self.is_cached()[chosen])[: inner.capacity]
+        inner.slot_of[inherited] = np.arange(len(inherited))
+        inner.owner[: len(inherited)] = inherited
+        self._gather(inner.values, inner.slot_of[inherited], self.values, self.slot_of[chosen[inherited]], chosen)
+        return inner
+
+    def _subtract_cached(
+        self, residuals: np.ndarray, moved: np.ndarray, amounts: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Gives the points whose rows are not kept, and their amounts."""
         self.round += 1
         cached = self.slot_of[moved] >= 0
         slots = self.slot_of[moved[cached]]
@@ -60,44 +105,37 @@ class KernelRows:
             loops.subtract_rows(residuals[stripe], self.values, slots, weights, stripe.start)
 
         self.workers.spread(from_cache, len(residuals), min(_STRIPE_COLUMNS, len(residuals) // 2 + 1))
-        missing = moved[~cached]
-        weights = amounts[~cached]
-        slots = self._admit(missing, free)
-        self._subtract_computed(residuals, as_rows(self.points, missing), weights, slots)
+        return moved[~cached], amounts[~cached]
 
-    def restricted(self, chosen: np.ndarray, rows_wanted: int) -> "KernelRows":
-        """The kernel among a subset, in memory taken from the end of this cache until it is next used."""
-        size = min(len(chosen) * min(rows_wanted, len(chosen)), len(self.memory))
-        kept = (len(self.memory) - size) // len(self.points)
-        self._evict(np.arange(kept, self.capacity))
-        inner = KernelRows(self.points[chosen], self.memory[len(self.memory) - size :], self.workers)
-        inherited = np.flatnonzero(self.is_cached()[chosen])[: inner.capacity]
-        inner.slot_of[inherited] = np.arange(len(inherited))
-        inner.owner[: len(inherited)] = inherited
-        self._gather(inner.values, inner.slot_of[inherited], self.slot_of[chosen[inherited]], chosen)
-        return inner
+    def _in_parts(self, chosen: np.ndarray) -> list[tuple[np.ndarray, Points]]:
+        """The chosen points as the rows of tiles, each with its places in `chosen`."""
+        if not len(chosen):
+            return []
+        places = np.array_split(np.arange(len(chosen)), -(-len(chosen) // TILE_ROWS))
+        return [(own, as_rows(self.points, self.members[chosen[own]])) for own in places]
 
-    def _subtract_computed(self, residuals: np.ndarray, rows: Points, weights: np.ndarray, slots: np.ndarray) -> None:
-        """Also keeps each row whose slot is not -1."""
-        if not len(rows):
-            return
-        numbers = np.array_split(np.arange(len(rows)), -(-len(rows) // TILE_ROWS))
-        parts = [(rows[own[0] : own[-1] + 1], own - own[0], weights[own], slots[own]) for own in numbers]
+    def _fill(self, target: np.ndarray, row_points: np.ndarray, column_points: np.ndarray) -> None:
+        """With the kernel between those points."""
+        slots = self.slot_of[row_points]
+        if len(self.members) > _SPARSEST_GATHER * len(column_points):
+            slots = np.full(len(row_points), -1)
+        self._gather(target, np.flatnonzero(slots >= 0), self.values, slots[slots >= 0], column_points)
+        missing = np.flatnonzero(slots < 0)
+        rows = as_rows(self.points, self.members[row_points[missing]])
 
         def compute(tile: slice) -> None:
-            columns = self.points[tile]
-            for part, order, own_weights, own_slots in parts:
-                values = block(part, columns)
-                loops.subtract_rows(residuals[tile], values, order, own_weights, 0)
-                loops.store_rows(self.values, own_slots, tile.start, values)
+            columns = self.points[self.members[column_points[tile]]]
+            loops.store_rows(target, missing, tile.start, block(rows, columns))
 
-        self.workers.spread(compute, len(residuals))
+        self.workers.spread(compute, len(column_points) if len(missing) else 0, 256)
 
-    def _gather(self, target: np.ndarray, target_rows: np.ndarray, slots: np.ndarray, columns: np.ndarray) -> None:
+    def _gather(
+        self, target: np.ndarray, target_rows: np.ndarray, source: np.ndarray, rows: np.ndarray, columns: np.ndarray
+    ) -> None:
         def copy(part: slice) -> None:
-            loops.gather(target, target_rows[part], self.values, slots[part], columns)
+            loops.gather(target, target_rows[part], source, rows[part], columns)
 
-        self.workers.spread(copy, len(slots), _GATHER_ROWS)
+        self.workers.spread(copy, len(rows), _GATHER_ROWS)
 
     def _admit(self, points: np.ndarray, free: np.ndarray) -> np.ndarray:
         """A slot for each point, or -1. If there are too few slots, the free points get them."""

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.introspect import opt_func_info
@@ -14,7 +14,7 @@ from artiscope.svm.span import Span, span_of
 
 # A tile of kernel values stays in a core's cache between the product, the exponential and its use.
 TILE_ROWS = 512
-TILE_COLUMNS = 512
+TILE_COLUMNS = 1024
 # Rounding errors in a score grow with gamma |x|^2 and with c. Beyond this, float32 is too coarse.
 _FLOAT32_REACH = 50.0
 _CHUNK_ROWS = 4096
@@ -88,6 +88,12 @@ def as_rows(points: Points, chosen: np.ndarray) -> Points:
     rows = points[chosen]
     rows.values[:, [-2, -1]] = rows.values[:, [-1, -2]]
     return rows
+
+
+def as_columns(points: Points, chosen: np.ndarray) -> Points:
+    """The chosen points, laid out so that `block` reads them fastest as its columns. It pays if they are used often."""
+    columns = points[chosen]
+    return replace(columns, values=np.asfortranarray(columns.values))
 
 
 def exponents(rows: Points, columns: Points) -> np.ndarray:

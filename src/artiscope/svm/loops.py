@@ -11,8 +11,10 @@ numba.config.CACHE_DIR = _CACHE  # type: ignore[attr-defined]
 _compiled = numba.njit(cache=bool(_CACHE), nogil=True, error_model="numpy", fastmath={"contract", "nsz", "nnan"})
 
 # Positive floats order as their bits do. With an index in place of the lowest bits, an argmax becomes
-# an integer maximum, which compilers vectorise. So a working set has at most 4,096 points.
-_INDEX_MASK = 4095
+# an integer maximum, which compilers vectorise. That limits the size of a working set.
+MOST_POINTS = 4096
+_INDEX_MASK = MOST_POINTS - 1
+_LINE_VALUES = 8
 _BLOCKED = 1e30
 _MIN_CURVATURE = 1e-6
 
@@ -144,3 +146,12 @@ def gather(
         destination = target[target_rows[r]]
         for k in range(len(columns)):
             destination[k] = source[np.uint64(columns[k])]
+
+
+@_compiled
+def mirror(square: np.ndarray, start: int, stop: int, first: int) -> None:
+    """square[start:stop, first:] = square[first:, start:stop].T, by a line of the processor's cache at a time."""
+    for low in range(start, stop, _LINE_VALUES):
+        for k in range(first, len(square)):
+            for r in range(low, min(low + _LINE_VALUES, stop)):
+                square[r, k] = square[k, r]

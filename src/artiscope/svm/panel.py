@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from artiscope.errors import ArtiscopeError
-from artiscope.svm.kernel import TILE_ROWS, Kernel, Workers, as_rows, exponents, power
+from artiscope.svm.kernel import TILE_ROWS, Kernel, Points, Workers, as_columns, as_rows, exponents, power
 from artiscope.svm.problem import Solution
 from artiscope.svm.span import Span
 
@@ -20,7 +20,7 @@ class Panel:
     def __init__(self, models: Sequence[Solution], *, is_exact: bool = False) -> None:
         self._rho = np.concatenate([model.rho for model in models])
         self._bounds = np.cumsum([0, *(len(model.rho) for model in models)])
-        self._tiles: list[tuple[slice, list[tuple[float, np.ndarray, np.ndarray]]]] = []
+        self._tiles: list[tuple[Points, list[tuple[float, np.ndarray, np.ndarray]]]] = []
         vectors, places = _distinct_vectors(models)
         if not len(vectors):
             return
@@ -42,14 +42,14 @@ class Panel:
             largest = max(np.abs(model.coefficients).max(initial=0) for model in models)
             self._kernel = Kernel.around(vectors, gammas.max(), largest)
         with Workers(1):
-            self._support = self._kernel.embed(vectors)[order]
+            support = self._kernel.embed(vectors)
         for start in range(0, len(order), TILE_ROWS):
-            tile = slice(start, start + TILE_ROWS)
-            own = weights[order[tile]].astype(self._kernel.dtype)
+            tile = order[start : start + TILE_ROWS]
+            own = weights[tile].astype(self._kernel.dtype)
             used = own.any(axis=0)
             columns = {gamma: np.flatnonzero(used & (gammas == gamma)) for gamma in np.unique(gammas[used]).tolist()}
             terms = [(gamma / self._kernel.gamma, each, own[:, each]) for gamma, each in columns.items()]
-            self._tiles.append((tile, terms))
+            self._tiles.append((as_columns(support, tile), terms))
 
     def decision_values(self, features: np.ndarray, threads: int | None = None) -> list[np.ndarray]:
         """For each model, its scores as (rows, pairs of classes)."""
@@ -59,8 +59,8 @@ class Panel:
 
         def score(part: slice) -> None:
             rows = as_rows(self._kernel.embed(features[part]), np.arange(part.stop - part.start))
-            for tile, terms in self._tiles:
-                steepest = exponents(rows, self._support[tile])
+            for support, terms in self._tiles:
+                steepest = exponents(rows, support)
                 for share, columns, weights in terms:
                     # The steepest gamma comes last, so it may overwrite the exponents.
                     scaled = steepest if share == 1 else steepest * float(share)

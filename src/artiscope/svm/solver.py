@@ -25,11 +25,13 @@ _SMALL_SET = 512
 _LARGE_SET = 2048
 # Each round reads every point once, which a larger set spreads over more kernel rows.
 _POINTS_PER_MEMBER = 256
+_FREE_PER_MEMBER = 4
 # A row takes ten times as long to compute as to read, so where the cache is short, cached points come first.
 _UNCACHED_SHARE = 0.4
 # A subproblem is solved to this share of the whole problem's gap: any closer is undone by later rounds.
 _INNER_SHARE = 0.1
-_SHRINK_SHARE = 0.4
+_SETTLED_SHARE = 0.6
+_SHRINK_SHARE = 0.75
 _SHRINK_MARGIN = 0.1
 _STEPS_PER_POINT = 20
 
@@ -47,6 +49,12 @@ class Variables:
         arrays = (self.coefficients, self.residuals, self.lower, self.upper)
         coefficients, residuals, lower, upper = (array[chosen] for array in arrays)
         return Variables(coefficients, residuals, lower, upper, self.epsilon)
+
+    def adopt(self, chosen: np.ndarray, subset: "Variables") -> tuple[np.ndarray, np.ndarray]:
+        """Take over the coefficients of a `subset`. Gives those that moved, and by how much."""
+        change = subset.coefficients - self.coefficients[chosen]
+        self.coefficients[chosen] = subset.coefficients
+        return chosen[change != 0], change[change != 0]
 
     def slopes(self) -> tuple[np.ndarray, np.ndarray]:
         """The gain from raising, and the cost of lowering, each coefficient."""
@@ -113,13 +121,15 @@ def _optimise(kernel: KernelRows, variables: Variables, tolerance: float, progre
         free = variables.free()
         free_count = int(free.sum())
         unsettled = free | (gain > bottom - _SHRINK_MARGIN * gap) | (cost < top + _SHRINK_MARGIN * gap)
-        if free_count > _LARGE_SET / 2 and _LARGE_SET < unsettled.sum() < _SHRINK_SHARE * size:
+        if _is_worth_shrinking(size, free_count, int(unsettled.sum())):
             chosen = np.flatnonzero(unsettled)
             inner = variables.subset(chosen)
+            rows_wanted = int(1.2 * free_count) + 2 * _LARGE_SET
             # A little past the tolerance, so that rounding cannot send the outer problem round again.
-            _optimise(
-                kernel.restricted(chosen, int(1.2 * free_count) + 2 * _LARGE_SET), inner, 0.9 * tolerance, progress
-            )
+            _optimise(kernel.restricted(chosen, rows_wanted), inner, 0.9 * tolerance, progress)
+            moved, amounts = variables.adopt(chosen, inner)
+            kernel.subtract_at(np.flatnonzero(~unsettled), variables.residuals, moved, amounts)
+            variables.residuals[chosen] = inner.residuals
         else:
             bias = variables.bias()
             is_starved = free_count > kernel.capacity
@@ -139,30 +149,38 @@ def _optimise(kernel: KernelRows, variables: Variables, tolerance: float, progre
                 share_left * (rises.max() - falls.min()),
                 _STEPS_PER_POINT * len(chosen),
             )
-        change = inner.coefficients - variables.coefficients[chosen]
-        if not change.any():
+            moved, amounts = variables.adopt(chosen, inner)
+            kernel.subtract(variables.residuals, moved, amounts, variables.free())
+        if not len(moved):
             progress.step_limit = progress.steps
-        variables.coefficients[chosen] = inner.coefficients
-        kernel.subtract(variables.residuals, chosen[change != 0], change[change != 0], variables.free())
+
+
+def _is_worth_shrinking(size: int, free_count: int, unsettled_count: int) -> bool:
+    """Once most coefficients at a bound have settled, if many rounds are still to come and would be much cheaper."""
+    most_have_settled = size - unsettled_count > _SETTLED_SHARE * (size - free_count)
+    return most_have_settled and free_count > _LARGE_SET / 2 and _LARGE_SET < unsettled_count < _SHRINK_SHARE * size
 
 
 def _set_size(points: int, free_count: int) -> int:
     """Free coefficients pull on one another, and settle in fewer rounds if more of them move together."""
     if free_count > _SMALL_SET:
-        return _LARGE_SET
+        return min(max(free_count // _FREE_PER_MEMBER, _LARGE_SET), loops.MOST_POINTS)
     return min(max(points // _POINTS_PER_MEMBER, _SMALL_SET), _LARGE_SET)
 
 
 def _working_set(
     gain: np.ndarray, cost: np.ndarray, free: np.ndarray, last: np.ndarray, age: np.ndarray, size: int
 ) -> np.ndarray:
-    """Half the worst violators, half from the last set: free coefficients first, then the newest."""
+    """The worst violators, and the rest from the last set: free coefficients first, then the newest."""
     if len(gain) <= size:
         return np.arange(len(gain))
-    each = size // 4
+    # Free coefficients that stay in the set make room for the newcomers' moves, so with many of them more stay.
+    each = size // (6 if free.sum() > size else 4)
     worst = np.union1d(np.argpartition(-gain, each)[:each], np.argpartition(cost, each)[:each])
     others = np.setdiff1d(last, worst, assume_unique=True)
     age[worst] = 0
     age[others] += 1
     kept = others[np.lexsort((age[others], ~free[others]))][: size - len(worst)]
-    return np.sort(np.concatenate([worst, kept]))
+    members = np.union1d(worst, kept)
+    # Those that stay come first, since the kernel among them is at hand.
+    return members[np.argsort(~np.isin(members, last), kind="stable")]
