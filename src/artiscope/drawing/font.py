@@ -24,7 +24,7 @@ def families() -> list[str]:
     folder = user_cache("artiscope")
     if folder is None:
         return [_WHOLE]
-    path = folder / f"sans-{mpl.__version__}.ttf"
+    path = folder / f"slim-sans-{mpl.__version__}.ttf"
     if not path.exists():
         _write_slim_copy(path)
     font_manager.fontManager.addfont(path)
@@ -32,7 +32,9 @@ def families() -> list[str]:
 
 
 def _write_slim_copy(path: Path) -> None:
-    options = subset.Options(hinting=False, drop_tables=["GPOS", "GSUB", "GDEF", "MATH", "FFTM"], name_IDs=["*"])
+    unused = ["GPOS", "GSUB", "GDEF", "MATH", "FFTM"]
+    # Without the glyphs' names, they would be worked out again for each figure.
+    options = subset.Options(hinting=False, drop_tables=unused, name_IDs=["*"], glyph_names=True)
     font = subset.load_font(str(font_manager.findfont(_WHOLE)), options)
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=[code for first, last in _RANGES for code in range(first, last + 1)])

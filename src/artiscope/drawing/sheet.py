@@ -20,6 +20,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from artiscope.drawing import style
+from artiscope.drawing.stamps import Stamps
 
 Limits = tuple[float, float]
 Key = Callable[[float, float, float, float], None]  # draws a sample in the box of that left, top, width and height
@@ -54,6 +55,9 @@ class Sheet:
         self._figure = Figure()
         self._flip = Affine2D()
         self._to_page = self._flip + self._figure.dpi_scale_trans
+        self._texts = Stamps()
+        self._texts.set_transform(self._to_page)
+        self._figure.add_artist(self._texts)
         self._shapes: dict[int, list[tuple[ArrayLike, str]]] = defaultdict(list)
         self._lines: dict[tuple[Any, float, Any], list[ArrayLike]] = defaultdict(list)
 
@@ -99,9 +103,7 @@ class Sheet:
         **look: Any,
     ) -> None:
         """At `size` times the font's size. The other arguments are matplotlib's."""
-        self._figure.text(
-            x, y, text, size=size * style.settings.font_size, ha=ha, va=va, transform=self._to_page, **look
-        )
+        self._texts.add(x, y, text, size=size * style.settings.font_size, ha=ha, va=va, **look)
 
     def legend(self, top: float, keys: Mapping[str, Key]) -> float:
         """Centred, in as many rows as it needs. Returns where it ends."""
