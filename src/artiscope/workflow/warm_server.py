@@ -2,8 +2,8 @@
 
 import ast
 import importlib
+import marshal
 import os
-import pickle
 import runpy
 import select
 import shutil
@@ -33,7 +33,7 @@ class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
         try:
             self.streams = socket.recv_fds(request, 1, 3)[1]
             with request.makefile("rb") as stream:
-                self.job = pickle.load(stream)
+                self.job = marshal.load(stream)
             modules = _imports_of(Path(self.job["script"]))
         except (OSError, EOFError):
             return False  # The client was stopped.
