@@ -50,4 +50,4 @@ def test_a_channel_that_does_not_vary_in_a_phone_is_tight_but_finite():
     positions = np.random.default_rng(0).normal(size=(330, 14))
     positions[:30, 3] = 2.0
     statistics = estimate(samples_of(positions, ["clipped"] * 30 + ["other"] * 300), 1, RoleSettings())
-    assert 1.7 < statistics.phone("clipped").initial().max_divergence < np.inf
+    assert 1.7 < statistics.phone("clipped").initial.max_divergence < np.inf

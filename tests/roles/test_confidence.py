@@ -29,7 +29,7 @@ def samples():
 
 def test_frequencies_follow_the_planted_effects(samples):
     statistics = estimate(samples, 1, RoleSettings(min_tokens=5))
-    threshold = statistics.phone("borderline").initial().max_divergence
+    threshold = statistics.phone("borderline").initial.max_divergence
     table = assess_stability(samples, 1, RoleSettings(min_tokens=5), threshold, resamples=200, seed=0).articulators
     table = table.set_index(["phone", "articulator"])
     assert table.frequency["strong", "Ay"] > 0.98

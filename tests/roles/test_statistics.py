@@ -117,8 +117,8 @@ def test_evaluation_divergence(samples):
         - 8
         + shift @ (linalg.inv(one) + linalg.inv(two)) @ shift
     )
-    assert phone.evaluation_divergence(phone.initial()) == pytest.approx(expected / 2)
-    assert np.isnan(rare.evaluation_divergence(rare.initial()))
+    assert phone.evaluation_divergence(phone.initial) == pytest.approx(expected / 2)
+    assert np.isnan(rare.evaluation_divergence(rare.initial))
 
 
 def test_ipa_baselines(samples):

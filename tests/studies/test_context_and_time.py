@@ -87,7 +87,7 @@ def test_the_time_course_peaks_at_the_planted_time(lab):
     assert active.articulator.to_dict() == {phone: channel for phone, channel in PLANTED.items() if channel}
     assert active.peak.to_dict() == {"p": 0, "k": 0, "t": 0.03}
     at_midpoint = course.query("phone == 'k' and lag == 0").divergence
-    assert_allclose(at_midpoint, lab.statistics.phone("k").initial().divergences)
+    assert_allclose(at_midpoint, lab.statistics.phone("k").initial.divergences)
 
 
 def test_roles_at_the_middle_point_are_the_usual_ones(lab, tmp_path):
@@ -101,7 +101,7 @@ def test_roles_at_the_middle_point_are_the_usual_ones(lab, tmp_path):
 def test_sensitivity_is_what_a_rerun_gives(lab):
     tables = (lab.corpus.tokens, lab.findings)
     others = list(other_samples(lab.frames, lab.placement, *tables, lab.samples, lab.speaker, Smoothing(), 0))
-    threshold = 1.1 * lab.statistics.phone("t").initial().max_divergence
+    threshold = 1.1 * lab.statistics.phone("t").initial.max_divergence
     table = (
         sensitivity_table(lab.statistics, iter(others), lab.method, threshold).query("phone == 't'").set_index("change")
     )

@@ -11,7 +11,7 @@ from artiscope.corpus.settings import MatrixSettings
 from artiscope.formats.audio import Audio, audio_blocks, is_mp3
 from artiscope.formats.matrix import MatrixLayout
 from artiscope.formats.mp3 import praats_delay, praats_seconds
-from artiscope.formats.tracks import read_track
+from artiscope.formats.tracks import read_raw_track
 
 # The checks for copies and for an MP3 file's clock need only a recording's beginning.
 _HEAD_SECONDS = 60
@@ -42,7 +42,7 @@ def matrix_layout(settings: MatrixSettings) -> MatrixLayout | None:
 
 def track_extent(recording: Recording, layout: MatrixLayout | None) -> Extent:
     """The times of a track's first and last sample."""
-    times = read_track(recording.path, layout, member=recording.member).times
+    times = read_raw_track(recording.path, layout, (), recording.member).times
     return Extent(float(times[0]), float(times[-1]))
 
 

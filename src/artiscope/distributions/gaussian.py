@@ -40,7 +40,10 @@ def block_diagonal(blocks: np.ndarray) -> np.ndarray:
 def fit(positions: np.ndarray, weights: np.ndarray) -> Gaussian:
     """The maximum-likelihood Gaussian of the rows, each counted as often as its weight says."""
     count = weights.sum()
-    shares = weights / (count or 1)
-    mean = shares @ positions
-    centred = positions - mean
-    return Gaussian(mean, (centred.T * shares) @ centred, count)
+    # A resample or a subset leaves many rows without weight.
+    used = np.flatnonzero(weights)
+    rows = positions.take(used, axis=0)
+    shares = weights[used] / (count or 1)
+    mean = shares @ rows
+    scaled = (rows - mean) * np.sqrt(shares)[:, None]
+    return Gaussian(mean, scaled.T @ scaled, count)

@@ -31,15 +31,21 @@ def read_track(path: Path, layout: MatrixLayout | None = None, columns: Sequence
 
     `member` names one of the recordings in a table of many.
     """
+    track = read_raw_track(path, layout, columns, member)
+    for values in (track.positions, *track.columns.values()):
+        values[np.abs(values) >= _LARGEST_POSITION] = np.nan
+    # Some write zeros instead. A sensor that is mostly at zero is the origin, or dead.
+    if not track.positions.all():
+        zero = np.logical_and.reduce([axis == 0 for axis in np.moveaxis(track.positions, 2, 0)])
+        track.positions[zero & (zero.mean(axis=0) < 0.5)] = np.nan
+    return track
+
+
+def read_raw_track(path: Path, layout: MatrixLayout | None, columns: Sequence[str], member: str) -> Track:
+    """As `read_track`, but missing samples stay as the file marks them."""
     with np.errstate(all="ignore"):
         track = _as_in_the_file(path, layout, columns, member)
         validate_track(path, track)
-        for values in (track.positions, *track.columns.values()):
-            values[~(np.abs(values) < _LARGEST_POSITION)] = np.nan
-    # Some write zeros instead. A sensor that is mostly at zero is the origin, or dead.
-    if not track.positions.all():
-        zero = (track.positions == 0).all(axis=2)
-        track.positions[zero & (zero.mean(axis=0) < 0.5)] = np.nan
     return track
 
 

@@ -1,5 +1,7 @@
 """How well each model predicts tokens of utterances that it has not seen."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 
@@ -37,7 +39,8 @@ def held_out_table(
     fold_of = np.full(samples.unit_slots, -1)
     fold_of[np.random.default_rng(seed).permutation(units)] = np.arange(len(units)) % folds
     positions = samples.positions[:, samples.articulators(dimension)[1]]
-    scored = []
+    scored: dict[str, list[np.ndarray]] = defaultdict(list)
+    scored_units = []
     for fold in range(folds if len(np.unique(samples.units)) >= folds else 0):
         statistics = estimate(samples, dimension, method, (fold_of != fold).astype(float))
         if statistics.distinct_counts.max() < method.min_tokens:
@@ -46,19 +49,21 @@ def held_out_table(
         expected = expected_orders(phones, statistics)
         exhaustive = exhaustive_orders(searched, threshold, limits)
         for name, phone in searched.items():
-            models = {"grand": phone.initial()}
+            models = {"grand": phone.initial}
             if expected:
                 models["ipa"] = phone.follow(expected[name], update_dependents=False)
                 models["ipa_dependent"] = phone.follow(expected[name])
             models |= {"dfs": greedy_search(phone, threshold), "es": phone.follow(exhaustive[name][-1])}
             span = samples.span(samples.phones.index(name))
             unseen = span.start + np.flatnonzero(fold_of[samples.units[span]] == fold)
-            values = {key: log_likelihood(model.distributions, positions[unseen]) for key, model in models.items()}
-            scored.append(pd.DataFrame(values, index=samples.units[unseen]))
+            scored_units.append(samples.units[unseen])
+            for key, model in models.items():
+                scored[key].append(log_likelihood(model.distributions, positions[unseen]))
     if not scored:
         return pd.DataFrame(columns=_COLUMNS)
     CROSS_VALIDATION.take()
-    return _summary(pd.concat(scored))
+    scores = {key: np.concatenate(parts) for key, parts in scored.items()}
+    return _summary(pd.DataFrame(scores, index=np.concatenate(scored_units)))
 
 
 def log_likelihood(distributions: Gaussian, positions: np.ndarray) -> np.ndarray:

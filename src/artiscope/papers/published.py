@@ -62,7 +62,7 @@ def _role_quantity(row: Any, results: Results) -> tuple[str, pd.Series]:
             phone, articulator = row.item.split()
             description = f"Divergence of {articulator} from the grand model for [{phone}]"
             statistics = Statistics.load(results.path(STATISTICS))
-            divergences = statistics.phone(phone).initial().divergences if phone in statistics.phones else None
+            divergences = statistics.phone(phone).initial.divergences if phone in statistics.phones else None
             found = pd.Series(divergences, statistics.articulators).reindex([articulator])
         case "critical_dimensions":
             description = f"Critical dimensions a phone ({at})"

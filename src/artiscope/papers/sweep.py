@@ -13,7 +13,7 @@ def level_table(statistics: Statistics, searches: dict[str, Orders]) -> pd.DataF
     """A row for each phone, search and level, with its list and how well that fits."""
     rows = []
     for name, phone in statistics.searched().items():
-        known: dict[tuple[int, ...], PhoneModel] = {(): phone.initial()}
+        known: dict[tuple[int, ...], PhoneModel] = {(): phone.initial}
         for method, orders in searches.items():
             for level, order in enumerate(orders[name]):
                 model = _model_of(phone, tuple(order), known)

@@ -71,7 +71,7 @@ def exhaustive_orders(
 
 def _search(phone: Phone, sets: Sets, threshold: float, depth: int, memory_mb: int) -> list[list[int]]:
     floor = phone.dependence_threshold
-    divergences = phone.initial().divergences[None]
+    divergences = phone.initial.divergences[None]
     states = _States(
         orders=np.empty((1, 0), np.int16),
         sets=np.zeros(1, int),

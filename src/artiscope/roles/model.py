@@ -15,6 +15,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -52,8 +53,9 @@ class Phone:
         self.neutral = grand.marginals(dimension)
         self.target = joint.marginals(dimension)
 
+    @cached_property
     def initial(self) -> PhoneModel:
-        """Every articulator follows the grand distribution."""
+        """The model in which every articulator follows the grand distribution."""
         distributions = self.neutral._replace(n=np.full(self.size, self.grand.n))
         return PhoneModel(
             critical=(),
@@ -88,7 +90,7 @@ class Phone:
 
     def follow(self, order: Iterable[int], *, update_dependents: bool = True) -> PhoneModel:
         """The model after a step for each articulator of `order`."""
-        model = self.initial()
+        model = self.initial
         for articulator in order:
             model = self.step(model, articulator, update_dependents=update_dependents)
         return model
@@ -155,7 +157,7 @@ def _among(matrix: np.ndarray, channels: np.ndarray) -> np.ndarray:
 
 def greedy_search(phone: Phone, threshold: float) -> PhoneModel:
     """Take the articulator with the largest divergence while that exceeds the threshold."""
-    model = phone.initial()
+    model = phone.initial
     while model.max_divergence > threshold:
         model = phone.step(model, int(model.divergences.argmax()))
     return model

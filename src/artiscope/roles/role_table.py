@@ -45,7 +45,7 @@ def ladder(statistics: Statistics, orders: Orders) -> dict[str, list[dict[str, A
     """For the report's slider: each phone's roles and divergences at each level of DFS."""
     rungs: dict[str, list[dict[str, Any]]] = {}
     for name, phone in statistics.searched().items():
-        models = accumulate(orders[name][-1], phone.step, initial=phone.initial())
+        models = accumulate(orders[name][-1], phone.step, initial=phone.initial)
         rungs[name] = []
         for model in models:
             roles, _, divergences = zip(*(_role(model, index) for index in range(phone.size)), strict=True)

@@ -53,7 +53,7 @@ def assess_stability(
             high = min(model.chosen_at, default=np.nan)
             by_chance = drawn[:, index]
             chance = float(np.mean(by_chance > threshold))
-            largest = searched[name].initial().max_divergence
+            largest = searched[name].initial.max_divergence
             p = float(np.mean(by_chance >= largest))
             chance_rows.append((name, chance, largest, p, beats_chance(p, len(searched))))
         for articulator, count in zip(statistics.articulators, hits[index], strict=True):

@@ -54,7 +54,7 @@ def greedy_stages(statistics: Statistics, orders: Orders) -> Stages:
     rows = []
     for name, phone in statistics.searched().items():
         order = orders[name][-1][:MOST_STEPS]
-        models = {"0": phone.initial(), FIRST_C_STEP: phone.follow(order[:1], update_dependents=False)}
+        models = {"0": phone.initial, FIRST_C_STEP: phone.follow(order[:1], update_dependents=False)}
         for step, articulator in enumerate(order, 1):
             models[str(step)] = phone.step(models[str(step - 1)], articulator)
         rows.append((name, PHONE_ITSELF, *_by_sensor(phone.target, statistics.channels), 0.0))

@@ -32,10 +32,10 @@ def as_lines(rows: np.ndarray, digits: int) -> list[str]:
     scale = _scale(plain, digits)
     rounded = np.rint(plain * scale)
     is_near_a_tie = np.abs(plain * scale - rounded) > _NEARLY_HALF
-    text = as_json(rounded / scale)[1:-1] + b","
-    for old, new in ((b".0,", b","), (b".0]", b"]"), (b"null", b""), (b"],", b"\n"), (b"[", b""), (b",", b"\t")):
-        text = text.replace(old, new)
-    lines = text.decode().splitlines()
+    # From [[1.0,null],[2.5,3.0]]: each closing bracket ends a line, and the tab after it goes.
+    text = as_json(rounded / scale).translate(bytes.maketrans(b",]", b"\t\n"), delete=b"[null")
+    ended = text.decode().replace(".0\t", "\t").split("\n")[: len(rows)]
+    lines = [line[bool(row) :].removesuffix(".0") for row, line in enumerate(ended)]
     # Those few rows are left to Python.
     pattern = "\t".join([f"%.{digits}g"] * rows.shape[1])
     for row in np.flatnonzero((has_exponent | is_near_a_tie).any(axis=1)).tolist():

@@ -90,7 +90,8 @@ def _fitted(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     shares, means, deviations = _STARTS.transpose(1, 0, 2)
     for _ in range(_ROUNDS):
         parts = _log_densities(values, shares, means, deviations)
-        members = weights * expit(parts - parts[:, :, ::-1]) + 1e-12
+        first = expit(parts[:, :, 0] - parts[:, :, 1])
+        members = weights * np.stack([first, 1 - first], axis=2) + 1e-12
         shares = members.sum(axis=-1)
         means = (members * values).sum(axis=-1) / shares
         variances = (members * values**2).sum(axis=-1) / shares - means**2
