@@ -31,6 +31,8 @@ PAGE_WIDTH = 7.0  # inches: two journal columns
 _USUAL_POINTS = 8
 _LONGEST_LABEL = 24
 
+# A matplotlibrc of the user's could crop the figures, or hand their text to LaTeX.
+mpl.rcdefaults()
 mpl.rcParams.update(
     {
         "font.family": font.families(),
