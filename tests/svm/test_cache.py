@@ -55,3 +55,14 @@ def test_the_rest_catch_up_after_a_smaller_problem(kernels):
     kernel.subtract_at(rest, residuals, inner, amounts)
     assert_allclose(residuals[rest], 1 - amounts @ matrix[np.ix_(inner, rest)], atol=1e-4)
     subtract_some(kernel, matrix, random)
+
+
+def test_a_smaller_problems_squares_spoil_none_of_the_larger_ones(kernels):
+    kernel, matrix = kernels
+    chosen = np.arange(300)
+    kernel.square(chosen)
+    inner = kernel.restricted(np.arange(1000, 2000), 50)
+    for first in (0, 100):
+        own = chosen + first
+        assert_allclose(inner.square(own), matrix[np.ix_(own + 1000, own + 1000)], atol=1e-5)
+    assert_allclose(kernel.square(chosen), matrix[np.ix_(chosen, chosen)], atol=1e-5)

@@ -28,6 +28,8 @@ class KernelRows:
         self.last_used = np.zeros(self.capacity)
         self.round = 0
         self._tiles: dict[int, Points] = {}  # the members as columns, by the first of each tile
+        # Squares take turns in two places, since fresh memory is slow to get.
+        self._room_for_squares = np.empty((2, loops.MOST_POINTS**2), np.float32)
         self._square = np.empty((0, 0), np.float32)
         self._place_in_square = np.full(len(members), -1)
 
@@ -36,8 +38,12 @@ class KernelRows:
         return self.slot_of >= 0
 
     def square(self, chosen: np.ndarray) -> np.ndarray:
-        """The kernel among the chosen points, as float32. Leading points that the last square had cost little."""
-        square = np.empty((len(chosen), len(chosen)), np.float32)
+        """The kernel among the chosen points, as float32. It is valid until the next call.
+
+        Leading points that the last square had cost little.
+        """
+        self._room_for_squares = self._room_for_squares[::-1]
+        square = self._room_for_squares[0, : len(chosen) ** 2].reshape(len(chosen), len(chosen))
         places = self._place_in_square[chosen]
         stayed = int(np.cumprod(places >= 0).sum())
         self._gather(square, np.arange(stayed), self._square, places[:stayed], places[:stayed])
@@ -85,6 +91,8 @@ class KernelRows:
         self._evict(np.arange(kept, self.capacity))
         self._tiles.clear()
         inner = KernelRows(self.points, self.members[chosen], self.memory[len(self.memory) - size :], self.workers)
+        inner._room_for_squares = self._room_for_squares
+        self._place_in_square[:] = -1
         inherited = np.flatnonzero(self.is_cached()[chosen])[: inner.capacity]
         inner.slot_of[inherited] = np.arange(len(inherited))
         inner.owner[: len(inherited)] = inherited
