@@ -55,7 +55,7 @@ class KernelRows:
         return square
 
     def subtract(self, residuals: np.ndarray, moved: np.ndarray, amounts: np.ndarray, free: np.ndarray) -> None:
-        """residuals -= amounts @ kernel[moved]. `free` marks the points whose rows are most worth keeping."""
+        """residuals -= amounts @ kernel[moved]. `free` marks the points whose rows are worth keeping."""
         missing, weights = self._subtract_cached(residuals, moved, amounts)
         slots = self._admit(missing, free)
         parts = self._in_parts(missing)
@@ -146,11 +146,11 @@ class KernelRows:
         self.workers.spread(copy, len(rows), _GATHER_ROWS)
 
     def _admit(self, points: np.ndarray, free: np.ndarray) -> np.ndarray:
-        """A slot for each point, or -1. If there are too few slots, the free points get them."""
-        taken = self._slots_to_reuse(free)[: len(points)]
+        """A slot for each point, or -1. Few that have come to a bound move again, so only free points get one."""
+        wanted = points[free[points]]
+        taken = self._slots_to_reuse(free)[: len(wanted)]
         self._evict(taken)
-        free_first = points[np.argsort(~free[points], kind="stable")]
-        admitted = free_first[: len(taken)]
+        admitted = wanted[: len(taken)]
         self.slot_of[admitted] = taken
         self.owner[taken] = admitted
         self.last_used[taken] = self.round
