@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from functools import reduce
 from itertools import permutations
 from pathlib import Path
 
@@ -51,7 +52,8 @@ def main() -> None:
     phone, start = phones[deepest], time.perf_counter()
     exhaustive_orders({deepest: phone}, threshold, SearchLimits(max_level=COMPARED_LEVEL))
     ours, start = time.perf_counter() - start, time.perf_counter()
-    min(phone.follow(order).max_divergence for order in permutations(range(phone.size), COMPARED_LEVEL))
+    orders = permutations(range(phone.size), COMPARED_LEVEL)
+    min(reduce(phone.step, order, phone.initial).max_divergence for order in orders)
     print(
         f"One phone at level {COMPARED_LEVEL}: {(time.perf_counter() - start) / ours:.0f} times as fast as trying "
         "every order"

@@ -1,5 +1,6 @@
 """Gaussian distributions, alone or one for each articulator."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +40,21 @@ def block_diagonal(blocks: np.ndarray) -> np.ndarray:
 
 def fit(positions: np.ndarray, weights: np.ndarray) -> Gaussian:
     """The maximum-likelihood Gaussian of the rows, each counted as often as its weight says."""
-    count = weights.sum()
+    means, covariances, counts = fit_each(positions, weights, np.array([0, len(weights)]))
+    return Gaussian(means[0], covariances[0], np.asarray(counts)[0])
+
+
+def fit_each(positions: np.ndarray, weights: np.ndarray, bounds: np.ndarray) -> Gaussian:
+    """As `fit`, but a stack: one Gaussian for the rows from each bound to the next."""
     # A resample or a subset leaves many rows without weight.
-    used = np.flatnonzero(weights)
-    rows = positions.take(used, axis=0)
-    shares = weights[used] / (count or 1)
-    mean = shares @ rows
-    scaled = (rows - mean) * np.sqrt(shares)[:, None]
-    return Gaussian(mean, scaled.T @ scaled, count)
+    used = np.flatnonzero(weights != 0)
+    used_bounds = np.searchsorted(used, bounds)
+    sizes = np.diff(used_bounds)
+    spans = [slice(*ends) for ends in pairwise(used_bounds.tolist())]
+    counts = np.bincount(np.repeat(np.arange(len(sizes)), sizes), weights[used], len(sizes))
+    shares = weights[used] / np.repeat(counts, sizes)
+    rows = positions.take(used, axis=0).astype(float, copy=False)
+    means = np.array([shares[span] @ rows[span] for span in spans])
+    rows -= np.repeat(means, sizes, axis=0)
+    rows *= np.sqrt(shares)[:, None]
+    return Gaussian(means, np.array([rows[span].T @ rows[span] for span in spans]), counts)

@@ -16,14 +16,25 @@ def unit_repeats(units: np.ndarray, seed: int) -> np.ndarray:
     return repeats
 
 
+def interval_of(resampled: np.ndarray) -> np.ndarray:
+    """The two ends for each column, among the resamples in which it has a value."""
+    ordered = np.sort(resampled, axis=0)
+    last = (~np.isnan(ordered)).sum(axis=0).clip(1) - 1
+    places = np.outer([INTERVAL_TAIL, 1 - INTERVAL_TAIL], last)
+    below = np.take_along_axis(ordered, np.floor(places).astype(int), axis=0)
+    above = np.take_along_axis(ordered, np.ceil(places).astype(int), axis=0)
+    return below + (places % 1) * (above - below)
+
+
 class Resampler:
     """Statistics of some tokens, whose units are given, as (1 + resamples, columns)."""
 
     def __init__(self, repeats: np.ndarray, units: np.ndarray) -> None:
         self._order = np.argsort(units, kind="stable")
         present, self._starts, counts = np.unique(units[self._order], return_index=True, return_counts=True)
-        totals = repeats[:, present] @ counts
-        self._weights = repeats[:, present] / np.where(totals > 0, totals, np.nan)[:, None]
+        own_repeats = repeats.take(present, axis=1)
+        totals = own_repeats @ counts.astype(float)
+        self._weights = own_repeats / np.where(totals > 0, totals, np.nan)[:, None]
         self.unit_count = len(present)
 
     def mean(self, values: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """From samples at any rate, with gaps, to smooth frames at 100 Hz."""
 
 import math
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ def smooth(times: np.ndarray, samples: np.ndarray, settings: Smoothing) -> Smoot
     """Bridge short gaps, low-pass without phase shift, and resample. `samples` is (samples, channels)."""
     step = sampling_interval(times)
     grid = np.linspace(times[0], times[-1], round((times[-1] - times[0]) / step) + 1)
-    even = np.column_stack([_on_grid(grid, times, channel, step, settings.max_gap) for channel in samples.T])
+    even = _on_grid(grid, times, samples, step, settings.max_gap)
     filtered = low_pass(even, round(1 / (grid[1] - grid[0]), 1), settings)
     first = math.ceil((times[0] - _SLACK * step) * FRAME_RATE)
     frames = np.arange(first, math.floor((times[-1] + _SLACK * step) * FRAME_RATE) + 1)
@@ -40,16 +41,24 @@ def sampling_interval(times: np.ndarray) -> float:
     return float(intervals[intervals < 1.75 * np.median(intervals)].mean())
 
 
-def _on_grid(grid: np.ndarray, times: np.ndarray, channel: np.ndarray, step: float, max_gap: float) -> np.ndarray:
-    present = np.isfinite(channel)
-    if not present.any():
-        return np.full(len(grid), np.nan)
-    known = times[present]
-    values = np.interp(grid, known, channel[present])
-    # What is missing before the first sample or after the last is never guessed, however short.
-    edges = np.concatenate([[-np.inf], known, [np.inf]])
-    for gap in np.flatnonzero(np.diff(edges) > max(max_gap + step * (1 + _SLACK), 1.75 * step)):
-        values[slice(*np.searchsorted(grid, [edges[gap] + step / 2, edges[gap + 1] - step / 2]))] = np.nan
+def _on_grid(grid: np.ndarray, times: np.ndarray, samples: np.ndarray, step: float, max_gap: float) -> np.ndarray:
+    is_present = np.isfinite(samples)
+    # Channels that lack the same samples, which is mostly none, are done together.
+    alike = defaultdict(list)
+    for channel, present in enumerate(is_present.T):
+        if present.any():
+            alike[present.tobytes()].append(channel)
+    values = np.full((len(grid), samples.shape[1]), np.nan)
+    for channels in alike.values():
+        present = is_present[:, channels[0]]
+        known = times[present]
+        for channel, own in zip(channels, samples[present].T[channels], strict=True):
+            values[:, channel] = np.interp(grid, known, own)
+        # What is missing before the first sample or after the last is never guessed, however short.
+        edges = np.concatenate([[-np.inf], known, [np.inf]])
+        for gap in np.flatnonzero(np.diff(edges) > max(max_gap + step * (1 + _SLACK), 1.75 * step)):
+            first, end = np.searchsorted(grid, [edges[gap] + step / 2, edges[gap + 1] - step / 2])
+            values[first:end, channels] = np.nan
     return values
 
 

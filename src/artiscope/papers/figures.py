@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from artiscope.drawing import style
+from artiscope.drawing.stamps import Stamps
 from artiscope.drawing.style import BLUE, GREEN, GREY, VERMILION, CaptionedFigure
 from artiscope.roles.stages import Stages
 
@@ -36,25 +37,22 @@ def _correlations(stages: Stages, correlations: pd.DataFrame) -> CaptionedFigure
     colours, lowest = ("RdBu_r", -1) if dimension == 1 else ("Reds", 0)
     for panel, (component, rows) in zip(axes, correlations.groupby("component"), strict=True):
         matrix = rows.pivot(index="articulator", columns="other", values="correlation").loc[names, names].to_numpy()
-        image = panel.imshow(np.ma.masked_equal(matrix, 0), cmap=colours, vmin=lowest, vmax=1, interpolation="none")
+        edges = np.arange(len(names) + 1) - 0.5
+        image = panel.pcolormesh(edges, edges, np.ma.masked_equal(matrix, 0), cmap=colours, vmin=lowest, vmax=1)
+        panel.set(aspect="equal", xlim=edges[[0, -1]], ylim=edges[[-1, 0]])
         panel.plot([-0.5, len(names) - 0.5], [-0.5, len(names) - 0.5], color=GREY, linewidth=0.5)
         size = min(8, 250 / len(names) / dimension)
         panel.set_xticks(range(len(names)), map(style.text, names), rotation=90, fontsize=style.scaled(size))
         panel.set_yticks(range(len(names)), map(style.text, names), fontsize=style.scaled(size))
         panel.set_title("" if dimension == 1 else f"Canonical correlation {component}")
+        numbers = Stamps()
+        panel.add_artist(numbers)
+        number_size = style.scaled(min(7, 95 / len(names) / dimension))
         for row, column in np.argwhere(np.nan_to_num(matrix)) if len(names) * dimension <= _MOST_NUMBERED else ():
             value = matrix[row, column]
             label = f"{value:.2f}".replace("0.", ".").replace("-", "−")
             colour = "white" if abs(value) > 0.6 else "black"
-            panel.text(
-                column,
-                row,
-                label,
-                ha="center",
-                va="center",
-                color=colour,
-                fontsize=style.scaled(min(7, 95 / len(names) / dimension)),
-            )
+            numbers.add(column, row, label, ha="center", va="center", color=colour, size=number_size)
     figure.colorbar(image, ax=axes, shrink=0.7, label="Correlation")
     return CaptionedFigure(
         "correlations",

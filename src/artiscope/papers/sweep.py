@@ -1,9 +1,12 @@
 """The searches level by level, and what they answer over a range of thresholds."""
 
+from collections.abc import Iterator
+
+import numpy as np
 import pandas as pd
 
 from artiscope.roles.lists import SEARCHES
-from artiscope.roles.model import Orders, Phone, PhoneModel
+from artiscope.roles.model import Orders
 from artiscope.roles.statistics import Statistics
 
 SWEEP = [tenths / 10 for tenths in range(1, 51)]
@@ -13,10 +16,9 @@ def level_table(statistics: Statistics, searches: dict[str, Orders]) -> pd.DataF
     """A row for each phone, search and level, with its list and how well that fits."""
     rows = []
     for name, phone in statistics.searched().items():
-        known: dict[tuple[int, ...], PhoneModel] = {(): phone.initial}
         for method, orders in searches.items():
             for level, order in enumerate(orders[name]):
-                model = _model_of(phone, tuple(order), known)
+                model = phone.follow(order)
                 critical = " ".join(statistics.articulators[index] for index in order)
                 rows.append((name, method, level, critical, model.max_divergence, phone.evaluation_divergence(model)))
     return pd.DataFrame(
@@ -24,18 +26,20 @@ def level_table(statistics: Statistics, searches: dict[str, Orders]) -> pd.DataF
     )
 
 
-def _model_of(phone: Phone, order: tuple[int, ...], known: dict[tuple[int, ...], PhoneModel]) -> PhoneModel:
-    """Most orders begin as an earlier one did."""
-    if order not in known:
-        known[order] = phone.step(_model_of(phone, order[:-1], known), order[-1])
-    return known[order]
-
-
 def answers(levels: pd.DataFrame, method: str, threshold: float) -> pd.DataFrame:
     """Each phone's first level at or under the threshold, or else its last, indexed by phone."""
-    own = levels[levels.method == method].assign(converged=lambda rows: rows.max_divergence <= threshold)
-    candidates = own[own.converged | ~own.phone.duplicated(keep="last")]
-    return candidates.drop_duplicates("phone").set_index("phone")
+    return next(_answers_at(levels, method, [threshold]))
+
+
+def _answers_at(levels: pd.DataFrame, method: str, thresholds: list[float]) -> Iterator[pd.DataFrame]:
+    own = levels[levels.method == method].set_index("phone")
+    phones = pd.factorize(own.index)[0]
+    is_last = ~own.index.duplicated(keep="last")
+    for threshold in thresholds:
+        converged = own.max_divergence.to_numpy() <= threshold
+        candidates = np.flatnonzero(converged | is_last)
+        chosen = candidates[np.unique(phones[candidates], return_index=True)[1]]
+        yield own.take(chosen).assign(converged=converged[chosen])
 
 
 def grand_rows(levels: pd.DataFrame) -> pd.DataFrame:
@@ -58,7 +62,9 @@ def fit_summary(rows: pd.DataFrame, dimension: int) -> dict[str, float]:
 def convergence_table(levels: pd.DataFrame, ipa: pd.DataFrame, dimension: int, lowest: float) -> pd.DataFrame:
     """The grand model, both searches at each threshold from `lowest` up, and the IPA baselines."""
     models: list[tuple[str, float | None, pd.DataFrame]] = [("grand", None, grand_rows(levels))]
-    models += [(method, t, answers(levels, method, t)) for method in SEARCHES for t in SWEEP if t >= lowest]
+    swept = [threshold for threshold in SWEEP if threshold >= lowest]
+    for search in SEARCHES:
+        models += [(search, t, rows) for t, rows in zip(swept, _answers_at(levels, search, swept), strict=True)]
     models += [(method, None, rows) for method, rows in ipa.groupby("method")]
     return pd.DataFrame(
         {"method": method, "threshold": t, **fit_summary(rows, dimension)} for method, t, rows in models

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from artiscope.distributions.gaussian import Gaussian, fit
+from artiscope.distributions.gaussian import Gaussian, fit_each
 from artiscope.ema.grand import grand_distribution
 from artiscope.ema.samples import Samples
 from artiscope.roles.correlations import pruned_covariance
@@ -29,19 +29,19 @@ def estimate(samples: Samples, dimension: int, method: RoleSettings, repeats: np
         grand_count=float(grand.n),
         min_tokens=method.min_tokens,
         dependence_threshold=method.dependence_threshold,
-        **_phone_statistics(samples, samples.positions[:, columns], weights, grand),
+        **_phone_statistics(samples, samples.positions.take(columns, axis=1), weights, grand),
     )
 
 
 def of_subset(statistics: Statistics, samples: Samples, chosen: np.ndarray) -> Statistics:
     """The phones' statistics from the tokens marked True, beside the same grand distribution."""
-    positions = samples.positions[:, samples.articulators(statistics.dimension)[1]]
+    positions = samples.positions.take(samples.articulators(statistics.dimension)[1], axis=1)
     return replace(statistics, **_phone_statistics(samples, positions, chosen.astype(float), statistics.grand))
 
 
 def at_positions(statistics: Statistics, samples: Samples, positions: np.ndarray) -> Statistics:
     """The phones' statistics from other positions of the same tokens, NaN if absent, beside the same grand."""
-    positions = positions[:, samples.articulators(statistics.dimension)[1]]
+    positions = positions.take(samples.articulators(statistics.dimension)[1], axis=1)
     is_present = np.isfinite(positions).all(axis=1)
     fitted = _phone_statistics(
         samples, np.where(is_present[:, None], positions, 0), is_present.astype(float), statistics.grand
@@ -50,12 +50,11 @@ def at_positions(statistics: Statistics, samples: Samples, positions: np.ndarray
 
 
 def _phone_statistics(samples: Samples, positions: np.ndarray, weights: np.ndarray, grand: Gaussian) -> dict[str, Any]:
-    spans = map(samples.span, range(len(samples.phones)))
-    means, covariances, counts = zip(*(fit(positions[span], weights[span]) for span in spans), strict=True)
+    means, covariances, counts = fit_each(positions, weights, samples.bounds)
     return {
-        "means": np.array(means),
-        "covariances": _never_singular(np.array(covariances), np.array(counts), grand),
-        "counts": np.array(counts),
+        "means": means,
+        "covariances": _never_singular(covariances, np.asarray(counts), grand),
+        "counts": counts,
         "distinct_counts": samples.distinct_counts(weights),
     }
 

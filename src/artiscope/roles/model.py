@@ -52,6 +52,7 @@ class Phone:
         # The same two distributions, articulator by articulator.
         self.neutral = grand.marginals(dimension)
         self.target = joint.marginals(dimension)
+        self._followed: dict[tuple[tuple[int, ...], bool], PhoneModel] = {}
 
     @cached_property
     def initial(self) -> PhoneModel:
@@ -90,10 +91,15 @@ class Phone:
 
     def follow(self, order: Iterable[int], *, update_dependents: bool = True) -> PhoneModel:
         """The model after a step for each articulator of `order`."""
-        model = self.initial
-        for articulator in order:
-            model = self.step(model, articulator, update_dependents=update_dependents)
-        return model
+        steps = tuple(order)
+        if not steps:
+            return self.initial
+        # Most orders begin as an earlier one did.
+        key = (steps, update_dependents)
+        if key not in self._followed:
+            before = self.follow(steps[:-1], update_dependents=update_dependents)
+            self._followed[key] = self.step(before, steps[-1], update_dependents=update_dependents)
+        return self._followed[key]
 
     def conditional(self, critical_channels: np.ndarray, weights: np.ndarray) -> Gaussian:
         """Equations 2 and 3: each articulator's distribution, given that the critical ones have the phone's.
@@ -159,7 +165,7 @@ def greedy_search(phone: Phone, threshold: float) -> PhoneModel:
     """Take the articulator with the largest divergence while that exceeds the threshold."""
     model = phone.initial
     while model.max_divergence > threshold:
-        model = phone.step(model, int(model.divergences.argmax()))
+        model = phone.follow([*model.critical, int(model.divergences.argmax())])
     return model
 
 

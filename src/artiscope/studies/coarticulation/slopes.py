@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from artiscope.distributions.resampling import FEWEST_UNITS, INTERVAL_TAIL, Resampler, unit_repeats
+from artiscope.distributions.resampling import FEWEST_UNITS, Resampler, interval_of, unit_repeats
 from artiscope.ema.grand import grand_distribution
 from artiscope.ema.samples import Samples
 from artiscope.ema.signals import Signals
@@ -137,7 +137,7 @@ def _joined(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
 
 
 def _summary(resampler: Resampler, name: str, values: np.ndarray) -> dict[str, np.ndarray]:
-    low, high = pd.DataFrame(values[1:]).quantile([INTERVAL_TAIL, 1 - INTERVAL_TAIL]).to_numpy()
+    low, high = interval_of(values[1:])
     has_interval = np.isfinite(values[0]) & (resampler.unit_count >= FEWEST_UNITS)
     if has_interval.any():
         SLOPE_INTERVALS.take()

@@ -90,11 +90,11 @@ def _fitted(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     shares, means, deviations = _STARTS.transpose(1, 0, 2)
     for _ in range(_ROUNDS):
         parts = _log_densities(values, shares, means, deviations)
-        first = expit(parts[:, :, 0] - parts[:, :, 1])
+        first = 0.5 + 0.5 * np.tanh((parts[:, :, 0] - parts[:, :, 1]) / 2)  # expit, but several times faster
         members = weights * np.stack([first, 1 - first], axis=2) + 1e-12
         shares = members.sum(axis=-1)
-        means = (members * values).sum(axis=-1) / shares
-        variances = (members * values**2).sum(axis=-1) / shares - means**2
+        means = np.vecdot(members, values) / shares
+        variances = np.vecdot(members, values**2) / shares - means**2
         deviations = np.sqrt(variances.clip(_NARROWEST**2))
     likelihoods = (weights[:, :, 0] * np.logaddexp(parts[:, :, 0], parts[:, :, 1])).sum(axis=-1)
     best = (np.arange(len(scores)), likelihoods.argmax(axis=1))
