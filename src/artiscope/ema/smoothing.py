@@ -52,8 +52,8 @@ def _on_grid(grid: np.ndarray, times: np.ndarray, samples: np.ndarray, step: flo
     for channels in alike.values():
         present = is_present[:, channels[0]]
         known = times[present]
-        for channel, own in zip(channels, samples[present].T[channels], strict=True):
-            values[:, channel] = np.interp(grid, known, own)
+        for channel in channels:
+            values[:, channel] = np.interp(grid, known, samples[:, channel][present])
         # What is missing before the first sample or after the last is never guessed, however short.
         edges = np.concatenate([[-np.inf], known, [np.inf]])
         for gap in np.flatnonzero(np.diff(edges) > max(max_gap + step * (1 + _SLACK), 1.75 * step)):

@@ -91,7 +91,7 @@ class Phone:
 
     def follow(self, order: Iterable[int], *, update_dependents: bool = True) -> PhoneModel:
         """The model after a step for each articulator of `order`."""
-        steps = tuple(order)
+        steps = tuple(map(int, order))
         if not steps:
             return self.initial
         # Most orders begin as an earlier one did.

@@ -90,7 +90,7 @@ def _fitted(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     shares, means, deviations = _STARTS.transpose(1, 0, 2)
     for _ in range(_ROUNDS):
         parts = _log_densities(values, shares, means, deviations)
-        first = 0.5 + 0.5 * np.tanh((parts[:, :, 0] - parts[:, :, 1]) / 2)  # expit, but several times faster
+        first = 0.5 + 0.5 * np.tanh((parts[:, :, 0] - parts[:, :, 1]) / 2)  # expit, but twice as fast
         members = weights * np.stack([first, 1 - first], axis=2) + 1e-12
         shares = members.sum(axis=-1)
         means = np.vecdot(members, values) / shares
