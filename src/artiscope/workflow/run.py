@@ -25,7 +25,7 @@ from artiscope.workflow.loading import load_config
 from artiscope.workflow.outdated import outdated_bytes
 from artiscope.workflow.plan import Study
 from artiscope.workflow.records import Record
-from artiscope.workflow.snakemake_internals import Internals, Plan, Rule, Wildcards
+from artiscope.workflow.snakemake_internals import Internals, Plan, Rule, Wildcards, keep_one_timer
 from artiscope.workflow.terminal import Message
 from artiscope.workflow.tidying import Tidying
 from artiscope.workflow.tracker import Tracker
@@ -50,6 +50,7 @@ class Run:
             self.internals.use_own_terminal()
         self._explained(self._require_own_workflow)
         self.internals.spare_folders()
+        keep_one_timer()
         # Snakemake puts this path into commands without quotes, which fails in a folder with a space in its name.
         self.internals.run_scripts_with(shell_safe_python(Path(".snakemake")))
 

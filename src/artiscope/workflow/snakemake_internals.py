@@ -8,16 +8,19 @@
 | Folders and `--delete-all-output`       | Snakemake deletes a folder whole, with whatever the user has put in it |
 | The Python that runs a script           | It is not quoted, and cannot be chosen                                 |
 | Settings that hold under any profile    | A profile in the working folder replaces the workflow's own            |
+| One timer for the scheduler             | It adds one with each job, and the timers renew themselves for good    |
 | A log in UTF-8                          | It is opened in the system's encoding                                  |
 | How Snakemake was started               | Only the Snakefile's `workflow` object knows                           |
 """
 
 import sys
+import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from snakemake.io import _IOFile
+from snakemake.scheduling.job_scheduler import JobScheduler
 from snakemake.settings.enums import RerunTrigger
 from snakemake_interface_logger_plugins.settings import LogHandlerSettingsBase
 
@@ -203,6 +206,19 @@ class Internals:
     def run_scripts_with(self, python: str) -> None:
         """`python` is the beginning of a shell command."""
         sys.executable = python
+
+
+def keep_one_timer() -> None:
+    """Have the scheduler look at the waiting jobs once a second, and not once a second for each job that has ended."""
+
+    def wake_later(scheduler: Any, delay: float) -> None:
+        if earlier := getattr(scheduler, "timer", None):
+            earlier.cancel()
+        scheduler.timer = threading.Timer(delay, scheduler._open_jobs.release)
+        scheduler.timer.daemon = True  # or the run would wait for it at its end
+        scheduler.timer.start()
+
+    JobScheduler._schedule_reevalutation = wake_later
 
 
 def _logs(jobs: Iterable[Any]) -> list[str]:
